@@ -1,0 +1,61 @@
+"""How alike two short English texts are in meaning, from 0 to 5, and why.
+
+The names in `__all__`, and `likewise.sklearn.Embedder`, are the public interface. Every
+subpackage is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from likewise._version import __version__
+
+if TYPE_CHECKING:
+    from likewise.errors import InputError, LikewiseWarning
+    from likewise.evaluation.agreement import evaluate
+    from likewise.native.threads import set_threads
+    from likewise.scoring.loading import load
+    from likewise.scoring.model import Model
+    from likewise.tasks.deduplication import dedupe
+    from likewise.tasks.index import Index
+    from likewise.tasks.leakage import leaks
+    from likewise.tasks.matching import match
+
+__all__ = [
+    "Index",
+    "InputError",
+    "LikewiseWarning",
+    "Model",
+    "__version__",
+    "dedupe",
+    "evaluate",
+    "leaks",
+    "load",
+    "match",
+    "set_threads",
+]
+
+# Each name is imported on first use, so that `likewise --help` does not wait for Numba.
+_HOMES = {
+    "Index": "tasks.index",
+    "InputError": "errors",
+    "LikewiseWarning": "errors",
+    "Model": "scoring.model",
+    "dedupe": "tasks.deduplication",
+    "evaluate": "evaluation.agreement",
+    "leaks": "tasks.leakage",
+    "load": "scoring.loading",
+    "match": "tasks.matching",
+    "set_threads": "native.threads",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "sklearn":
+        return import_module("likewise.sklearn")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'likewise' has no attribute {name!r}")
+    return getattr(import_module(f"likewise.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The likewise command: one thin module for each group of commands."""

@@ -1,0 +1,89 @@
+"""The entry point: picks the command, and turns every foreseen failure into one line."""
+
+import os
+import signal
+import sys
+import warnings
+from importlib import import_module
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from likewise._version import __version__
+from likewise.errors import InputError, LikewiseWarning
+
+# Each is the function of that name in the module likewise.cli.<name>, in the order of --help.
+COMMANDS = (
+    "compare", "score", "evaluate", "fit", "search", "match", "dedupe", "leaks", "train", "ablate",
+    "export",
+)  # fmt: skip
+BAD_INPUT = 2
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"likewise {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Say how alike short English texts are in meaning, from 0 to 5, and why."""
+
+
+def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    for name in commands:
+        app.command(name)(getattr(import_module(f"likewise.cli.{name}"), name))
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and return its exit status."""
+    app = build_app((arguments[0],) if arguments and arguments[0] in COMMANDS else COMMANDS)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", LikewiseWarning)
+            warnings.showwarning = _show_warning
+            status = app(arguments or ["--help"], prog_name="likewise", standalone_mode=False)
+        sys.stdout.flush()
+    except InputError as error:
+        return _fail(str(error))
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}. Check the path, its rights and the disk.")
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer exports no base class for usage errors.
+            raise
+        command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
+        return _fail(f"{error.format_message()} See likewise {command}--help.")
+    return status or 0
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def _fail(message: str) -> int:
+    print("error:", " ".join(message.splitlines()), file=sys.stderr)
+    return BAD_INPUT
+
+
+def _stop(number: int, _: object) -> NoReturn:
+    sys.exit(128 + number)  # Unwinds, so that unfinished output is removed.
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, _stop)
+    # OpenBLAS's threads would otherwise spin for a while after NumPy's import, on our cores.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    sys.exit(run(sys.argv[1:]))

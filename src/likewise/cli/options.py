@@ -1,0 +1,60 @@
+"""What the commands share: the choice of model, and messages on standard error."""
+
+import sys
+from functools import cache
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from likewise.scoring.model import Model
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="MODEL",
+        help="A model folder, a file of word vectors or a Hugging Face name. Default: bundled.",
+    ),
+]
+RecipeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--recipe",
+        metavar="RECIPE",
+        help="For word vectors: sif (the default), or run1, run2, run3, run3-lemma, each also "
+        "with -nostop.",
+    ),
+]
+ThreadsOption = Annotated[
+    int | None,
+    typer.Option("--threads", min=1, help="Threads to use. Default: every CPU that is allowed."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def say(message: str) -> None:
+    """Tell the user something that is not a result."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def prepare_kernels(threads: int | None) -> None:
+    from likewise.native import jit
+    from likewise.native.threads import set_threads
+
+    set_threads(threads)
+    jit.on_compile = _announce_compilation
+
+
+def open_model(model: str | None, recipe: str | None, threads: int | None = None) -> "Model":
+    from likewise.scoring.loading import load
+
+    prepare_kernels(threads)
+    return load(model, recipe=recipe)
+
+
+@cache
+def _announce_compilation() -> None:
+    say(
+        "Compiling kernels for this CPU. This takes up to half a minute, and is kept for next time."
+    )

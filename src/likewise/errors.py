@@ -1,0 +1,32 @@
+"""How likewise tells its caller that something is wrong."""
+
+import importlib
+import warnings
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """Input that likewise cannot use. The message is one line: the cause, then the remedy."""
+
+
+class MissingExtraError(InputError, ImportError):
+    """A feature whose optional dependencies are not installed."""
+
+
+class LikewiseWarning(UserWarning):
+    """Something that the result alone would hide."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, LikewiseWarning, stacklevel=3)
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"this needs {module.partition('.')[0]}, from the {extra} extra of likewise. "
+            f'In the likewise checkout, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Agreement with gold labels: correlations, intervals, the ablation."""

@@ -1,0 +1,1 @@
+"""What every compiled kernel needs: the compiler's settings, vector instructions, threads."""

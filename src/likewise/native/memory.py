@@ -1,0 +1,86 @@
+"""Raw access to memory from kernels."""
+
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+BYTE = ir.IntType(8)
+INT64 = ir.IntType(64)
+
+
+def element(context: Any, builder: Any, kind: Any, value: Any, index: Any, loaded: Any) -> Any:
+    """The LLVM pointer to `loaded` at `value[index]`, where `value` is an array or a pointer."""
+    if isinstance(kind, types.Array):
+        value = context.make_array(kind)(context, builder, value).data
+    return builder.bitcast(builder.gep(value, [index]), loaded.as_pointer())
+
+
+def _stripped(kind: Any) -> Any:
+    if isinstance(kind, types.Array):
+        return types.CPointer(kind.dtype)
+    if isinstance(kind, types.BaseNamedTuple):
+        return types.BaseTuple.from_types([_stripped(field) for field in kind], kind.instance_class)
+    return kind
+
+
+def _strip(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value).data
+    if isinstance(kind, types.BaseNamedTuple):
+        fields = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
+        stripped = [_strip(context, builder, *field) for field in fields]
+        return context.make_tuple(builder, _stripped(kind), stripped)
+    return value
+
+
+@intrinsic
+def pointers(_: Any, arrays: Any) -> Any:
+    """An array, or a named tuple of them, as bare pointers.
+
+    A pointer is one register where an array is seven, and its index is not tested for a minus
+    sign. Under NUMBA_BOUNDSCHECK the arrays are kept, so that tests can check every index.
+    """
+    if numba.config.BOUNDSCHECK:
+        return arrays(arrays), lambda context, builder, signature, values: values[0]
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _strip(context, builder, arrays, values[0])
+
+    return _stripped(arrays)(arrays), generate
+
+
+@intrinsic
+def address(_: Any, array: Any, index: Any) -> Any:
+    """Where `array[index]` lies."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ptrtoint(element(context, builder, array, *values, BYTE), INT64)
+
+    return types.int64(array, types.int64), generate
+
+
+@intrinsic
+def eight_bytes(_: Any, data: Any, index: Any) -> Any:
+    """`data[index : index + 8]` as one little-endian integer."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(element(context, builder, data, *values, INT64), align=1)
+
+    return types.int64(data, types.int64), generate
+
+
+@intrinsic
+def prefetch(_: Any, where: Any) -> Any:
+    """Start fetching the cache line at an address."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        int32 = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [BYTE.as_pointer(), int32, int32, int32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        read, keep, data = int32(0), int32(3), int32(1)
+        builder.call(function, [builder.inttoptr(values[0], BYTE.as_pointer()), read, keep, data])
+
+    return types.void(types.int64), generate

@@ -1,0 +1,1 @@
+"""Terminal views and HTML pages."""

@@ -1,0 +1,1 @@
+"""Models: from two texts to a score, and the reasons for it."""

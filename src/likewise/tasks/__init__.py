@@ -1,0 +1,1 @@
+"""Jobs on whole collections: search, match, dedupe, leaks."""

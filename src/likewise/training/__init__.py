@@ -1,0 +1,1 @@
+"""Making models: word2vec, distillation, fitting a head."""

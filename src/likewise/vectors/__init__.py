@@ -1,0 +1,1 @@
+"""Vector tables, model folders and vector files."""
