@@ -1,0 +1,91 @@
+"""Gold labels as people write them: grades on some scale, or yes and no."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.errors import InputError, warn
+
+Scale = tuple[float, float]
+
+FULL_SCALE: Scale = (0.0, 5.0)
+_USUAL_SCALES = ((0.0, 1.0), FULL_SCALE, (0.0, 10.0), (0.0, 100.0))
+_YES = {"yes", "y", "true", "t", "same", "similar", "duplicate", "paraphrase", "match", "positive"}
+_NO = {"no", "n", "false", "f", "different", "dissimilar", "distinct", "mismatch", "negative"}
+_NO |= {f"{negation} {word}" for negation in ("not", "non", "no") for word in _YES}
+
+
+@dataclass(frozen=True, slots=True)
+class Gold:
+    """The labels of the pairs that have one."""
+
+    count: int  # Of all pairs, the unscored too.
+    rows: NDArray[np.intp]
+    values: NDArray[np.float64]  # Grades from 0 to 5, or 1 for yes and 0 for no.
+    scale: Scale | None  # What the grades were given on. None for yes and no.
+
+
+def label_value(label: Any) -> float:
+    """A grade as it is, yes as 1, no as 0 and a missing label as NaN. Otherwise ValueError."""
+    if label is None or type(label).__name__ == "NAType":
+        return math.nan
+    if isinstance(label, str):
+        word = label.strip().lower().replace("_", " ").replace("-", " ")
+        if not label.strip():
+            return math.nan
+        if word in _YES or word in _NO:
+            return float(word in _YES)
+    value = float(label)
+    if math.isinf(value):
+        raise ValueError(label)
+    return value
+
+
+def as_numbers(values: Iterable[Any], what: str) -> NDArray[np.float64]:
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"got {type(values).__name__} as the {what}s. Pass one for each pair.")
+    if hasattr(values, "to_pylist"):
+        values = values.to_pylist()
+    numbers = []
+    for position, value in enumerate(values):
+        try:
+            numbers.append(label_value(value))
+        except (TypeError, ValueError):
+            raise InputError(
+                f"the {what} at position {position} is {value!r:.40}. Give a number, yes or no."
+            ) from None
+    return np.array(numbers, np.float64)
+
+
+def as_gold(labels: Iterable[Any], scale: Scale | None = None) -> Gold:
+    """Grades are mapped from `scale` onto 0 to 5. Only 0s and 1s, with no scale, are no and yes."""
+    numbers = as_numbers(labels, "gold label")
+    rows = np.flatnonzero(~np.isnan(numbers))
+    values = numbers[rows]
+    if not len(rows):
+        raise InputError("no pair has a gold label. Give a grade, or yes or no, for some of them.")
+    if scale is None and (np.isin(values, (0, 1)).all() or np.isin(values, (-1, 1)).all()):
+        return Gold(len(numbers), rows, (values == 1).astype(np.float64), None)
+    least, most = float(values.min()), float(values.max())
+    low, high = scale or _likely_scale(least, most)
+    if not (-math.inf < low <= least and most <= high < math.inf and low < high):
+        raise InputError(
+            f"the gold grades run from {least:g} to {most:g}, which a scale from {low:g} to "
+            f"{high:g} does not hold. Give the lowest and then the highest possible grade."
+        )
+    return Gold(len(numbers), rows, (values - low) * (5 / (high - low)), (low, high))
+
+
+def _likely_scale(least: float, most: float) -> Scale:
+    fitting = (scale for scale in _USUAL_SCALES if scale[0] <= least and most <= scale[1])
+    low, high = next(fitting, (min(least, 0.0), max(most, 0.0)))
+    if (low, high) != FULL_SCALE:
+        warn(
+            f"the gold grades run from {least:g} to {most:g}, so they are mapped onto 0 to 5 from "
+            f"a scale of {low:g} to {high:g}. If that is wrong, give the scale (--scale LOW HIGH)."
+        )
+    return low, high
