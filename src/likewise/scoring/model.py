@@ -44,6 +44,7 @@ class Model(ABC):
     threshold: float | None = None  # Set by `likewise fit`.
     # The arguments with which `load` gives this model in another process.
     _source: tuple[str | None, str | None]
+    _parcel: Any  # Its files, once it has been sent to another process.
 
     @property
     def signature(self) -> str:
@@ -90,6 +91,22 @@ class Model(ABC):
 
     def __repr__(self) -> str:
         return f"<likewise.Model {self.signature}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from likewise.scoring.sending import reduce_model
+
+        return reduce_model(self)
+
+    def __copy__(self) -> "Model":
+        """A copy is made in order to be changed, so it forgets where the original is kept."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        vars(twin).pop("_source", None)
+        vars(twin).pop("_parcel", None)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Model":
+        return self  # A model never changes.
 
     def _score_one(self, left: str, right: str) -> float:
         return float(self._judge([left], [right]).scores[0])

@@ -96,7 +96,7 @@ class Inputs:
 
 
 def _buckets(length: int) -> NDArray[np.int64]:
-    """MPNet's class for each (query, key) offset: 16 each way, exact below 8, then by half octaves."""
+    """MPNet's class of each offset: 16 each way, exact below 8, and then by half octaves."""
     offsets = np.arange(length) - np.arange(length)[:, None]
     distances = np.abs(offsets)
     far = 8 + np.log2(np.maximum(distances, 8) ** 2 / 64).astype(np.int64)
