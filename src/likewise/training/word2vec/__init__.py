@@ -1,0 +1,1 @@
+"""Skip-gram word vectors from a corpus, through gensim."""

@@ -1,0 +1,49 @@
+"""Word vectors in memory, and their arrays in a model folder. See docs/word-vectors.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.text.columns import Utf8, pack
+from likewise.vectors.folder import Folder, damaged
+
+FOLDER_KIND = "word-vectors"
+
+
+@dataclass(frozen=True, slots=True)
+class WordTable:
+    """Row `i` of `vectors` belongs to word `i`. No word occurs twice."""
+
+    words: Utf8
+    vectors: NDArray[np.float32]
+    counts: NDArray[np.int64] | None = None  # In the training text, if that is known.
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        known = {} if self.counts is None else {"counts": self.counts}
+        words = {"word_bytes": self.words.data, "word_offsets": self.words.offsets}
+        return {"vectors": self.vectors} | words | known
+
+
+def packed(words: Sequence[str]) -> Utf8:
+    return pack([word.encode() for word in words])
+
+
+def unpacked_words(words: Utf8) -> list[str]:
+    data = words.data.tobytes()
+    return [data[start:end].decode() for start, end in pairwise(words.offsets.tolist())]
+
+
+def table_in(folder: Folder) -> WordTable:
+    vectors = folder.array("vectors", np.float32, None, None)
+    if not vectors.size:
+        raise damaged(folder.path, "it has no vectors")
+    words = Utf8(
+        folder.array("word_bytes", np.uint8, None),
+        folder.array("word_offsets", np.int64, len(vectors) + 1),
+    )
+    counts = folder.array("counts", np.int64, len(vectors)) if "counts" in folder.arrays else None
+    return WordTable(words, vectors, counts)
