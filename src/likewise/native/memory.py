@@ -1,11 +1,12 @@
 """Raw access to memory from kernels."""
 
+import operator
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 BYTE = ir.IntType(8)
 INT64 = ir.IntType(64)
@@ -18,9 +19,22 @@ def element(context: Any, builder: Any, kind: Any, value: Any, index: Any, loade
     return builder.bitcast(builder.gep(value, [index]), loaded.as_pointer())
 
 
+class _RecordPointer(types.CPointer):
+    """Indexing gives the record where it lies. Numba's own pointers would try to copy it."""
+
+
+register_model(_RecordPointer)(models.PointerModel)
+
+
+@lower_builtin(operator.getitem, _RecordPointer, types.Integer)
+def _record_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.gep(values[0], [context.cast(builder, values[1], signature.args[1], types.intp)])
+
+
 def _stripped(kind: Any) -> Any:
     if isinstance(kind, types.Array):
-        return types.CPointer(kind.dtype)
+        is_record = isinstance(kind.dtype, types.Record)
+        return (_RecordPointer if is_record else types.CPointer)(kind.dtype)
     if isinstance(kind, types.BaseNamedTuple):
         return types.BaseTuple.from_types([_stripped(field) for field in kind], kind.instance_class)
     return kind

@@ -138,3 +138,19 @@ def lane_maximum(_: Any, lanes: Any) -> Any:
         return _fold(builder, values[0], lambda low, high: _larger(builder, low, high))
 
     return types.float32(_lanes), generate
+
+
+@intrinsic
+def byte_dot(_: Any, first: Any, second: Any) -> Any:
+    """The exact dot product of the 2 * LANES int8 values at each of two addresses."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        count = 2 * LANES
+        narrow, wide = ir.VectorType(BYTE, count), ir.VectorType(_INT32, count)
+        rows = [builder.load(builder.inttoptr(at, narrow.as_pointer()), align=1) for at in values]
+        products = builder.mul(*(builder.sext(row, wide) for row in rows))
+        # Adding neighbours first is the shape that LLVM turns into one multiply-add instruction.
+        even, odd = (pick(builder, products, products, range(at, count, 2)) for at in (0, 1))
+        return _fold(builder, builder.add(even, odd), builder.add)
+
+    return types.int32(types.int64, types.int64), generate

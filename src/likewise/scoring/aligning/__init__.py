@@ -1,0 +1,1 @@
+"""The bundled kind of model: cosine, word alignment, conflicts and a head, in one kernel."""

@@ -1,0 +1,44 @@
+"""What the kernel knows about a word. These values are part of the model folder's format."""
+
+# Traits that the lexicon gives a word.
+FUNCTION = 1 << 0  # Matches only itself.
+NEGATOR = 1 << 1
+NEGATIVE = 1 << 2  # Can stand for a negation, as "lack" does, but is none by itself.
+NUMBER = 1 << 3
+MULTIPLIER = 1 << 4
+UNIT = 1 << 5
+CODE = 1 << 6  # Part of an identifier.
+NAME = 1 << 7
+ACTOR = 1 << 8  # Can be a subject or an object.
+VERB = 1 << 9
+MARKER = 1 << 10  # Gives the next phrase its role: a preposition, "than", "because".
+JOINER = 1 << 11  # Joins equals, whose order is free.
+OPENER = 1 << 12  # Starts a noun phrase: a determiner or a pronoun.
+AUXILIARY = 1 << 13
+CLAUSE = 1 << 14  # Starts a clause.
+PARTICLE = 1 << 15  # A small word with an opposite, which counts only in the same place.
+UNLISTED = 1 << 16  # In no dictionary, so perhaps a typo.
+RARE = 1 << 17
+COMMON = 1 << 18
+PARTICIPLE = 1 << 19  # An -ing form.
+QUESTION = 1 << 20
+OWN_ROW = 1 << 21  # Can start a word that has no row.
+CONTRACTION = 1 << 22
+LEXICAL = (1 << 24) - 1
+
+# Traits that a word's place in its text gives it.
+AFTER_STOP = 1 << 24  # A comma, full stop, bracket or the like comes before it.
+GLUED = 1 << 25  # No space parts it from the word before.
+WELDED = 1 << 26  # And what does is _ or @.
+DIGITS = 1 << 27
+SPELLED = 1 << 28  # Its key is a hash, so only its bytes can tell what it equals.
+
+# Words that rules name. They are the lexicon's first entries, in this order.
+ANCHORS = (
+    "to", "by", "of", "'s", "and", "or", "a", "i", "no", "only", "minus", "negative", "point", "m",
+    "from",
+)  # fmt: skip
+TO, BY, OF, POSSESSIVE, AND, OR, A, I_, NO, ONLY, MINUS, BELOW_ZERO, POINT, M, FROM = range(15)
+
+# How two words are related. Those up to NEGATED_OPPOSITE are links; see explanation.Relation.
+SAME, FORM, TYPO, SYNONYM, SIMILAR, NEGATED_OPPOSITE, OPPOSITE, RIVAL, UNRELATED, KIN = range(10)

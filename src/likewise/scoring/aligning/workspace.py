@@ -1,0 +1,108 @@
+"""The buffers in which the kernel reads and compares texts. Each thread has its own."""
+
+import threading
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.errors import InputError
+from likewise.native.vectors import LANES
+from likewise.scoring.aligning.lexicon import WIDTH
+from likewise.text.folding import GROWTH, MARGIN, TAIL
+
+MAX_TEXT_BYTES = 10_000_000
+BLOCK_WORDS = 64  # Leftover words are compared each with each, in blocks of at most this many.
+LISTED_CONFLICTS = 32  # Past this many, only the first conflict of a new kind is listed.
+_USUAL_BYTES = 4_096
+
+WORD = np.dtype(
+    [
+        ("key", "i8"),
+        ("start", "i4"),  # Its place in the folded text.
+        ("stop", "i4"),
+        ("length", "i4"),  # Its bytes, from `start`: fewer than it spans in 1,200 or U.S.
+        ("entry", "i4"),
+        ("traits", "i4"),
+        ("first_piece", "i4"),
+        ("last_piece", "i4"),  # One past.
+        ("weight", "f4"),
+        ("best", "f4"),  # How well the other text covers it, from 0 to 1.
+        ("partner", "i4"),  # The closest word of the other text.
+        ("relation", "i4"),
+        ("note", "i4"),  # For the use of whichever step is running.
+    ],
+    align=True,
+)
+CONFLICT = np.dtype([("kind", "i4"), ("first", "i4"), ("last", "i4")], align=True)
+TALLY = np.dtype(
+    [(name, "i8") for name in ("words", "pieces", "traits", "loose", "conflicts", "kinds")],
+    align=True,
+)
+
+
+class Side(NamedTuple):
+    """One text of a pair."""
+
+    tally: NDArray[Any]  # How much of each array is in use; the union of the words' traits.
+    folded: NDArray[np.uint8]
+    words: NDArray[Any]
+    rows: NDArray[np.int64]  # The address of each piece's row.
+    factors: NDArray[np.float32]
+    total: NDArray[np.float32]
+    loose: NDArray[np.int32]  # The content words that have no equal in the other text.
+    loose_rows: NDArray[np.int64]
+    loose_scales: NDArray[np.float32]
+    composed: NDArray[np.int8]  # Rows for loose words that are made of several pieces.
+    conflicts: NDArray[Any]
+
+
+class Workspace(NamedTuple):
+    left: Side
+    right: Side
+    slots: NDArray[np.int32]
+    signals: NDArray[np.float32]  # The head's hidden units, then its features.
+    capacity: int  # The longest text that fits, in bytes.
+
+
+_local = threading.local()
+
+
+def workspace(longest: int = 0) -> Workspace:
+    """Room for texts of up to `longest` bytes. Pages that are never touched cost no memory."""
+    if longest > MAX_TEXT_BYTES:
+        raise InputError(
+            f"a text has {longest:,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Split it into "
+            "sentences or paragraphs."
+        )
+    if longest > _USUAL_BYTES:
+        return _allocate(longest)
+    if not hasattr(_local, "usual"):
+        _local.usual = _allocate(_USUAL_BYTES)
+    usual: Workspace = _local.usual
+    return usual
+
+
+def _allocate(capacity: int) -> Workspace:
+    # No character folds to more words or pieces than twice its bytes.
+    words = 2 * capacity
+    slots, signals = np.empty(4 * words, np.int32), np.zeros(2 * LANES, np.float32)
+    return Workspace(_side(capacity, words), _side(capacity, words), slots, signals, capacity)
+
+
+def _side(capacity: int, words: int) -> Side:
+    # A byte gives at most four pieces, and a text can also borrow the other's pieces.
+    pieces = 2 * 4 * GROWTH * capacity
+    return Side(
+        np.zeros(1, TALLY),
+        np.empty(MARGIN + GROWTH * capacity + TAIL, np.uint8),
+        np.empty(words, WORD),
+        np.empty(pieces, np.int64),
+        np.empty(pieces, np.float32),
+        np.empty(WIDTH, np.float32),
+        np.empty(words, np.int32),
+        np.empty(BLOCK_WORDS, np.int64),
+        np.empty(BLOCK_WORDS, np.float32),
+        np.empty(BLOCK_WORDS * WIDTH, np.int8),
+        np.empty(LISTED_CONFLICTS + 5, CONFLICT),
+    )
