@@ -27,6 +27,11 @@ def tokenise(text: str) -> list[str]:
     return _token(_word_characters()).findall(text)
 
 
+def is_word(token: str) -> bool:
+    """Not punctuation or a symbol."""
+    return token.isalnum() or any(map(str.isalnum, token))
+
+
 @cache
 def _token(letter: str) -> re.Pattern[str]:
     end = f"(?![{letter}])"

@@ -1,0 +1,94 @@
+"""Finds words in a table of word vectors, and sums their vectors."""
+
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.errors import warn
+from likewise.vectors.bags import Summer, look_up
+from likewise.vectors.keys import ABSENT, index_keys
+from likewise.vectors.word_table import WordTable
+
+# The row of a word that the key before it covers, such as the "york" of "new york".
+IN_PHRASE = -2
+_LONGEST_PHRASE = 8
+# The a of Arora, Liang and Ma's weight a / (a + p), for a word of frequency p.
+_SMOOTHING = 1e-3
+
+
+class Lexicon:
+    def __init__(self, table: WordTable) -> None:
+        self._table, self._keys = table, index_keys(*table.words)
+        self._sum = Summer(table.vectors)
+        spaces = np.flatnonzero(table.words.data == ord(" "))
+        counts = np.unique_counts(np.searchsorted(table.words.offsets, spaces, "right")).counts
+        self._longest = min(1 + int(counts.max(initial=0)), _LONGEST_PHRASE)
+
+    def word(self, row: int) -> str:
+        data, offsets = self._table.words
+        return data[offsets[row] : offsets[row + 1]].tobytes().decode()
+
+    def rows(self, words: list[str], ends: NDArray[np.int64], any_case: bool) -> NDArray[np.int64]:
+        """Each word's row, ABSENT or IN_PHRASE. Text `i` has `words[ends[i] : ends[i + 1]]`.
+
+        With `any_case`, a word is tried in lower case, then as written, then with a capital.
+        """
+        line = " ".join([*words, ""])
+        lines = [line.lower(), line, line.title()] if any_case else [line]
+        rows = self._first_found(lines, 1)
+        if self._longest > 1:
+            self._join_phrases(rows, lines, ends)
+        return rows
+
+    def _first_found(self, lines: list[str], length: int) -> NDArray[np.int64]:
+        rows = look_up(self._keys, lines[0], length)
+        for line in lines[1:]:
+            if (rows == ABSENT).any():
+                rows = np.where(rows == ABSENT, look_up(self._keys, line, length), rows)
+        return rows
+
+    def _join_phrases(
+        self, rows: NDArray[np.int64], lines: list[str], ends: NDArray[np.int64]
+    ) -> None:
+        """Keys of several words win over their words: the longest first, then the leftmost."""
+        text_ends, taken = np.repeat(ends[1:], np.diff(ends)), np.zeros(len(rows), np.bool_)
+        for length in range(self._longest, 1, -1):
+            phrases = self._first_found(lines, length)
+            for start in np.flatnonzero(phrases != ABSENT):
+                span = slice(start, start + length)
+                if span.stop <= text_ends[start] and not taken[span].any():
+                    rows[span], taken[span] = IN_PHRASE, True
+                    rows[start] = phrases[start]
+
+    def sums(self, rows: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.float32]:
+        """For each text, the plain sum of its rows."""
+        return self._sum(rows, np.ones(len(rows), np.float32), ends)
+
+    def sif_sums(self, rows: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.float32]:
+        """For each text, the sum of a / (a + p) * (vector - centre) over its rows."""
+        weights = self._weights[rows]
+        texts = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+        totals = np.bincount(texts, weights, len(ends) - 1).astype(np.float32)
+        return self._sum(rows, weights, ends) - totals[:, None] * self._centre
+
+    @cached_property
+    def _frequencies(self) -> NDArray[np.float64]:
+        counts, size = self._table.counts, len(self._table.vectors)
+        if counts is not None:
+            return counts / counts.sum()
+        if size > 100 and all(a <= b for a, b in pairwise(map(self.word, range(size)))):
+            warn("the words are in alphabetical order, not by frequency, so all weigh the same.")
+            return np.full(size, 1 / size)
+        zipf = 1 / np.arange(1, size + 1)
+        return zipf / zipf.sum()
+
+    @cached_property
+    def _weights(self) -> NDArray[np.float32]:
+        return (_SMOOTHING / (_SMOOTHING + self._frequencies)).astype(np.float32)
+
+    @cached_property
+    def _centre(self) -> NDArray[np.float32]:
+        vectors = self._table.vectors
+        return (vectors.sum(axis=0, dtype=np.float64) / (len(vectors) + 1)).astype(np.float32)
