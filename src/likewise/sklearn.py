@@ -76,7 +76,7 @@ class Embedder(TransformerMixin, BaseEstimator):
 
 def _only_column(texts: Any) -> Any:
     """A ColumnTransformer passes a table when its columns are given as a list."""
-    shape = getattr(texts, "shape", ())
+    shape: Any = getattr(texts, "shape", ())
     if len(shape) != 2:
         return texts
     if shape[1] != 1:

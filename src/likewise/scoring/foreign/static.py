@@ -52,7 +52,7 @@ class StaticEncoder:
             _average(*table, self._ignored, tokens, offsets, means[start:stop])
 
         in_blocks(encode_block, len(texts), _BLOCK_TEXTS)
-        return means, ~means.any(axis=1), 0
+        return means, np.count_nonzero(means, axis=1) == 0, 0
 
 
 def _unknown_token(tokenizer: Any) -> int:
