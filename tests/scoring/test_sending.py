@@ -1,0 +1,48 @@
+import copy
+import multiprocessing
+import pickle
+
+import numpy as np
+import pytest
+
+import likewise
+from likewise.scoring import sending
+
+PAIR = ("the cat", "a dog")
+
+
+@pytest.fixture
+def vector_file(tmp_path):
+    (tmp_path / "vectors.txt").write_text("the 1 1\na 1 2\ncat 3 0\ndog 2 1\n")
+    return tmp_path / "vectors.txt"
+
+
+def test_the_bundled_model_goes_by_name_and_works_in_a_new_process(model):
+    assert len(pickle.dumps(model)) < 200
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply_async(model.score, PAIR).get(300) == model.score(*PAIR)
+
+
+def test_a_model_arrives_as_it_is_although_its_file_has_changed(vector_file):
+    model = likewise.load(vector_file, recipe="run3")
+    vector_file.write_text("the 0 1\n")
+    received = pickle.loads(pickle.dumps(model))
+    assert received.signature == model.signature
+    assert received.score(*PAIR) == pytest.approx(5 * 15 / (17 * 18) ** 0.5)
+    assert pickle.loads(pickle.dumps(model)) is received  # A worker opens it only once.
+
+
+def test_a_rescaled_model_is_not_mistaken_for_its_original(model):
+    fitted = model._rescaled(model._scale() / 2, 1.5)
+    received = pickle.loads(pickle.dumps(fitted))
+    assert received.score(*PAIR) == fitted.score(*PAIR) != model.score(*PAIR)
+    assert received.threshold == 1.5
+    np.testing.assert_array_equal(copy.deepcopy(fitted).embed(PAIR), model.embed(PAIR))
+
+
+def test_a_huge_model_goes_by_its_path_and_says_so_when_that_is_missing(vector_file, monkeypatch):
+    monkeypatch.setattr(sending, "_MOST_BYTES", 10)
+    sent = pickle.dumps(likewise.load(vector_file))
+    vector_file.unlink()
+    with pytest.raises(likewise.InputError, match="at that path on every machine"):
+        pickle.loads(sent)
