@@ -145,7 +145,7 @@ def _text_rows(
 def _split_lines(
     content: io.BufferedReader, dimensions: int, first_line: int, path: Path
 ) -> Iterator[tuple[int, bytes, bytes]]:
-    """Each row's line number, key and values. Values count from the right: a key may have spaces."""
+    """Each row's line number, key and values, counted from the right: a key may have spaces."""
     for number, whole in enumerate(content, first_line):
         line = whole.rstrip()
         if line.count(b" ") == dimensions and b"  " not in line and b"\t" not in line:

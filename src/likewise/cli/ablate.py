@@ -1,0 +1,70 @@
+"""likewise ablate: the paper's runs, side by side."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from likewise.cli.options import JsonOption, ThreadsOption, open_model
+from likewise.cli.progress import progress
+from likewise.cli.table_options import (
+    ColumnsOption,
+    EncodingOption,
+    GoldColumnOption,
+    GoldOption,
+    HeaderOption,
+    ReadOptions,
+    SeparatorOption,
+    SheetOption,
+    open_pairs,
+)
+from likewise.errors import warn
+
+
+def ablate(
+    path: Annotated[str, typer.Argument(metavar="PAIRS", help="Pairs of texts, with gold labels.")],
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="Word vectors: a folder from likewise train, or a word2vec, GloVe or .vec file.",
+        ),
+    ] = None,
+    gold: GoldOption = None,
+    as_json: JsonOption = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="HTML", help="Also write a self-contained page.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the bootstrap.")] = 0,
+    columns: ColumnsOption = None,
+    gold_column: GoldColumnOption = None,
+    sheet: SheetOption = None,
+    encoding: EncodingOption = None,
+    separator: SeparatorOption = None,
+    header: HeaderOption = None,
+    threads: ThreadsOption = None,
+) -> None:
+    """Measure the paper's eight runs and sif side by side, and test what each step adds."""
+    from likewise.evaluation import ablation
+    from likewise.evaluation.gold import as_gold
+    from likewise.reports import ablation as views
+    from likewise.tables.whole_file import check_writable, whole_file
+    from likewise.text.columns import as_list
+
+    if report:
+        check_writable(report)
+    options = ReadOptions(sheet, encoding, separator, header)
+    pairs = open_pairs(path, options, columns, gold, gold_column)
+    lefts, rights, labels = as_list(pairs.lefts), as_list(pairs.rights), as_gold(pairs.gold)
+    vectors = ablation.word_vectors(open_model(model, None, threads))
+    with progress("Scoring", total=len(labels.rows)) as show:
+        study = ablation.ablate(vectors, lefts, rights, labels, seed, show)
+    max((run.coverage for run in study.runs.values()), key=lambda x: x.share).warn_if_high()
+    if blank := [f"{run.blank:,} in {name}" for name, run in study.runs.items() if run.blank]:
+        warn(f"pairs with a text that has no known word score 0: {', '.join(blank)}.")
+    if report:
+        with whole_file(report) as draft:
+            draft.write_text(views.page(pairs.name, study), "utf-8")
+    print(json.dumps(study.to_dict(), indent=2) if as_json else views.summary(pairs.name, study))
