@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, get_args
 
+from likewise.scoring import marking
+
 ConflictKind = Literal["negation", "number", "identifier", "opposite", "order"]
 CONFLICT_KINDS: tuple[ConflictKind, ...] = get_args(ConflictKind)
 Relation = Literal["same", "form", "typo", "synonym", "similar", "negated opposite"]
@@ -46,7 +48,10 @@ class Conflict:
     right: Span
 
     def __str__(self) -> str:
-        return f'{self.kind}: "{self.left.text}" / "{self.right.text}"'
+        if self.left.text and self.right.text:
+            return f'{self.kind}: "{self.left.text}" / "{self.right.text}"'
+        span, which = (self.left, "first") if self.left.text else (self.right, "second")
+        return f'{self.kind}: "{span.text}" in the {which} text only'
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +75,9 @@ class Explanation:
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         return {"score": self.score, "meaning": self.meaning} | asdict(self)
+
+    def __str__(self) -> str:
+        return marking.as_text(marking.layout(self))
+
+    def _repr_html_(self) -> str:
+        return marking.as_html(marking.layout(self))

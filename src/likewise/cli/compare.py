@@ -1,0 +1,54 @@
+"""likewise compare: one pair, explained."""
+
+import json
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from likewise.cli.options import JsonOption, ModelOption, RecipeOption, open_model
+from likewise.errors import warn
+
+_COLOURS = {"similar": "cyan", "unmatched": "yellow", "conflict": "red"}
+
+
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help="A text.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="Another text.")],
+    model: ModelOption = None,
+    recipe: RecipeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score two texts, and show the words that match, differ or conflict.
+
+    Put -- before the texts if one of them begins with a dash.
+    """
+    from likewise.scoring import marking
+
+    scorer = open_model(model, recipe)
+    explanation = scorer.explain(first, second)
+    if explanation.score == 0 and scorer._judge([first], [second]).blank[0]:
+        warn("1 pair has a text that is blank or has no known word, so it scores 0.")
+    steps = []
+    if hasattr(scorer, "_steps"):
+        both = zip(scorer._steps(first), scorer._steps(second), strict=True)
+        steps = [(step, left, right) for (step, left), (_, right) in both]
+    if as_json:
+        result = explanation.to_dict() | {"signature": scorer.signature}
+        if steps:
+            result["steps"] = [dict(zip(("step", "left", "right"), x, strict=True)) for x in steps]
+        print(json.dumps(result, indent=2))
+        return
+    rows = marking.layout(explanation)
+    for step, left, right in steps:
+        for label, words in ((step, left), ("", right)):
+            rows.append((label, [(" ".join(words) or "(no words)", "plain")]))
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    typer.echo(marking.as_text(rows, _paint) if coloured else marking.as_text(rows))
+
+
+def _paint(text: str, mark: str) -> str:
+    if mark == "plain":
+        return text
+    return typer.style(text, fg=_COLOURS[mark], bold=mark == "conflict")
