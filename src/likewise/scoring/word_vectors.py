@@ -41,8 +41,8 @@ def open_vector_folder(folder: Folder, recipe: str | None) -> "WordVectorModel":
     model = WordVectorModel(name, table_in(folder), _usable(recipe or saved))
     model._training = settings.get("training")
     model._restore_calibration(folder)
-    if model.recipe != saved and model._is_fitted:
-        warn(f"{folder.path} was fitted for the recipe {saved}; {model.recipe} does not use that.")
+    if model.recipe != saved and (model._line, model.threshold) != (CosineModel._line, None):
+        warn(f"{folder.path} was fitted with {saved}, so {model.recipe} keeps the unfitted scale.")
         return model._following(model._recipe)
     return model
 
@@ -72,16 +72,6 @@ class WordVectorModel(CosineModel):
         model._line, model.threshold = CosineModel._line, None
         model._use(recipe, tagger)
         return model
-
-    @property
-    def _is_fitted(self) -> bool:
-        return self._line != CosineModel._line or self.threshold is not None
-
-    @property
-    def signature(self) -> str:
-        slope, intercept = self._line
-        line = f"|line:{slope:.4g}{intercept:+.4g}" if self._is_fitted else ""
-        return super().signature + line
 
     def score(self, left: Any, right: Any) -> Any:
         return self._checking_coverage(super().score(left, right))

@@ -23,9 +23,12 @@ class WordTable:
     counts: NDArray[np.int64] | None = None  # In the training text, if that is known.
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        known = {} if self.counts is None else {"counts": self.counts}
-        words = {"word_bytes": self.words.data, "word_offsets": self.words.offsets}
-        return {"vectors": self.vectors} | words | known
+        return {
+            "vectors": self.vectors,
+            "word_bytes": self.words.data,
+            "word_offsets": self.words.offsets,
+            **({} if self.counts is None else {"counts": self.counts}),
+        }
 
 
 def packed(words: Sequence[str]) -> Utf8:
