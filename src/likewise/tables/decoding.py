@@ -1,0 +1,124 @@
+"""A text file, plain or gzipped and in any encoding, as blocks of UTF-8."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from likewise.errors import InputError
+
+BLOCK_BYTES = 2 << 20
+_BOM = "\ufeff"
+
+
+class TextFile:
+    """`head` is the start of the text. `blocks` gives all of it, cut anywhere."""
+
+    def __init__(self, name: str, file: BinaryIO, start: bytes, encoding: str | None) -> None:
+        """`start` is what has been read from `file` already."""
+        self.name = name
+        self._file = file
+        self._size = _size(file)
+        self._stream: BinaryIO | gzip.GzipFile = file
+        if start.startswith(b"\x1f\x8b"):
+            self._stream, start = gzip.GzipFile(fileobj=_Resumed(start, file), mode="rb"), b""
+        self._first = start + self._read(BLOCK_BYTES - len(start))
+        self.is_short = len(self._first) < BLOCK_BYTES
+        self.encoding = _codec(encoding) if encoding else self._guess_encoding()
+        head = self._first.decode(self.encoding, "replace")
+        self.bom = head.startswith(_BOM)
+        self.head = head.removeprefix(_BOM)
+        if self.head[:1000].count("\0") > len(self.head[:1000]) // 3:
+            raise self._not_text()
+
+    def blocks(self) -> Iterator[bytes]:
+        """UTF-8 is passed on unchecked, since the parsers check it. They call `undecodable`."""
+        first = self._first.removeprefix(_BOM.encode(self.encoding) if self.bom else b"")
+        if self.encoding == "utf-8":
+            yield first
+            yield from iter(self._read, b"")
+            return
+        decoder, line, block = codecs.getincrementaldecoder(self.encoding)(), 1, first
+        while True:
+            try:
+                text = decoder.decode(block, final=not block)
+            except UnicodeDecodeError as error:
+                raise self.undecodable(error, line) from None
+            if not block:
+                return
+            yield text.encode()
+            line, block = line + text.count("\n"), self._read()
+
+    def undecodable(self, error: UnicodeDecodeError, first_line: int) -> InputError:
+        before = error.object[: error.start].decode(self.encoding, "replace")
+        line = first_line + before.count("\n")
+        other = "windows-1252" if self.encoding == "utf-8" else "utf-8"
+        return InputError(
+            f"{self.name}, line {line}: these bytes are not {self.encoding} text. Name the "
+            f"file's encoding, for example with --encoding {other}."
+        )
+
+    def fraction_read(self) -> float | None:
+        return min(self._file.tell() / self._size, 1) if self._size else None
+
+    def _guess_encoding(self) -> str:
+        from bs4.dammit import UnicodeDammit
+
+        end = len(self._first)
+        # The block may stop inside a character. Two ASCII bytes end one in every encoding.
+        while not self.is_short and end > 4 and not self._first[end - 2 : end].isascii():
+            end -= 4
+        if not end:
+            return "utf-8"
+        guess = UnicodeDammit(self._first[:end], user_encodings=["utf-8", "windows-1252"])
+        if guess.contains_replacement_characters or not guess.original_encoding:
+            raise self._not_text()
+        return codecs.lookup(guess.original_encoding).name
+
+    def _not_text(self) -> InputError:
+        return InputError(
+            f"{self.name} does not look like text. Save it as CSV, JSON Lines, Parquet or .xlsx, "
+            "or name its encoding, for example with --encoding utf-16-le."
+        )
+
+    def _read(self, size: int | None = None) -> bytes:
+        try:
+            return self._stream.read(BLOCK_BYTES if size is None else size)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(
+                f"{self.name} is damaged or cut short ({error}). Copy or compress it again."
+            ) from None
+
+
+class _Resumed:
+    """A stream whose first bytes were taken to recognise it. A pipe cannot be wound back."""
+
+    def __init__(self, start: bytes, file: BinaryIO) -> None:
+        self._start, self._file = start, file
+
+    def read(self, size: int = -1, /) -> bytes:
+        taken, self._start = self._start[:size], self._start[size:]
+        return taken + self._file.read(size - len(taken))
+
+    def seek(self, offset: int, /) -> int:
+        raise OSError("cannot seek")
+
+
+def _size(file: BinaryIO) -> int | None:
+    if not file.seekable():
+        return None
+    here, size = file.tell(), file.seek(0, 2)
+    file.seek(here)
+    return size
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            f'there is no encoding "{encoding}". Give --encoding a name such as utf-8, '
+            "windows-1252 or utf-16."
+        ) from None
+    return codecs.lookup(encoding).name.removesuffix("-sig")

@@ -1,0 +1,149 @@
+"""Finds where a table begins, and whether its first row names the columns.
+
+A row is only ever set aside on evidence, and the user is told of every doubt.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import median
+from typing import NamedTuple
+
+from likewise.errors import warn
+from likewise.tables import names
+from likewise.tables.names import filled
+
+Row = Sequence[str]
+
+_MOST_TITLE_ROWS = 30
+_ROWS_COMPARED = 50
+
+
+class Start(NamedTuple):
+    top: int  # The header or, without one, the first data row.
+    has_header: bool
+
+
+def find_start(
+    name: str, rows: Sequence[Row], header: bool | None, named: Sequence[str], usual: bool
+) -> Start:
+    """`named` holds column names that the user gave. `usual`: this format mostly has a header."""
+    rows = rows[: _MOST_TITLE_ROWS + _ROWS_COMPARED]
+    if header is False or not any(map(filled, rows)):
+        return Start(0, False)
+    top = _row_of_names(rows, named)
+    if top is None:
+        top = _below_titles(rows)
+        if not (header or _is_header(name, rows[top], rows[top + 1 :], usual)):
+            # With no header to mark the start, only an empty row tells a title from data.
+            is_set_off = top > 0 and not filled(rows[top - 1]) and len(rows[top]) > 1
+            return Start(_skip(name, rows, top) if is_set_off else 0, False)
+    return Start(_skip(name, rows, top), True)
+
+
+def most_common(counts: Iterable[int]) -> int:
+    """The larger, in a tie."""
+    tally = Counter(counts)
+    return max(tally, key=lambda count: (tally[count], count), default=0)
+
+
+def _skip(name: str, rows: Sequence[Row], top: int) -> int:
+    if titles := [filled(row)[0].strip() for row in rows[:top] if filled(row)]:
+        count = "1 row" if len(titles) == 1 else f"{len(titles)} rows"
+        warn(f"{name}: skipped {count} of title above the table, from {titles[0][:40]!r}.")
+    return top
+
+
+def _extent(row: Row) -> int:
+    return max((position + 1 for position, cell in enumerate(row) if cell.strip()), default=0)
+
+
+def _column(rows: Sequence[Row], position: int) -> list[str]:
+    return filled(row[position] for row in rows if position < len(row))
+
+
+def _repeats(cell: str, column: Sequence[str]) -> int:
+    """How often the column holds the same again, numbers aside."""
+
+    def shape(text: str) -> str:
+        return re.sub(r"\d+", "0", text[:100].strip())
+
+    return list(map(shape, column)).count(shape(cell))
+
+
+def _is_value(cell: str) -> bool:
+    return names.is_figure(cell) or names.is_label(cell)
+
+
+def _row_of_names(rows: Sequence[Row], named: Sequence[str]) -> int | None:
+    """The row with the most familiar names, among those with nothing but titles above."""
+    given = {names.plain(name) for name in named if not name.isdecimal()}
+    extent = most_common(_extent(row) for row in rows if filled(row))
+    best, most = None, 0
+    for top, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        cells, below = filled(row), rows[top + 1 :]
+        count = 0
+        for position, cell in enumerate(row):
+            if names.plain(cell) in given:
+                count += 2
+            elif names.is_usual_name(cell):
+                column = _column(below, position)
+                is_label = names.is_label(cell) and not all(map(names.could_be_name, cells))
+                count += not is_label and _repeats(cell, column) <= len(column) // 4
+        if count <= most or (count < 2 and 2 * _extent(row) <= extent):
+            continue
+        if count < 2 and not all(names.could_be_name(c) and not names.is_figure(c) for c in cells):
+            continue
+        above = rows[:top]
+        is_set_off = top > 0 and not filled(above[-1]) and count >= min(2, len(cells))
+        if (is_set_off and most < 2) or all(len(filled(title)) < len(cells) for title in above):
+            best, most = top, count
+    return best
+
+
+def _below_titles(rows: Sequence[Row]) -> int:
+    counts = [len(filled(row)) for row in rows]
+    usual = most_common(filter(None, counts))
+    full = next(top for top, count in enumerate(counts) if count >= usual)
+    # A header may have a blank name or two, and a data row a blank cell.
+    nearly = next(
+        top
+        for top, count in enumerate(counts)
+        if top == full or (count > max(1, usual // 2) and 0 not in counts[top:full])
+    )
+    if nearly and counts[nearly - 1] and _extent(rows[nearly - 1]) >= _extent(rows[nearly]):
+        nearly -= 1
+    return nearly if nearly <= _MOST_TITLE_ROWS else next(t for t, c in enumerate(counts) if c)
+
+
+def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
+    """For a row without familiar names: whether it differs in kind from those below."""
+    cells = filled(row)
+    columns = [(cell, _column(below, at)) for at, cell in enumerate(row) if cell.strip()]
+    if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
+        return True  # As pandas writes a table without names.
+    for cell, column in columns:
+        is_word = not _is_value(cell) and not names.is_missing(cell) and names.could_be_name(cell)
+        figures = 2 * sum(map(names.is_figure, column)) > len(column)
+        labels = bool(column) and all(map(names.is_label, column))
+        if is_word and (figures or labels) and not _repeats(cell, column) and cell[0] != "#":
+            return sum(map(names.could_be_name, cells)) * 2 >= len(cells)
+    if not all(map(names.could_be_name, cells)) or any(map(_is_value, cells)):
+        return names.plain(" ".join(cells)) == "x y"
+    if any(_repeats(cell, column) for cell, column in columns):
+        return False
+    are_longer = any(
+        column and median(len(text.split()) for text in column) >= 2 * len(cell.split()) + 1
+        for cell, column in columns
+    )
+    are_letters = all(re.fullmatch(r"[A-Za-z]\d?", cell.strip()) for cell in cells)
+    is_familiar = all(map(names.has_word, cells)) or (are_letters and len(cells) > 1)
+    if is_familiar and (usual or are_longer):
+        return True
+    shown = ", ".join(repr(cell.strip()) for cell in cells[:4])
+    if are_longer and usual:
+        warn(f"{name}: took {shown} for column names. If that row is data, pass --no-header.")
+        return True
+    if usual or are_longer:
+        warn(f"{name}: took {shown} for data. If that row names the columns, pass --header.")
+    return False

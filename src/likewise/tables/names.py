@@ -1,0 +1,111 @@
+"""What column names and cells look like, in the tables that people make."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from likewise.evaluation.gold import label_value
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+TEXT_WORDS = _set(
+    "text sentence sent string phrase question query answer title subject body message content "
+    "description comment summary utterance prompt response review caption headline premise "
+    "hypothesis passage paragraph document tweet feedback"
+)
+ID_WORDS = _set("id qid uid uuid guid idx index key no nr number row unnamed")
+# From the surest name for gold labels to the least sure.
+GOLD_WORDS = (
+    _set("gold gs"),
+    _set("label similarity relatedness grade rating human duplicate paraphrase same similar match"),
+    _set("score sim quality target"),
+)
+SIDE_WORDS = _set("a b x y left right first second one two old new")
+_NAME_WORDS = TEXT_WORDS.union(ID_WORDS, *GOLD_WORDS) | _set(
+    "left right source reference candidate original prediction predicted name date time created "
+    "updated status category type intent class genre year customer user author email ticket "
+    "product item word term note priority tag topic url value col column pair input output"
+)
+_MISSING = _set("na n/a #n/a nan null none - ?")
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
+_FIGURE = re.compile(r"[-+(]?[$€£]?[.,]?\d[\d.,:/ TZeE+-]*[%)]?|[A-Za-z]{0,4}[-_#]?\d{3,}")
+
+
+def plain(name: str) -> str:
+    """A name without its case and padding."""
+    return " ".join(name.split()).casefold()
+
+
+def words(name: str) -> list[str]:
+    """`sentence_A`, `SentenceA` and `sentence a 2` all give sentence, a."""
+    return [word.lower() for word in _WORD.findall(name[:200])]
+
+
+def has_word(name: str, vocabulary: frozenset[str] = _NAME_WORDS) -> bool:
+    return any(word in vocabulary or word.removesuffix("s") in vocabulary for word in words(name))
+
+
+def could_be_name(cell: str) -> bool:
+    return len(cell) <= 40 and len(cell.split()) <= 3 and not cell.rstrip().endswith((*".?!",))
+
+
+def is_usual_name(cell: str) -> bool:
+    """Such as `text`, `Sentence 1` or `ticket_id`."""
+    if not could_be_name(cell) or not has_word(cell) or is_figure(cell):
+        return False
+    parts = words(cell)
+    if "_" in cell and " " not in cell.strip():
+        return not is_label(cell)
+    # "A question" and "No comment" are texts.
+    if len(parts) > 1 and parts[0] in ("a", "no", "one") and " " in cell.strip():
+        return False
+    return parts != ["no"] and all(has_word(word) or word in SIDE_WORDS for word in parts)
+
+
+def is_figure(cell: str) -> bool:
+    """A number, date, time or serial number."""
+    return bool(_FIGURE.fullmatch(cell.strip()))
+
+
+def is_missing(cell: str) -> bool:
+    return plain(cell) in _MISSING
+
+
+def grade(cell: str) -> float:
+    """A number with a decimal point or comma, or yes or no; NaN if missing; else ValueError."""
+    return label_value(None if is_missing(cell) else cell.replace(",", "."))
+
+
+def is_label(cell: str) -> bool:
+    try:
+        value = grade(cell)
+    except ValueError:
+        return False
+    return value == value
+
+
+def filled(cells: Iterable[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def numbered(count: int) -> list[str]:
+    """Names for the columns of a table that has none."""
+    return ["text"] if count == 1 else [f"column_{number + 1}" for number in range(count)]
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """For formats that cannot repeat a name: the second `note` becomes `note_2`."""
+    taken, result = set(names), list[str]()
+    for position, name in enumerate(names):
+        if name in result:
+            name = name or "column"
+            number = 2 if names[position] else position + 1
+            while f"{name}_{number}" in taken:
+                number += 1
+            name = f"{name}_{number}"
+            taken.add(name)
+        result.append(name)
+    return result
