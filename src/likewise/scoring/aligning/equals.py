@@ -1,0 +1,115 @@
+"""Links the words that two texts share, one to one, in time linear in their length."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.native.jit import inline, part
+from likewise.scoring.aligning.lexicon import NONE
+from likewise.scoring.aligning.traits import FORM, NUMBER, SAME, SPELLED
+from likewise.scoring.aligning.workspace import Side
+from likewise.vectors.keys import mix, same_bytes
+
+# How well a word is covered by another form of it, or by a twin that is already taken.
+FORM_COVER = 0.92
+REPEAT_COVER = 0.6
+_TWINS_TRIED = 8
+
+
+@inline
+def are_equal(this: Side, word: Any, other: Side, twin: Any) -> bool:
+    if word.key != twin.key:
+        return False
+    return not word.traits & SPELLED or (
+        word.length == twin.length
+        and same_bytes(this.folded, word.start, other.folded, twin.start, word.length)
+    )
+
+
+@inline
+def link(this: Side, at: int, other: Side, other_at: int, relation: int, cover: float) -> None:
+    word, twin = this.words[at], other.words[other_at]
+    word.partner, twin.partner = other_at, at
+    word.relation = twin.relation = relation
+    word.best = twin.best = cover
+
+
+@part
+def borrow_vector(this: Side, first: int, last: int, other: Side, lender: int) -> None:
+    """Let words `first` to `last` count in their text's sum as a word of the other text does."""
+    tally, word = this.tally[0], other.words[lender]
+    for piece in range(this.words[first].first_piece, this.words[last].last_piece):
+        this.factors[piece] = 0
+    for piece in range(word.first_piece, word.last_piece):
+        this.rows[tally.pieces], this.factors[tally.pieces] = other.rows[piece], other.factors[piece]
+        tally.pieces += 1
+    for at in range(first, last + 1):
+        this.words[at].weight = word.weight / (last + 1 - first)
+
+
+@inline
+def _slot(slots: NDArray[np.int32], mask: int, this: Side, word: Any, right: Side) -> int:
+    slot = (mix(word.key, 0) >> 32) & mask
+    while slots[slot] != NONE and not are_equal(this, word, right, right.words[slots[slot]]):
+        slot = (slot + 1) & mask
+    return slot
+
+
+@inline
+def _company(left: Side, at: int, right: Side, twin: int) -> int:
+    """How many neighbours two equal words share. The edge of a text counts as one."""
+    words, twins = left.words, right.words
+    last, twin_last = at + 1 == left.tally[0].words, twin + 1 == right.tally[0].words
+    before = words[at - 1].key == twins[twin - 1].key if at and twin else at == twin
+    after = last == twin_last if last or twin_last else words[at + 1].key == twins[twin + 1].key
+    return before + after + (at > 0 and twin > 0 and words[at - 1].partner == twin - 1)
+
+
+@part
+def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
+    """Link equal words, and return how many. Of repeated words, those in like company go first."""
+    count, right_count = left.tally[0].words, right.tally[0].words
+    mask = 63
+    while mask < 2 * right_count:
+        mask = 2 * mask + 1
+    for slot in range(mask + 1):
+        slots[slot] = NONE
+    for twin in range(right_count - 1, -1, -1):  # `note` chains equal words, in order.
+        slot = _slot(slots, mask, right, right.words[twin], right)
+        right.words[twin].note, slots[slot] = slots[slot], twin
+
+    shared = 0
+    for at in range(count):  # Here `note` is the word's slot.
+        slot = left.words[at].note = _slot(slots, mask, left, left.words[at], right)
+        if (twin := slots[slot]) != NONE:
+            shared, left.words[at].best = shared + 1, REPEAT_COVER
+            while twin != NONE and not right.words[twin].best:
+                right.words[twin].best, twin = REPEAT_COVER, right.words[twin].note
+    links = 0
+    for least in range(2, -1, -1):
+        for at in range(count if links < shared else 0):
+            word = left.words[at]
+            if word.partner != NONE or not word.best:
+                continue
+            twin = slots[word.note]
+            while right.words[twin].partner != NONE and right.words[twin].note != NONE:
+                twin = slots[word.note] = right.words[twin].note
+            chosen, most = NONE, least - 1
+            for _ in range(_TWINS_TRIED):
+                if right.words[twin].partner == NONE:
+                    company = _company(left, at, right, twin)
+                    if company > most:
+                        chosen, most = twin, company
+                if (twin := right.words[twin].note) == NONE:
+                    break
+            if chosen != NONE:
+                same = word.entry == right.words[chosen].entry
+                if same or word.traits & NUMBER:
+                    link(left, at, right, chosen, SAME, 1.0)
+                else:
+                    link(left, at, right, chosen, FORM, FORM_COVER)
+                if word.traits & NUMBER and not same:
+                    borrow_vector(right, chosen, chosen, left, at)
+                links += 1
+    return links

@@ -1,0 +1,77 @@
+"""Reads an explanation out of the workspace in which the kernel has just scored a pair."""
+
+from bisect import bisect_left, bisect_right
+from typing import Any, get_args
+
+from likewise.scoring.aligning.traits import FUNCTION, NEGATED_OPPOSITE, NEGATOR
+from likewise.scoring.aligning.workspace import Side, Workspace
+from likewise.scoring.explanation import (
+    CONFLICT_KINDS,
+    Conflict,
+    Explanation,
+    Link,
+    Relation,
+    Span,
+)
+from likewise.text.folding import Folding, folded_ends
+
+_RELATIONS: tuple[Relation, ...] = get_args(Relation)
+_FIELDS = ["start", "stop", "traits", "best", "partner", "relation"]
+
+
+class _Text:
+    """One side's words, placed in the original text."""
+
+    def __init__(self, text: str, side: Side, folding: Folding) -> None:
+        tally = side.tally[0]
+        self.text = text
+        self.words = side.words[: tally["words"]][_FIELDS].tolist()
+        self.conflicts = side.conflicts[: tally["conflicts"]].tolist()
+        self._ends = folded_ends(folding, text).tolist()
+
+    def span(self, first: int, last: int) -> Span:
+        start = bisect_right(self._ends, self.words[first][0])
+        stop = self.words[last][1]
+        # An accent that was folded away still belongs to its letter.
+        end = min(max(bisect_left(self._ends, stop) + 1, bisect_right(self._ends, stop)), len(self.text))
+        start = start if start < end else 0  # A text of invisible characters alone.
+        return Span(start, end, self.text[start:end])
+
+    def links(self) -> list[tuple[int, int, float, int]]:
+        return [
+            (at, partner, best, relation)
+            for at, (*_, best, partner, relation) in enumerate(self.words)
+            if relation <= NEGATED_OPPOSITE
+        ]
+
+    def unmatched(self) -> tuple[Span, ...]:
+        """The words without a link, but for those that only hold a sentence together."""
+        spans = [
+            self.span(at, at)
+            for at, (_, _, traits, _, _, relation) in enumerate(self.words)
+            if relation > NEGATED_OPPOSITE and traits & (FUNCTION | NEGATOR) != FUNCTION
+        ]
+        return tuple(dict.fromkeys(spans))
+
+
+def explanation(left: str, right: str, verdict: Any, work: Workspace, folding: Folding) -> Explanation:
+    this, other = _Text(left, work.left, folding), _Text(right, work.right, folding)
+    pairs = this.links() + [(partner, at, *how) for at, partner, *how in other.links()]
+    links: dict[tuple[Span, Span], Link] = {}
+    for at, partner, best, relation in sorted(pairs):
+        spans = this.span(at, at), other.span(partner, partner)
+        links.setdefault(spans, Link(*spans, round(best, 4), _RELATIONS[relation]))
+    conflicts = [
+        Conflict(CONFLICT_KINDS[kind], this.span(*here), other.span(*there))
+        for (kind, *here), (_, *there) in zip(this.conflicts, other.conflicts, strict=True)
+    ]
+    return Explanation(
+        left,
+        right,
+        float(verdict["score"]),
+        float(verdict["cosine"]),
+        tuple(links.values()),
+        this.unmatched(),
+        other.unmatched(),
+        tuple(dict.fromkeys(conflicts)),
+    )

@@ -1,0 +1,129 @@
+"""Sums up an alignment as features, and turns them into a score with a small network."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.native.jit import inline, part
+from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, store, zeros
+from likewise.scoring.aligning.findings import is_firm
+from likewise.scoring.aligning.traits import (
+    DIGITS,
+    FUNCTION,
+    NAME,
+    NEGATOR,
+    NUMBER,
+    OPPOSITE,
+    QUESTION,
+    RIVAL,
+    TYPO,
+    UNLISTED,
+    VERB,
+)
+from likewise.scoring.aligning.workspace import Side
+
+# Each is measured on both texts. The head sees the lower value, then the higher.
+SIDE_FEATURES = (
+    "cover", "equal", "sharp cover", "word cover", "missing", "worst", "length", "rivals", "names",
+    "numbers", "verbs", "questions", "bigrams", "crossings",
+)  # fmt: skip
+PAIR_FEATURES = (
+    "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "negations",
+)  # fmt: skip
+FEATURES = 2 * len(SIDE_FEATURES) + len(PAIR_FEATURES)
+HIDDEN = LANES
+SIGNALS = HIDDEN + FEATURES
+
+# Only texts with the very same words score 5.
+CEILING = 4.99
+# With a conflict, scores from 3 to 5 are squeezed into 3 to 3.9, which keeps their order.
+SQUEEZE_FROM, SQUEEZE = 3.0, 0.45
+
+
+class Head(NamedTuple):
+    """signals = [relu(features @ layer + its last row), features]; score = signals @ scale + bias."""
+
+    layer: NDArray[np.float32]  # Flat, (FEATURES + 1, HIDDEN).
+    scale: NDArray[np.float32]  # Padded with zeros to 2 * LANES.
+    bias: float
+
+
+@inline
+def _saturated(amount: float, half: float) -> float:
+    """From 0 towards 1, so that no text is long enough to leave what the head has seen."""
+    return amount / (amount + np.float32(half))  # type: ignore[return-value]
+
+
+@part
+def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
+    """Write one text's features to every second place from `at`. Returns its missing weight."""
+    one = np.float32(1)
+    mass = squares = content = np.float32(1e-6)
+    covered = equal = sharp = words_covered = missing = worst = np.float32(0)
+    rivals = names = numbers = verbs = questions = bigrams = crossings = np.float32(0)
+    count, expected, furthest = side.tally[0].words, 0, -1
+    for position in range(count):
+        word = side.words[position]
+        weight, best, traits = word.weight, word.best, word.traits
+        is_content = np.float32(traits & FUNCTION == 0)
+        is_equal, gap = np.float32(word.relation <= TYPO), weight * (one - best)
+        mass, squares, content = mass + weight, squares + weight * weight, content + is_content
+        covered, equal = covered + weight * best, equal + weight * is_equal
+        sharp, words_covered = sharp + (weight * best) ** 2, words_covered + is_content * best
+        missing, worst = missing + gap * (one - is_equal), max(worst, gap)
+        rivals += weight * np.float32((word.relation == RIVAL) | (word.relation == OPPOSITE))
+        names += gap * np.float32(traits & (NAME | UNLISTED) != 0)
+        numbers += (one - is_equal) * np.float32(traits & (NUMBER | DIGITS) != 0)
+        verbs += gap * np.float32(traits & VERB != 0)
+        questions += (one - is_equal) * np.float32(traits & QUESTION != 0)
+        firm = is_firm(word)
+        bigrams += np.float32(firm & (expected - 1 <= word.partner) & (word.partner <= expected))
+        expected = word.partner + 1 if firm else -2
+        ordered = firm & (traits & FUNCTION == 0)
+        crossings += np.float32(ordered & (word.partner < furthest))
+        furthest = word.partner if ordered else furthest
+    for index, value in enumerate(
+        (
+            covered / mass, equal / mass, sharp / squares, words_covered / content,
+            _saturated(missing, 2), _saturated(worst, 1), _saturated(mass, 6),
+            _saturated(rivals, 1), _saturated(names, 1), _saturated(numbers, 1),
+            _saturated(verbs, 1), _saturated(questions, 1), bigrams / np.float32(count),
+            _saturated(crossings, 2),
+        )
+    ):  # fmt: skip
+        out[at + 2 * index] = value
+    return missing  # type: ignore[return-value]
+
+
+@inline
+def describe(
+    left: Side, right: Side, cosine: float, loose_cosine: float, signals: NDArray[np.float32]
+) -> float:
+    """Write the features after the hidden units. Returns the higher missing weight."""
+    missing = max(_measure(left, signals, HIDDEN), _measure(right, signals, HIDDEN + 1))
+    at = HIDDEN + 2 * len(SIDE_FEATURES)
+    for low in range(HIDDEN, at, 2):
+        first, second = signals[low], signals[low + 1]
+        signals[low], signals[low + 1] = min(first, second), max(first, second)
+    signals[at], signals[at + 1] = cosine, loose_cosine
+    for kind in range(5):
+        signals[at + 2 + kind] = (left.tally[0].kinds >> kind) & 1
+    signals[at + 7] = (left.tally[0].traits ^ right.tally[0].traits) & NEGATOR != 0
+    return missing
+
+
+@inline
+def apply_head(head: Head, signals: NDArray[np.float32], has_conflict: bool) -> float:
+    even, odd = load(head.layer, FEATURES * HIDDEN), zeros()
+    for feature in range(0, FEATURES, 2):
+        even = add_scaled(even, load(head.layer, feature * HIDDEN), signals[HIDDEN + feature])
+        odd = add_scaled(odd, load(head.layer, (feature + 1) * HIDDEN), signals[HIDDEN + feature + 1])
+    hidden = maximum(add_scaled(even, odd, np.float32(1)), zeros())
+    store(signals, 0, hidden)
+    total = add_scaled(zeros(), hidden, load(head.scale, 0))
+    total = add_scaled(total, load(signals, HIDDEN), load(head.scale, HIDDEN))
+    score = min(max(lane_sum(total) + head.bias, 0.0), CEILING)
+    if has_conflict and score > SQUEEZE_FROM:
+        return SQUEEZE_FROM + (score - SQUEEZE_FROM) * SQUEEZE
+    return score

@@ -1,0 +1,178 @@
+"""The two kernels of the bundled model: one embeds texts, the other judges pairs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.native.jit import inline, kernel
+from likewise.native.memory import pointers
+from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
+from likewise.scoring.aligning.equals import are_equal, link_equals
+from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe
+from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
+from likewise.scoring.aligning.negation import (
+    check_negations,
+    check_opposites,
+    oppose_particles,
+    pair_negations,
+)
+from likewise.scoring.aligning.numerals import mark_identifiers, settle_numbers
+from likewise.scoring.aligning.order import check_order
+from likewise.scoring.aligning.quantities import check_in_place, check_leftovers
+from likewise.scoring.aligning.reading import read
+from likewise.scoring.aligning.similarity import link_similar
+from likewise.scoring.aligning.traits import (
+    CODE,
+    DIGITS,
+    NAME,
+    NEGATIVE,
+    NEGATOR,
+    NUMBER,
+    PARTICLE,
+    RARE,
+    UNLISTED,
+    WELDED,
+)
+from likewise.scoring.aligning.variants import link_compounds, link_initials, link_typos
+from likewise.scoring.aligning.workspace import Side, Workspace
+from likewise.text.columns import Utf8
+from likewise.vectors.sums import sum_rows, write_unit
+
+VERDICT = np.dtype(
+    [("score", "f4"), ("cosine", "f4"), ("difference", "f4"), ("kinds", "u1"), ("blank", "?")],
+    align=True,
+)
+
+
+@inline
+def _sum(lexicon: Lexicon, side: Side) -> np.float32:
+    pieces = side.tally[0].pieces
+    return sum_rows(lexicon.vectors, side.rows, side.factors, 0, pieces, 1, WIDTH, side.total, 0)
+
+
+@kernel
+def embed_texts(lexicon: Lexicon, texts: Utf8, work: Workspace, out: NDArray[np.float32]) -> int:
+    """out[i] = the unit sum of text i's word vectors.
+
+    Returns 0; or, having done nothing, the length of a text that the workspace is too small for.
+    """
+    if (longest := _longest(texts)) > work.capacity:
+        return longest
+    table, side, data, rows = pointers(lexicon), pointers(work.left), pointers(texts.data), pointers(out)
+    for text in range(len(texts.offsets) - 1):
+        read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
+        write_unit(side.total, _sum(table, side), WIDTH, rows, text * WIDTH)
+    return 0
+
+
+@inline
+def _longest(texts: Utf8) -> int:
+    longest = 0
+    for text in range(len(texts.offsets) - 1):
+        longest = max(longest, texts.offsets[text + 1] - texts.offsets[text])
+    return longest
+
+
+@inline
+def _precedence(left: Side, right: Side) -> int:
+    """-1, 0 or 1, by the texts' words alone. 0 means that the words are the very same."""
+    count, right_count = left.tally[0].words, right.tally[0].words
+    for at in range(min(count, right_count)):
+        word, other = left.words[at], right.words[at]
+        if word.key != other.key:
+            return -1 if word.key < other.key else 1
+        if word.entry != other.entry:
+            return -1 if word.entry < other.entry else 1
+        if not are_equal(left, word, right, other):  # Two spellings with one hash.
+            byte = 0
+            while byte < word.length and left.folded[word.start + byte] == right.folded[other.start + byte]:
+                byte += 1
+            return -1 if left.folded[word.start + byte] < right.folded[other.start + byte] else 1
+    return 0 if count == right_count else -1 if count < right_count else 1
+
+
+@inline
+def _align(lexicon: Lexicon, left: Side, right: Side, slots: NDArray[np.int32]) -> float:
+    """Link the words and record the conflicts. Returns the cosine of the loose words."""
+    links = link_equals(left, right, slots)
+    for this, other in ((left, right), (right, left)):
+        if this.tally[0].traits & (UNLISTED | RARE):
+            link_typos(lexicon, this, other)
+        link_compounds(this, other)
+        if links and this.tally[0].traits & (NAME | UNLISTED):
+            link_initials(this, other)
+    loose_cosine = link_similar(lexicon, left, right)
+
+    traits, right_traits = left.tally[0].traits, right.tally[0].traits
+    if links and traits & right_traits & PARTICLE:
+        oppose_particles(lexicon, left, right)
+    check_opposites(left, right)
+    if (traits | right_traits) & (NEGATOR | NEGATIVE):
+        pair_negations(left, right)
+        pair_negations(right, left)
+        check_negations(left, right)
+        check_negations(right, left)
+    if (traits | right_traits) & (NUMBER | CODE):
+        check_in_place(left, right)
+        check_in_place(right, left)
+        check_leftovers(CODE, left, right)
+        check_leftovers(NUMBER, left, right)
+    if links >= 2:
+        check_order(left, right)
+    return loose_cosine
+
+
+@inline
+def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
+    lengths = np.sqrt(_sum(lexicon, left)) * np.sqrt(_sum(lexicon, right))
+    products = zeros()
+    for column in range(0, WIDTH, LANES):
+        products = add_scaled(products, load(left.total, column), load(right.total, column))
+    return min(lane_sum(products) / lengths, np.float32(1)) if lengths > 0 else np.float32(0)
+
+
+@kernel
+def judge_pairs(
+    lexicon: Lexicon,
+    head: Head,
+    lefts: Utf8,
+    rights: Utf8,
+    work: Workspace,
+    verdicts: NDArray[Any],
+    signals: NDArray[np.float32],
+) -> int:
+    """Fill in each pair's verdict, and its signals unless that array is empty.
+
+    The workspace is left holding the last pair's alignment. Returns as `embed_texts` does.
+    """
+    if (longest := max(_longest(lefts), _longest(rights))) > work.capacity:
+        return longest
+    table, network, space = pointers(lexicon), pointers(head), pointers(work)
+    for pair in range(len(verdicts)):
+        for texts, side in ((lefts, space.left), (rights, space.right)):
+            first, last = texts.offsets[pair], texts.offsets[pair + 1]
+            read(table, pointers(texts.data), first, last, len(texts.data), side)
+            if side.tally[0].traits & (DIGITS | WELDED):
+                mark_identifiers(side)
+            if side.tally[0].traits & NUMBER:
+                settle_numbers(side)
+        verdict = verdicts[pair]
+        verdict.blank = space.left.tally[0].words == 0 or space.right.tally[0].words == 0
+        if verdict.blank:
+            verdict.score = verdict.cosine = verdict.difference = verdict.kinds = 0
+            continue
+        # Ties go to the first text, so symmetry needs the same text first either way round.
+        precedence = _precedence(space.left, space.right)
+        left, right = (space.right, space.left) if precedence > 0 else (space.left, space.right)
+        loose_cosine = _align(table, left, right, space.slots)
+        verdict.cosine = _cosine(table, left, right)
+        verdict.difference = describe(left, right, verdict.cosine, loose_cosine, space.signals)
+        verdict.kinds = left.tally[0].kinds
+        verdict.score = apply_head(network, space.signals, verdict.kinds != 0)
+        if precedence == 0 and not verdict.kinds:
+            verdict.score = 5
+        if len(signals):
+            for signal in range(SIGNALS):
+                signals[pair, signal] = space.signals[signal]
+    return 0

@@ -1,0 +1,116 @@
+"""The model that likewise comes with, and those that `fit` makes from it."""
+
+import copy
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.native.threads import in_blocks
+from likewise.native.vectors import LANES
+from likewise.scoring.aligning.explaining import explanation
+from likewise.scoring.aligning.head import FEATURES, HIDDEN, SIGNALS, Head
+from likewise.scoring.aligning.kernels import VERDICT, embed_texts, judge_pairs
+from likewise.scoring.aligning.lexicon import WIDTH, open_lexicon
+from likewise.scoring.aligning.workspace import Workspace, workspace
+from likewise.scoring.explanation import Explanation
+from likewise.scoring.model import Model, Verdicts
+from likewise.text.columns import Texts, Utf8, utf8
+from likewise.vectors.folder import Folder, write_folder
+
+# Large enough to hide the cost of a call, small enough that threads finish together.
+_BLOCK_TEXTS = 2_048
+_NO_SIGNALS = np.empty((0, SIGNALS), np.float32)
+
+
+class AligningModel(Model):
+    dimensions = WIDTH
+
+    def __init__(self, folder: Folder) -> None:
+        settings = folder.settings
+        self.name = str(settings["name"])
+        self._folder = folder
+        self._lexicon = open_lexicon(folder)
+        layer = folder.array("head_layer", np.float32, FEATURES + 1, HIDDEN)
+        self._head = _head(layer.reshape(-1), folder.array("head_scale", np.float32, SIGNALS + 1))
+        if settings.get("threshold") is not None:
+            self.threshold = float(settings["threshold"])
+
+    def _embed(self, texts: Texts) -> NDArray[np.float32]:
+        vectors = np.empty((len(texts), WIDTH), np.float32)
+
+        def embed_block(start: int, stop: int) -> None:
+            block, out = utf8(texts, start, stop), vectors[start:stop].reshape(-1)
+            _with_room(lambda work: embed_texts(self._lexicon, block, work, out))
+
+        in_blocks(embed_block, len(texts), _BLOCK_TEXTS)
+        return vectors
+
+    def _judge(self, lefts: Texts, rights: Texts) -> Verdicts:
+        verdicts = self._verdicts(lefts, rights, _NO_SIGNALS)
+        return Verdicts(*(verdicts[name].copy() for name in ("score", "kinds", "difference", "blank")))
+
+    def _score_one(self, left: str, right: str) -> float:
+        return float(self._judge_one(left, right)[0]["score"])
+
+    def _explain(self, left: str, right: str) -> Explanation:
+        return explanation(left, right, *self._judge_one(left, right), self._lexicon.folding)
+
+    def _signals(self, lefts: Texts, rights: Texts) -> NDArray[np.float32]:
+        signals = np.zeros((len(lefts), SIGNALS), np.float32)
+        self._verdicts(lefts, rights, signals)
+        return signals
+
+    def _scale(self) -> NDArray[np.float32]:
+        return np.append(self._head.scale[:SIGNALS], np.float32(self._head.bias))
+
+    def _rescaled(self, scale: NDArray[np.float32], threshold: float | None) -> Model:
+        model = copy.copy(self)
+        model._head, model.threshold = _head(self._head.layer, scale), threshold
+        return model
+
+    def _save(self, path: Path, notes: dict[str, Any]) -> None:
+        settings = self._folder.settings | {"name": self.name, "threshold": self.threshold}
+        write_folder(path, settings | notes, self._folder.arrays | {"head_scale": self._scale()})
+
+    def _verdicts(self, lefts: Texts, rights: Texts, signals: NDArray[np.float32]) -> NDArray[Any]:
+        verdicts = np.empty(len(lefts), VERDICT)
+
+        def judge_block(start: int, stop: int) -> None:
+            pairs = utf8(lefts, start, stop), utf8(rights, start, stop)
+            self._run(*pairs, verdicts[start:stop], signals[start:stop])
+
+        in_blocks(judge_block, len(lefts), _BLOCK_TEXTS)
+        return verdicts
+
+    def _judge_one(self, left: str, right: str) -> tuple[Any, Workspace]:
+        verdicts = np.empty(1, VERDICT)
+        work = self._run(utf8([left]), utf8([right]), verdicts, _NO_SIGNALS)
+        return verdicts[0], work
+
+    def _run(
+        self, lefts: Utf8, rights: Utf8, verdicts: NDArray[Any], signals: NDArray[np.float32]
+    ) -> Workspace:
+        return _with_room(
+            lambda work: judge_pairs(
+                self._lexicon, self._head, lefts, rights, work, verdicts, signals
+            )
+        )
+
+
+def _with_room(run: Callable[[Workspace], int]) -> Workspace:
+    """Run a kernel; if it asks for a larger workspace, again with that."""
+    work = workspace()
+    if needed := run(work):
+        run(work := workspace(needed))
+    return work
+
+
+def _head(layer: NDArray[np.float32], scale: NDArray[np.float32]) -> Head:
+    if not (np.isfinite(layer).all() and np.isfinite(scale).all()):
+        raise ValueError("the head's weights are not finite")
+    padded = np.zeros(2 * LANES, np.float32)
+    padded[:SIGNALS] = scale[:SIGNALS]
+    return Head(layer, padded, float(scale[SIGNALS]))

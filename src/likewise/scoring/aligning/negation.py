@@ -1,0 +1,232 @@
+"""Opposites and negations, and where the two cancel."""
+
+from likewise.native.jit import inline, part
+from likewise.scoring.aligning.equals import borrow_vector, link
+from likewise.scoring.aligning.findings import (
+    NEGATION_CONFLICT,
+    OPPOSITE_CONFLICT,
+    is_firm,
+    is_linked,
+    record,
+)
+from likewise.scoring.aligning.lexicon import NONE, Lexicon, listed_relation
+from likewise.scoring.aligning.traits import (
+    ACTOR,
+    AFTER_STOP,
+    CLAUSE,
+    CODE,
+    FUNCTION,
+    NEGATED_OPPOSITE,
+    NEGATIVE,
+    NEGATOR,
+    NO,
+    ONLY,
+    OPPOSITE,
+    OR,
+    PARTICLE,
+    SYNONYM,
+    TO,
+    VERB,
+)
+from likewise.scoring.aligning.variants import nearby
+from likewise.scoring.aligning.workspace import Side
+
+NEGATED_OPPOSITE_COVER = 0.95
+SCOPE = 12  # A negation reaches to the end of its clause, or over this many words.
+_LEAD = 4  # How many words before an opposite its negation may stand.
+
+
+@inline
+def _negator_before(side: Side, at: int) -> int:
+    """The negation that applies straight to a word: "not" in "not very clean"."""
+    for before in range(at - 1, max(at - 1 - _LEAD, -1), -1):
+        traits = side.words[before].traits
+        if side.words[before + 1].traits & (AFTER_STOP | CLAUSE):
+            break
+        if traits & NEGATOR:
+            return before
+        # A particle belongs to the verb before it: "not turned on".
+        is_its_verb = side.words[at].traits & PARTICLE and before == at - 1
+        if traits & (VERB | ACTOR) and not traits & FUNCTION and not is_its_verb:
+            break
+    return NONE
+
+
+@inline
+def _cancel(this: Side, negator: int, at: int, other: Side, opposite: int) -> None:
+    link(this, at, other, opposite, NEGATED_OPPOSITE, NEGATED_OPPOSITE_COVER)
+    borrow_vector(this, at, at, other, opposite)
+    word = this.words[negator]
+    if word.partner != NONE and other.words[word.partner].traits & NEGATOR:
+        # Its twin stays in force, so the other text's negation may now lack an answer.
+        other.words[word.partner].best = 0
+    word.traits &= ~(NEGATOR | NEGATIVE)
+    word.partner, word.relation, word.best = opposite, NEGATED_OPPOSITE, NEGATED_OPPOSITE_COVER
+    for piece in range(word.first_piece, word.last_piece):
+        this.factors[piece] = 0
+
+
+@inline
+def _in_same_place(left: Side, at: int, right: Side, other: int) -> bool:
+    """Whether two particles follow the same verb or come before the same word."""
+    if at + 1 < left.tally[0].words and left.words[at + 1].partner == other + 1:
+        before = at > 0 and left.words[at - 1].partner == other - 1
+        if before or not left.words[at].traits & right.words[other].traits & FUNCTION:
+            return is_firm(left.words[at + 1])
+    for before in range(at - 1, max(at - 1 - _LEAD, -1), -1):
+        word = left.words[before]
+        if is_firm(word) and 0 < other - word.partner <= _LEAD:
+            adjacent = (before == at - 1) + (word.partner == other - 1)
+            if adjacent == 2 or (adjacent == 1 and word.traits & VERB):
+                return True
+    return False
+
+
+@part
+def oppose_particles(lexicon: Lexicon, left: Side, right: Side) -> None:
+    for at in range(left.tally[0].words):
+        word = left.words[at]
+        if not word.traits & PARTICLE or is_linked(word):
+            continue
+        for candidate in nearby(left, at, right):
+            other = right.words[candidate]
+            if (
+                other.traits & PARTICLE
+                and not is_linked(other)
+                and listed_relation(lexicon, word.entry, other.entry) == OPPOSITE
+                and _in_same_place(left, at, right, candidate)
+            ):
+                link(left, at, right, candidate, OPPOSITE, 0.0)
+                break
+
+
+@part
+def check_opposites(left: Side, right: Side) -> None:
+    """Two opposites conflict, unless just one of them is negated."""
+    for at in range(left.tally[0].words):
+        other = left.words[at].partner
+        if left.words[at].relation != OPPOSITE or right.words[other].relation != OPPOSITE:
+            continue
+        negator, other_negator = _negator_before(left, at), _negator_before(right, other)
+        if (negator == NONE) == (other_negator == NONE):
+            record(OPPOSITE_CONFLICT, left, at, at, right, other, other)
+        elif negator != NONE:
+            _cancel(left, negator, at, right, other)
+        else:
+            _cancel(right, other_negator, other, left, at)
+        left.words[at].traits &= ~NEGATIVE
+        right.words[other].traits &= ~NEGATIVE
+
+
+@inline
+def _scope_end(side: Side, at: int) -> int:
+    stop, limit = at + 1, min(at + 1 + SCOPE, side.tally[0].words)
+    while stop < limit and not side.words[stop].traits & (AFTER_STOP | CLAUSE):
+        stop += 1
+    return stop
+
+
+@inline
+def _negates(side: Side, at: int) -> bool:
+    """Not so in "not only", "or not" and "No, thanks". But "failed to" does."""
+    word, stop = side.words[at], _scope_end(side, at)
+    following = side.words[at + 1].entry if stop > at + 1 else NONE
+    if word.traits & CODE:
+        return False
+    if not word.traits & NEGATOR:
+        return following == TO and word.traits & VERB != 0 and not is_linked(word)
+    if stop == at + 1:
+        return word.entry != NO and not (at and side.words[at - 1].entry == OR)
+    return following != ONLY
+
+
+@inline
+def _answer(this: Side, at: int, other: Side) -> int:
+    """A negation in the other text that covers some of the same words."""
+    stop = _scope_end(this, at)
+    for candidate in nearby(this, at, other):
+        if not other.words[candidate].traits & NEGATOR:
+            continue
+        other_stop = _scope_end(other, candidate)
+        for covered in range(at + 1, stop):
+            word = this.words[covered]
+            if is_linked(word) and candidate < word.partner < other_stop:  # noqa: SIM102
+                if not word.traits & FUNCTION:
+                    return candidate
+    return NONE
+
+
+@inline
+def _spend_any(this: Side, at: int, other: Side, traits: int) -> bool:
+    """Use up a nearby word that may say what this negation does."""
+    for candidate in nearby(this, at, other):
+        word = other.words[candidate]
+        if word.traits & traits and (word.traits & NEGATOR or not is_firm(word)):
+            word.traits &= ~(NEGATOR | NEGATIVE)
+            return True
+    return False
+
+
+@part
+def _target(this: Side, at: int, other: Side) -> int:
+    """The word that is negated here and has a partner there, or NONE if the texts part ways."""
+    stop, fallback = _scope_end(this, at), NONE
+    for covered in range(at + 1, stop):
+        word = this.words[covered]
+        if word.traits & FUNCTION:
+            fallback = covered if fallback == NONE and is_firm(word) else fallback
+        elif is_firm(word):
+            return covered
+        else:
+            # "does not work" may be "is broken", but only if the other text has a word to spare.
+            for candidate in nearby(this, at, other):
+                spare = other.words[candidate]
+                if not spare.traits & FUNCTION and not is_firm(spare):
+                    return NONE
+            fallback = NONE - 1
+    if fallback == NONE and at and is_firm(this.words[at - 1]):
+        return at - 1
+    return max(fallback, NONE)
+
+
+@part
+def pair_negations(this: Side, other: Side) -> None:
+    """Take out the negations that negate nothing, or that the other text answers."""
+    for at in range(this.tally[0].words):
+        word = this.words[at]
+        if not word.traits & (NEGATOR | NEGATIVE):
+            continue
+        word.traits = word.traits | NEGATOR if _negates(this, at) else word.traits & ~NEGATOR
+        if word.traits & NEGATOR and (answer := _answer(this, at, other)) != NONE:
+            word.traits &= ~(NEGATOR | NEGATIVE)
+            other.words[answer].traits &= ~(NEGATOR | NEGATIVE)
+            word.best = other.words[answer].best = max(word.best, NEGATED_OPPOSITE_COVER)
+            if not is_linked(word) and not is_linked(other.words[answer]):
+                link(this, at, other, answer, SYNONYM, NEGATED_OPPOSITE_COVER)
+
+
+@inline
+def _has_own_target(this: Side, at: int, other: Side) -> bool:
+    """Whether a negation in the other text applies to a content word that this text also has."""
+    for candidate in nearby(this, at, other):
+        if other.words[candidate].traits & NEGATOR:
+            target = _target(other, candidate, this)
+            if target == NONE or other.words[target].traits & FUNCTION:
+                return False
+    return True
+
+
+@part
+def check_negations(this: Side, other: Side) -> None:
+    """A negation that is left conflicts, if the other text affirms what it denies."""
+    for at in range(this.tally[0].words):
+        word = this.words[at]
+        if not word.traits & NEGATOR or (target := _target(this, at, other)) == NONE:
+            continue
+        # Two negations agree unless each plainly has a word of its own: "tea, not coffee".
+        is_plain = not this.words[target].traits & FUNCTION and _has_own_target(this, at, other)
+        if _spend_any(this, at, other, NEGATIVE if is_plain else NEGATIVE | NEGATOR):
+            word.traits &= ~NEGATOR
+        else:
+            partner = this.words[target].partner
+            record(NEGATION_CONFLICT, this, at, target, other, partner, partner)

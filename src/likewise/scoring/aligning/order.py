@@ -1,0 +1,173 @@
+"""Conflicts of order: two words that have traded roles.
+
+A word's role is the preposition that governs it, or else its side of the verb. Phrases that move
+with their prepositions, items of a list and the passive voice trade no roles.
+"""
+
+from typing import Any
+
+from likewise.native.jit import inline, part
+from likewise.scoring.aligning.findings import ORDER_CONFLICT, is_firm, record
+from likewise.scoring.aligning.lexicon import NONE
+from likewise.scoring.aligning.traits import (
+    ACTOR,
+    AFTER_STOP,
+    AUXILIARY,
+    BY,
+    CLAUSE,
+    FUNCTION,
+    JOINER,
+    MARKER,
+    OF,
+    OPENER,
+    PARTICIPLE,
+    POSSESSIVE,
+    VERB,
+)
+from likewise.scoring.aligning.workspace import Side
+
+REACH = 8  # How many words may part a verb from its subject or object.
+_TRADE_REACH = 24
+
+
+@inline
+def _mark_roles(side: Side) -> None:
+    """Set each word's `note` to the entry of the marker that governs it, or NONE."""
+    words, marker, has_head = side.words, NONE, False
+    for at in range(side.tally[0].words):
+        word = words[at]
+        traits = word.traits
+        if traits & (AFTER_STOP | AUXILIARY | CLAUSE) or (traits & OPENER and has_head):
+            marker, has_head = NONE, False
+        if word.entry == POSSESSIVE and at:
+            words[at - 1].note = OF
+        elif traits & (MARKER | JOINER) == MARKER:
+            marker, has_head = word.entry, False
+        elif traits & JOINER:
+            has_head = False
+        elif traits & (VERB | ACTOR | PARTICIPLE) == VERB and has_head:
+            marker = NONE
+        elif traits & ACTOR:
+            has_head = True
+        word.note = marker
+
+
+@inline
+def _is_actor(word: Any) -> bool:
+    """Linked, and able to hold a role."""
+    return (word.traits & ACTOR != 0) & is_firm(word)
+
+
+@inline
+def _is_parted(side: Side, first: int, last: int, traits: int) -> bool:
+    found = 0
+    for at in range(min(first, last) + 1, max(first, last) + 1):
+        found |= side.words[at].traits
+    return found & traits != 0
+
+
+@inline
+def _traded_markers(left: Side, right: Side) -> bool:
+    """From savings to checking, and from checking to savings."""
+    count = left.tally[0].words
+    for at in range(count):
+        word = left.words[at]
+        if not _is_actor(word) or (role := right.words[word.partner].note) == word.note:
+            continue
+        for later in range(at + 1, min(at + _TRADE_REACH, count)):
+            other = left.words[later]
+            if (
+                other.note == role
+                and _is_actor(other)
+                and right.words[other.partner].note == word.note
+                and other.key != word.key
+                and abs(other.partner - word.partner) < _TRADE_REACH
+            ):
+                # A word with no marker may be anywhere, so it must really have changed places.
+                if role == NONE or word.note == NONE:  # noqa: SIM102
+                    if not _changed_places(left, at, later, right):
+                        continue
+                record(ORDER_CONFLICT, left, at, later, right, word.partner, other.partner)
+                return True
+    return False
+
+
+@inline
+def _changed_places(left: Side, at: int, later: int, right: Side) -> bool:
+    word, other = left.words[at], left.words[later]
+    parting = AFTER_STOP | JOINER
+    if _is_parted(left, at, later, parting) or _is_parted(right, word.partner, other.partner, parting):
+        return False
+    # "John's wife" and "the wife of John" keep their roles, so an owner need not move.
+    return other.partner < word.partner or OF in (word.note, other.note)
+
+
+@inline
+def _agent(side: Side, verb: int) -> int:
+    """The first linked word after a verb's "by", or NONE if the verb is not passive."""
+    for at in range(verb + 1, min(verb + REACH, side.tally[0].words)):
+        word = side.words[at]
+        if word.traits & (AFTER_STOP | CLAUSE) or (word.note == NONE and word.traits & ACTOR):
+            break
+        if word.note == BY and _is_actor(word):
+            return at
+    return NONE
+
+
+@inline
+def _argument(side: Side, verb: int, step: int) -> int:
+    """The nearest linked word without a marker, before (-1) or after (1) a verb."""
+    at = verb + step
+    while 0 <= at < side.tally[0].words and abs(at - verb) <= REACH:
+        word = side.words[at]
+        if side.words[max(at, at - step)].traits & (AFTER_STOP | CLAUSE | JOINER):
+            break
+        if word.note == NONE and _is_actor(word):
+            return at
+        at += step
+    return NONE
+
+
+@inline
+def _acts_as_verb(side: Side, at: int) -> bool:
+    traits = side.words[at].traits
+    if traits & (VERB | FUNCTION) != VERB or not at:
+        return False
+    before = side.words[at - 1].traits
+    if traits & PARTICIPLE:  # Not in "running shoes", unless an object is plainly next.
+        opens = at + 1 < side.tally[0].words and side.words[at + 1].traits & OPENER != 0
+        return before & AUXILIARY != 0 or opens
+    return before & (OPENER | ACTOR) != OPENER
+
+
+@part
+def _traded_sides(this: Side, other: Side) -> bool:
+    """The dog chased the postman; and the postman chased the dog, or it was chased by him."""
+    for verb in range(this.tally[0].words):
+        twin = this.words[verb].partner
+        if not is_firm(this.words[verb]) or not _acts_as_verb(this, verb):
+            continue
+        subject, target = _argument(this, verb, -1), _argument(this, verb, 1)
+        if subject == NONE or target == NONE or not _acts_as_verb(other, twin):
+            continue
+        if this.words[subject].key == this.words[target].key or _agent(this, verb) != NONE:
+            continue
+        was_subject, was_target = this.words[subject].partner, this.words[target].partner
+        if max(abs(was_subject - twin), abs(was_target - twin)) > REACH:
+            continue
+        if _agent(other, twin) != NONE:
+            traded = was_subject < twin < was_target and other.words[was_target].note == BY
+        else:
+            traded = was_target < twin < was_subject and other.words[was_subject].note == NONE
+        if traded and not _is_parted(other, was_subject, was_target, AFTER_STOP | JOINER):
+            record(ORDER_CONFLICT, this, subject, target, other, was_subject, was_target)
+            return True
+    return False
+
+
+@part
+def check_order(left: Side, right: Side) -> None:
+    _mark_roles(left)
+    _mark_roles(right)
+    if not _traded_markers(left, right) and not _traded_sides(left, right):
+        _traded_sides(right, left)

@@ -1,0 +1,97 @@
+"""Conflicts of numbers and of identifiers."""
+
+from typing import Any
+
+from likewise.native.jit import inline, part
+from likewise.scoring.aligning.findings import (
+    IDENTIFIER_CONFLICT,
+    NUMBER_CONFLICT,
+    is_linked,
+    record,
+)
+from likewise.scoring.aligning.lexicon import NONE
+from likewise.scoring.aligning.traits import CODE, GLUED, I_, NUMBER, SYNONYM, UNIT, A
+from likewise.scoring.aligning.workspace import Side
+
+
+@inline
+def _group(side: Side, at: int, trait: int) -> tuple[int, int]:
+    """The first and last of the glued words around `at` that have a trait."""
+    words, first, last = side.words, at, at
+    while first and words[first].traits & GLUED and words[first - 1].traits & trait:
+        first -= 1
+    while last + 1 < side.tally[0].words and ~words[last + 1].traits & (GLUED | trait) == 0:
+        last += 1
+    return first, last
+
+
+@part
+def _record_groups(trait: int, this: Side, at: int, other: Side, other_at: int) -> None:
+    """Record a conflict once for two whole groups."""
+    (first, last), (other_first, other_last) = _group(this, at, trait), _group(other, other_at, trait)
+    kind = IDENTIFIER_CONFLICT if trait == CODE else NUMBER_CONFLICT
+    record(kind, this, first, last, other, other_first, other_last)
+    for position in range(first, last + 1):
+        this.words[position].traits &= ~(CODE | NUMBER)
+    for position in range(other_first, other_last + 1):
+        other.words[position].traits &= ~(CODE | NUMBER)
+
+
+@inline
+def _is_left_over(word: Any, trait: int) -> bool:
+    return word.traits & trait != 0 and not is_linked(word)
+
+
+@inline
+def _beside(this: Side, at: int, other: Side, step: int) -> int:
+    """The word that stands where `at` does, going by the neighbour at `at + step`."""
+    neighbour = at + step
+    if 0 <= neighbour < this.tally[0].words and is_linked(this.words[neighbour]):
+        counterpart = this.words[neighbour].partner - step
+        if 0 <= counterpart < other.tally[0].words:
+            return counterpart
+    return NONE
+
+
+@part
+def check_in_place(this: Side, other: Side) -> None:
+    """Conflicts that only their place shows: a changed part or unit, or the letter A or I."""
+    for at in range(this.tally[0].words):
+        word = this.words[at]
+        if not word.traits & (CODE | NUMBER | UNIT):
+            continue
+        for step in range(-1, 2, 2):
+            if not 0 <= at + step < this.tally[0].words or not is_linked(this.words[at + step]):
+                continue
+            neighbour, counterpart = this.words[at + step], _beside(this, at, other, step)
+            twin = other.words[neighbour.partner]
+            is_glued = this.words[max(at, at + step)].traits & GLUED != 0
+            shared = word.traits & neighbour.traits & twin.traits
+            if is_glued and shared & CODE and (counterpart == NONE or word.partner != counterpart):
+                # XR-200 and XR-200S; but not XR-200 and a bare 200.
+                _record_groups(CODE, this, at, other, neighbour.partner)
+            elif is_glued and shared & NUMBER and word.partner == neighbour.partner + step:
+                _record_groups(NUMBER, this, at, other, neighbour.partner)  # 3-1 and 1-3
+            elif counterpart == NONE or word.relation <= SYNONYM:
+                continue
+            elif (rival := other.words[counterpart]).relation <= SYNONYM:
+                continue
+            elif word.traits & rival.traits & UNIT and twin.traits & NUMBER:
+                record(NUMBER_CONFLICT, this, at, at + step, other, counterpart, neighbour.partner)
+                word.traits &= ~(UNIT | CODE)
+                rival.traits &= ~(UNIT | CODE)
+            elif word.traits & CODE and word.length == 1 and rival.entry in (A, I_):
+                _record_groups(CODE, this, at, other, counterpart)
+
+
+@part
+def check_leftovers(trait: int, left: Side, right: Side) -> None:
+    """Each text has a number, or an identifier, that the other lacks."""
+    at = other = 0
+    while at < left.tally[0].words and other < right.tally[0].words:
+        if not _is_left_over(left.words[at], trait):
+            at += 1
+        elif not _is_left_over(right.words[other], trait):
+            other += 1
+        else:
+            _record_groups(trait, left, at, right, other)

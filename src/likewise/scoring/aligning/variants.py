@@ -1,0 +1,154 @@
+"""Links words that differ only in how they are written: typos, compounds and initials."""
+
+from typing import Any
+
+import numpy as np
+
+from likewise.native.jit import inline, part
+from likewise.scoring.aligning.equals import borrow_vector, link
+from likewise.scoring.aligning.lexicon import NONE, Lexicon, listed_relation
+from likewise.scoring.aligning.traits import (
+    AFTER_STOP,
+    CODE,
+    COMMON,
+    FORM,
+    FUNCTION,
+    LEXICAL,
+    NAME,
+    NUMBER,
+    OPPOSITE,
+    RARE,
+    TYPO,
+    UNLISTED,
+)
+from likewise.scoring.aligning.workspace import Side
+from likewise.vectors.keys import same_bytes
+
+TYPO_COVER = 0.95
+REACH = 32  # How far from its expected place, in words, a counterpart is looked for.
+_SHORTEST_GUESS = 5  # A shorter unknown word is only ever a typo of a common one.
+
+
+@inline
+def nearby(this: Side, at: int, other: Side) -> range:
+    """The other text's words around the place that matches `at`: in a short text, all of them."""
+    count = other.tally[0].words
+    if count <= REACH:
+        return range(count)
+    centre = at * count // this.tally[0].words
+    if at and this.words[at - 1].partner != NONE:
+        centre = this.words[at - 1].partner + 1
+    return range(max(centre - REACH, 0), min(centre + REACH, count))
+
+
+@inline
+def _one_slip_apart(this: Side, word: Any, other: Side, meant: Any) -> bool:
+    """One letter added, dropped or changed, or two swapped. A first letter can only be swapped."""
+    text, other_text = this.folded, other.folded
+    at, other_at, length, other_length = word.start, meant.start, word.length, meant.length
+    while length and other_length and text[at] == other_text[other_at]:
+        at, other_at, length, other_length = at + 1, other_at + 1, length - 1, other_length - 1
+    while length and other_length and text[at + length - 1] == other_text[other_at + other_length - 1]:
+        length, other_length = length - 1, other_length - 1
+    if length == 2 and other_length == 2:
+        return text[at] == other_text[other_at + 1] and text[at + 1] == other_text[other_at]
+    return length <= 1 and other_length <= 1 and at > word.start
+
+
+@inline
+def _could_be_meant(word: Any, meant: Any) -> bool:
+    if abs(word.length - meant.length) > 1 or meant.partner != NONE or meant.traits & CODE:
+        return False
+    if word.traits & UNLISTED and word.length >= _SHORTEST_GUESS:
+        return not meant.traits & UNLISTED
+    return meant.traits & (COMMON | NAME) == COMMON
+
+
+@part
+def link_typos(lexicon: Lexicon, this: Side, other: Side) -> None:
+    for at in range(this.tally[0].words):
+        word = this.words[at]
+        if not word.traits & (UNLISTED | RARE) or word.traits & (CODE | NUMBER) or word.best:
+            continue
+        for candidate in nearby(this, at, other):
+            meant = other.words[candidate]
+            if (
+                _could_be_meant(word, meant)
+                and _one_slip_apart(this, word, other, meant)
+                and listed_relation(lexicon, word.entry, meant.entry) != OPPOSITE
+            ):
+                link(this, at, other, candidate, TYPO, TYPO_COVER)
+                borrow_vector(this, at, at, other, candidate)
+                word.traits = word.traits & ~LEXICAL | meant.traits & LEXICAL
+                word.key, word.entry = meant.key, meant.entry
+                this.tally[0].traits |= word.traits
+                break
+
+
+@inline
+def _outline(first_byte: int, length: int) -> int:
+    """One bit of 64, by which most words can be ruled out unread."""
+    return np.int64(1) << ((first_byte * 5 + length * 23) & 63)  # type: ignore[return-value]
+
+
+@part
+def link_compounds(this: Side, other: Side) -> None:
+    """Link a word of this text to two of the other that spell it: login and log in."""
+    outlines = 0
+    for at in range(this.tally[0].words):
+        word = this.words[at]
+        is_free = (word.partner == NONE) & (word.length >= 4)
+        outlines |= _outline(this.folded[word.start], word.length) * is_free
+    for first in range(other.tally[0].words - 1):
+        head, tail = other.words[first], other.words[first + 1]
+        length = head.length + tail.length
+        if not outlines & _outline(other.folded[head.start], length):
+            continue
+        if head.partner != NONE or tail.partner != NONE or tail.traits & (AFTER_STOP | NUMBER):
+            continue
+        for at in nearby(other, first, this):
+            word = this.words[at]
+            if (
+                (word.length == length) & (word.partner == NONE) & (head.length * tail.length > 0)
+                and same_bytes(this.folded, word.start, other.folded, head.start, head.length)
+                and same_bytes(
+                    this.folded, word.start + head.length, other.folded, tail.start, tail.length
+                )
+            ):
+                _link_phrase(this, at, other, first, first + 1)
+                break
+
+
+@part
+def link_initials(this: Side, other: Side) -> None:
+    """Link a short name in this text to the words of the other whose initials it is: UN."""
+    for at in range(this.tally[0].words):
+        word = this.words[at]
+        if word.best or not 2 <= word.length <= 5 or not word.traits & (NAME | UNLISTED):
+            continue
+        for first in nearby(this, at, other):
+            last, letters = first, 0
+            while last < other.tally[0].words and letters < word.length:
+                spelled = other.words[last]
+                if spelled.partner != NONE or (letters and spelled.traits & AFTER_STOP):
+                    break
+                if not spelled.traits & FUNCTION:
+                    if other.folded[spelled.start] != this.folded[word.start + letters]:
+                        break
+                    letters += 1
+                elif not letters or last > first + word.length:
+                    break
+                last += 1
+            # Two letters fit too many phrases by chance, unless the phrase starts with a name.
+            if letters == word.length and (letters > 2 or other.words[first].traits & NAME):
+                _link_phrase(this, at, other, first, last - 1)
+                break
+
+
+@part
+def _link_phrase(this: Side, at: int, other: Side, first: int, last: int) -> None:
+    borrow_vector(other, first, last, this, at)
+    for part_at in range(last, first - 1, -1):
+        link(this, at, other, part_at, FORM, 1.0)
+        word = other.words[part_at]
+        word.traits = word.traits & ~LEXICAL | this.words[at].traits & LEXICAL
