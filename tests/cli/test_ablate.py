@@ -61,7 +61,7 @@ def test_each_run_is_what_evaluate_gives_and_effects_are_their_differences(
     assert list(study["runs"]) == RUNS
     for name in ("run2-nostop", "sif"):
         alone = command("evaluate", path, "--model", vectors, "--recipe", name, "--json")
-        assert study["runs"][name].items() <= json.loads(alone.out).items()
+        assert study["runs"][name] == json.loads(alone.out)
         assert "have no vector" in alone.err
     lefts, rights, gold = zip(*pairs(40), strict=True)
     pearson = {

@@ -46,12 +46,12 @@ def rows(*words):
     [
         ("run1", "cats is runs Paris"),
         ("run2", "cat be run Paris"),
-        ("run3", "The cats is the runs Paris ."),
-        ("run3-lemma", "the cat be the run Paris ."),
+        ("run3", "The cats is the runs Paris"),
+        ("run3-lemma", "the cat be the run Paris"),
         ("run1-nostop", "cats runs Paris"),
         ("run2-nostop", "cat run Paris"),
-        ("run3-nostop", "cats runs Paris ."),
-        ("run3-lemma-nostop", "cat run Paris ."),
+        ("run3-nostop", "cats runs Paris"),
+        ("run3-lemma-nostop", "cat run Paris"),
     ],
 )
 def test_a_paper_recipe_embeds_the_plain_sum_of_its_known_words(folder, recipe, summed):
@@ -62,7 +62,7 @@ def test_a_paper_recipe_embeds_the_plain_sum_of_its_known_words(folder, recipe, 
 
 def test_sif_is_the_default_and_follows_its_formula(folder):
     model, chosen = likewise.load(folder), rows("the", "cat", "runs", "Paris")
-    weights = 0.001 / (0.001 + COUNTS / COUNTS.sum())
+    weights = 1e-4 / (1e-4 + COUNTS / COUNTS.sum())
     centre = VECTORS.sum(0) / (len(WORDS) + 1)
     expected = unit(weights[chosen] @ (VECTORS[chosen] - centre))
     assert model.recipe == "sif"

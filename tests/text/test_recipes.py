@@ -19,7 +19,7 @@ def words(recipe, text):
         ("run2-nostop", "person baseball team"),
         ("run3-nostop", "person baseball team ."),
         ("run3-lemma-nostop", "person baseball team ."),
-        ("sif", "A person is on a baseball team"),
+        ("sif", "A person is on a baseball team ."),
     ],
 )
 def test_the_papers_sentence(recipe, left):

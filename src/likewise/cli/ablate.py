@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cli.gold_options import ScaleOption, SeedOption
 from likewise.cli.options import JsonOption, ThreadsOption, open_model
 from likewise.cli.progress import progress
 from likewise.cli.table_options import (
@@ -37,7 +38,8 @@ def ablate(
     report: Annotated[
         Path | None, typer.Option(metavar="HTML", help="Also write a self-contained page.")
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="For the bootstrap.")] = 0,
+    seed: SeedOption = 0,
+    scale: ScaleOption = None,
     columns: ColumnsOption = None,
     gold_column: GoldColumnOption = None,
     sheet: SheetOption = None,
@@ -57,7 +59,8 @@ def ablate(
         check_writable(report)
     options = ReadOptions(sheet, encoding, separator, header)
     pairs = open_pairs(path, options, columns, gold, gold_column)
-    lefts, rights, labels = as_list(pairs.lefts), as_list(pairs.rights), as_gold(pairs.gold)
+    lefts, rights = as_list(pairs.lefts), as_list(pairs.rights)
+    labels = as_gold(pairs.gold, scale)
     vectors = ablation.word_vectors(open_model(model, None, threads))
     with progress("Scoring", total=len(labels.rows)) as show:
         study = ablation.ablate(vectors, lefts, rights, labels, seed, show)
@@ -67,4 +70,7 @@ def ablate(
     if report:
         with whole_file(report) as draft:
             draft.write_text(views.page(pairs.name, study), "utf-8")
-    print(json.dumps(study.to_dict(), indent=2) if as_json else views.summary(pairs.name, study))
+    if as_json:
+        print(json.dumps(study.to_dict(pairs.name), indent=2))
+    else:
+        print(views.summary(pairs.name, study))

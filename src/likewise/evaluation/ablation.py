@@ -64,14 +64,16 @@ class Ablation:
     # From the best of the paper's eight runs to each of the others, and to sif.
     from_best: tuple[Comparison, ...]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, file: str) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         effects = {
             effect.step: _plain(effect.mean) | {"runs": [x.to_dict() for x in effect.comparisons]}
             for effect in self.effects
         }
         return {
-            "runs": {name: run.result.to_dict() for name, run in self.runs.items()},
+            "runs": {
+                name: {"file": file} | run.result.to_dict() for name, run in self.runs.items()
+            },
             "effects": effects,
             "from_best": [comparison.to_dict() for comparison in self.from_best],
             "unknown_share": {name: run.coverage.share for name, run in self.runs.items()},

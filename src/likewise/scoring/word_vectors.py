@@ -54,6 +54,11 @@ def _usable(name: str) -> Recipe:
     return recipe
 
 
+def _words(steps: list[tuple[str, list[str]]]) -> list[str]:
+    """What is looked up after a recipe's last step. Punctuation has no vector in any recipe."""
+    return list(filter(is_word, steps[-1][1]))
+
+
 class WordVectorModel(CosineModel):
     _training: dict[str, Any] | None = None
 
@@ -89,7 +94,7 @@ class WordVectorModel(CosineModel):
         units = np.zeros((len(texts), self.dimensions), np.float32)
         for start in range(0, len(texts), _BLOCK_TEXTS):
             block = slice(start, start + _BLOCK_TEXTS)
-            sums = self._sums([self._recipe.steps(t, self._tagger)[-1][1] for t in texts[block]])
+            sums = self._sums([_words(self._recipe.steps(t, self._tagger)) for t in texts[block]])
             lengths = np.sqrt((sums * sums).sum(axis=1, keepdims=True))
             np.divide(sums, lengths, out=units[block], where=lengths > 0)
         return units
@@ -98,8 +103,8 @@ class WordVectorModel(CosineModel):
         words = [word for sentence in sentences for word in sentence]
         ends = np.cumsum([0, *map(len, sentences)])
         rows = self._lexicon.rows(words, ends, any_case=self._recipe.any_case)
-        self._coverage.words += sum(map(is_word, words))
-        self._coverage.unknown += sum(is_word(words[at]) for at in np.flatnonzero(rows == ABSENT))
+        self._coverage.words += len(words)
+        self._coverage.unknown += int((rows == ABSENT).sum())
         known = np.flatnonzero(rows >= 0)
         add = self._lexicon.sif_sums if self._recipe.sif else self._lexicon.sums
         return add(rows[known], np.searchsorted(known, ends))
@@ -107,7 +112,7 @@ class WordVectorModel(CosineModel):
     def _steps(self, text: str) -> list[tuple[str, list[str]]]:
         """Each step's name and the words after it; last, those that are summed."""
         steps = self._recipe.steps(text, self._tagger)
-        words = steps[-1][1]
+        words = _words(steps)
         rows = self._lexicon.rows(words, np.array([0, len(words)]), self._recipe.any_case)
         return [*steps, ("with a vector", [self._lexicon.word(row) for row in rows[rows >= 0]])]
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from likewise.errors import InputError
 from likewise.text.tagging import Word, tag
-from likewise.text.tokens import is_word, tokenise
+from likewise.text.tokens import tokenise
 
 Tagger: TypeAlias = Callable[[tuple[str, ...]], Sequence[Word]]
 
@@ -19,7 +19,7 @@ class Recipe:
     content_words: bool = False
     lemmas: bool = False
     no_stop_words: bool = False
-    sif: bool = False  # No punctuation, lower case first, frequency weights and centring.
+    sif: bool = False  # Lower case first, frequency weights and centring.
 
     @property
     def needs_tagger(self) -> bool:
@@ -43,8 +43,6 @@ class Recipe:
         if self.no_stop_words:
             stop = stop_words()
             steps.append(("drop stop words", [word for word in words if word.lower() not in stop]))
-        if self.sif:
-            steps.append(("drop punctuation", list(filter(is_word, words))))
         return steps
 
 

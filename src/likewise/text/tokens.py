@@ -28,8 +28,8 @@ def tokenise(text: str) -> list[str]:
 
 
 def is_word(token: str) -> bool:
-    """Not punctuation or a symbol."""
-    return token.isalnum() or any(map(str.isalnum, token))
+    """Letters, digits or a picture such as an emoji; not punctuation."""
+    return token.isalnum() or any(c.isalnum() or unicodedata.category(c) == "So" for c in token)
 
 
 @cache

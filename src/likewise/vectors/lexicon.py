@@ -14,8 +14,9 @@ from likewise.vectors.word_table import WordTable
 # The row of a word that the key before it covers, such as the "york" of "new york".
 IN_PHRASE = -2
 _LONGEST_PHRASE = 8
-# The a of Arora, Liang and Ma's weight a / (a + p), for a word of frequency p.
-_SMOOTHING = 1e-3
+# The a of Arora, Liang and Ma's weight a / (a + p), for a word of frequency p. The best of six
+# values from 1e-5 to 1e-3 on dev, where it gains 0.015 over their 1e-3.
+_SMOOTHING = 1e-4
 
 
 class Lexicon:
@@ -33,10 +34,10 @@ class Lexicon:
     def rows(self, words: list[str], ends: NDArray[np.int64], any_case: bool) -> NDArray[np.int64]:
         """Each word's row, ABSENT or IN_PHRASE. Text `i` has `words[ends[i] : ends[i + 1]]`.
 
-        With `any_case`, a word is tried in lower case, then as written, then with a capital.
+        With `any_case`, a word is tried in lower case, as written, capitalised, then in capitals.
         """
         line = " ".join([*words, ""])
-        lines = [line.lower(), line, line.title()] if any_case else [line]
+        lines = [line.lower(), line, line.title(), line.upper()] if any_case else [line]
         rows = self._first_found(lines, 1)
         if self._longest > 1:
             self._join_phrases(rows, lines, ends)
@@ -90,5 +91,6 @@ class Lexicon:
 
     @cached_property
     def _centre(self) -> NDArray[np.float32]:
+        """The mean of the vectors and of zero, so that a table's only word keeps a direction."""
         vectors = self._table.vectors
         return (vectors.sum(axis=0, dtype=np.float64) / (len(vectors) + 1)).astype(np.float32)

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from likewise.errors import InputError
+from likewise.text.encodings import encoding_of
 from likewise.text.files import HEAD_BYTES, unpacked
 from likewise.training.word2vec.wikipedia import articles, is_dump
 
 STANDARD_INPUT = Path("-")
 # About a second of training, so that progress is smooth and no thread waits long for the others.
 BLOCK_CHARACTERS = 400_000
+_START_BYTES = 4096
 
 
 class Block(NamedTuple):
@@ -68,9 +70,9 @@ def _texts(files: Sequence[Path], encoding: str | None) -> Iterator[tuple[str, b
         source = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
         with source as file, unpacked(file, path) as content:
             head = content.peek(HEAD_BYTES)
-            chosen = encoding or _encoding(head)
-            start = head.decode(chosen, "ignore").removeprefix("\ufeff")
-            if "\0" in start:
+            chosen = encoding_of(head, len(head) < HEAD_BYTES, encoding)
+            start = head[:_START_BYTES].decode(chosen or "ascii", "ignore").removeprefix("\ufeff")
+            if not chosen or "\0" in start:
                 raise InputError(
                     f"{path} is not text. Give plain text or a Wikipedia XML dump, as it is or "
                     "compressed with gzip, bzip2 or xz; unpack an archive first."
@@ -80,15 +82,6 @@ def _texts(files: Sequence[Path], encoding: str | None) -> Iterator[tuple[str, b
             for text in texts:
                 yield text, is_markup, before + (file.tell() if file.seekable() else 0)
         before += disk_size(path)
-
-
-def _encoding(head: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    whole = head if len(head) < HEAD_BYTES else head.rstrip(bytes(range(128, 256)))
-    return (
-        UnicodeDammit(whole, user_encodings=["utf-8", "windows-1252"]).original_encoding or "utf-8"
-    )
 
 
 def _stretches(content: io.BufferedReader, encoding: str, path: Path) -> Iterator[str]:
