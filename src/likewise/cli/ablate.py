@@ -69,7 +69,7 @@ def ablate(
         warn(f"pairs with a text that has no known word score 0: {', '.join(blank)}.")
     if report:
         with whole_file(report) as draft:
-            draft.write_text(views.page(pairs.name, study), "utf-8")
+            draft.write_text(views.page(Path(pairs.name).name, study), "utf-8")
     if as_json:
         print(json.dumps(study.to_dict(pairs.name), indent=2))
     else:

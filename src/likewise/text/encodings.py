@@ -15,7 +15,10 @@ def encoding_of(start: bytes, is_whole: bool, named: str | None) -> str | None:
                 f'there is no encoding "{named}". Give --encoding a name such as utf-8, '
                 "windows-1252 or utf-16."
             ) from None
-        return codecs.lookup(named).name.removesuffix("-sig")
+        name = codecs.lookup(named).name.removesuffix("-sig")
+        if name in ("utf-16", "utf-32"):  # Name the byte order, so that a BOM is seen and kept.
+            name += "-be" if start.startswith("\ufeff".encode(f"{name}-be")) else "-le"
+        return name
     from bs4.dammit import UnicodeDammit
 
     end = len(start)
