@@ -24,6 +24,7 @@ from likewise.scoring.aligning.traits import (
     OPPOSITE,
     OR,
     PARTICLE,
+    REFUSAL,
     SYNONYM,
     TO,
     VERB,
@@ -134,7 +135,7 @@ def _negates(side: Side, at: int) -> bool:
     if word.traits & CODE:
         return False
     if not word.traits & NEGATOR:
-        return following == TO and word.traits & VERB != 0 and not is_linked(word)
+        return following == TO and word.traits & REFUSAL != 0 and not is_linked(word)
     if stop == at + 1:
         return word.entry != NO and not (at and side.words[at - 1].entry == OR)
     return following != ONLY

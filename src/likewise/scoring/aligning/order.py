@@ -59,6 +59,12 @@ def _is_actor(word: Any) -> bool:
 
 
 @inline
+def _can_be_marked(word: Any) -> bool:
+    """Any content word can: from hot to cold."""
+    return (word.traits & (FUNCTION | ACTOR) != FUNCTION) & is_firm(word)
+
+
+@inline
 def _is_parted(side: Side, first: int, last: int, traits: int) -> bool:
     found = 0
     for at in range(min(first, last) + 1, max(first, last) + 1):
@@ -72,13 +78,13 @@ def _traded_markers(left: Side, right: Side) -> bool:
     count = left.tally[0].words
     for at in range(count):
         word = left.words[at]
-        if not _is_actor(word) or (role := right.words[word.partner].note) == word.note:
+        if not _can_be_marked(word) or (role := right.words[word.partner].note) == word.note:
             continue
         for later in range(at + 1, min(at + _TRADE_REACH, count)):
             other = left.words[later]
             if (
                 other.note == role
-                and _is_actor(other)
+                and _can_be_marked(other)
                 and right.words[other.partner].note == word.note
                 and other.key != word.key
                 and abs(other.partner - word.partner) < _TRADE_REACH

@@ -7,6 +7,7 @@ import numpy as np
 from likewise.native.jit import inline, part
 from likewise.native.memory import address
 from likewise.native.vectors import LANES, add_scaled, byte_dot, lane_sum, load, store, zeros
+from likewise.scoring.aligning.formation import formed_opposites
 from likewise.scoring.aligning.lexicon import NONE, WIDTH, Lexicon, listed_relation
 from likewise.scoring.aligning.traits import (
     CODE,
@@ -24,7 +25,6 @@ from likewise.scoring.aligning.traits import (
     UNRELATED,
 )
 from likewise.scoring.aligning.workspace import BLOCK_WORDS, Side
-from likewise.vectors.keys import same_bytes
 from likewise.vectors.sums import sum_rows
 
 RELATED = 0.2  # Below this cosine, a listed relation is taken to be of another sense.
@@ -34,22 +34,6 @@ SYNONYM_LIFT, KIN_LIFT = 0.6, 0.4
 OPPOSITE_RANK = 0.7  # Only a closer match than this outranks a word's opposite.
 RIVAL_SHARE = 0.4  # Of their cosine, for two words that exclude each other.
 _INT8_LENGTH = 126.0
-
-# Beginnings that make opposites of one root, as the bytes and length of each.
-_PREFIX_PAIRS = (
-    *(("", prefix) for prefix in ("un", "non", "dis", "de", "anti", "in", "im", "ir", "il", "a")),
-    ("hyper", "hypo"), ("over", "under"), ("up", "down"), ("pre", "post"), ("in", "ex"),
-    ("in", "out"), ("en", "de"), ("en", "dis"), ("endo", "exo"), ("intra", "extra"),
-    ("micro", "macro"), ("homo", "hetero"), ("pro", "anti"),
-)  # fmt: skip
-_PREFIXES = np.array(
-    [
-        [int.from_bytes(first.encode(), "big"), len(first), int.from_bytes(second.encode(), "big"), len(second)]
-        for pair in _PREFIX_PAIRS
-        for first, second in (pair, pair[::-1])
-    ]
-)  # fmt: skip
-_SHORTEST_ROOT = 4
 
 
 @inline
@@ -85,31 +69,6 @@ def _locate_rows(lexicon: Lexicon, side: Side, first: int, last: int) -> None:
         side.loose_scales[slot] = 1 / np.sqrt(lane_sum(squares) + 1e-12)
 
 
-@inline
-def _prefix(side: Side, word: Any, length: int) -> int:
-    value = 0
-    for at in range(word.start, word.start + length):
-        value = value << 8 | side.folded[at]
-    return value
-
-
-@inline
-def _formed_opposites(left: Side, word: Any, right: Side, other: Any) -> bool:
-    """For words that the lexicon lacks: unmute and mute, hyperkalemic and hypokalemic."""
-    for pair in range(len(_PREFIXES)):
-        skip, other_skip = _PREFIXES[pair, 1], _PREFIXES[pair, 3]
-        root = word.length - skip
-        if (
-            root == other.length - other_skip
-            and root >= _SHORTEST_ROOT
-            and _prefix(left, word, skip) == _PREFIXES[pair, 0]
-            and _prefix(right, other, other_skip) == _PREFIXES[pair, 2]
-            and same_bytes(left.folded, word.start + skip, right.folded, other.start + other_skip, root)
-        ):
-            return True
-    return False
-
-
 @part
 def _relate(lexicon: Lexicon, left: Side, at: int, right: Side, other_at: int) -> int:
     word, other = left.words[at], right.words[other_at]
@@ -120,7 +79,7 @@ def _relate(lexicon: Lexicon, left: Side, at: int, right: Side, other_at: int) -
         return RIVAL  # Whether they conflict depends on their place.
     if relation != UNRELATED:
         return relation
-    if (word.traits | other.traits) & UNLISTED and _formed_opposites(left, word, right, other):
+    if (word.traits | other.traits) & UNLISTED and formed_opposites(left, word, right, other):
         return OPPOSITE
     if word.traits & (NAME | UNLISTED) and other.traits & (NAME | UNLISTED):
         return RIVAL

@@ -24,6 +24,7 @@ PARTICIPLE = 1 << 19  # An -ing form.
 QUESTION = 1 << 20
 OWN_ROW = 1 << 21  # Can start a word that has no row.
 CONTRACTION = 1 << 22
+REFUSAL = 1 << 23  # Negates what follows its "to", as "fail" does.
 LEXICAL = (1 << 24) - 1
 
 # Traits that a word's place in its text gives it.

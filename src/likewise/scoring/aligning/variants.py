@@ -27,6 +27,7 @@ from likewise.vectors.keys import same_bytes
 TYPO_COVER = 0.95
 REACH = 32  # How far from its expected place, in words, a counterpart is looked for.
 _SHORTEST_GUESS = 5  # A shorter unknown word is only ever a typo of a common one.
+_SHORTEST_BLIND_GUESS = 8  # And only from this length on, of another unknown one.
 
 
 @inline
@@ -60,7 +61,7 @@ def _could_be_meant(word: Any, meant: Any) -> bool:
     if abs(word.length - meant.length) > 1 or meant.partner != NONE or meant.traits & CODE:
         return False
     if word.traits & UNLISTED and word.length >= _SHORTEST_GUESS:
-        return not meant.traits & UNLISTED
+        return not meant.traits & UNLISTED or word.length >= _SHORTEST_BLIND_GUESS
     return meant.traits & (COMMON | NAME) == COMMON
 
 

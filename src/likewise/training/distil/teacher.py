@@ -24,6 +24,7 @@ MAX_TOKENS = 128
 
 def teach(texts: Sequence[str], work: Path, say: Callable[[str], None]) -> NDArray[np.float16]:
     """Embed with every teacher, side by side. Shards are kept in `work`, so a rerun resumes."""
+    work.mkdir(parents=True, exist_ok=True)
     shards = []
     for start in range(0, len(texts), SHARD_TEXTS):
         shard = texts[start : start + SHARD_TEXTS]
