@@ -11,15 +11,15 @@ from pathlib import Path
 
 import numpy as np
 from model2vec import StaticModel
-from model2vec.distill import distill
-from sentence_transformers import SentenceTransformer, models
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer import modules
 
 import likewise
 from benchmarks import data
+from benchmarks.rivals import MINILM, model2vec_folder
 from benchmarks.timing import machine, medians, note, print_table
 from likewise.scoring.model2vec_export import export_model2vec
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 TRANSFORMERS = (
     MINILM,
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -48,23 +48,15 @@ def compare(label, name, encode, texts, timed):
 
 def other_settings(folder):
     """MiniLM with a prompt, every kind of pooling, and the layers that may follow."""
-    transformer = models.Transformer(MINILM)
+    transformer = modules.Transformer(MINILM)
     modes = ("cls", "max", "mean", "mean_sqrt_len_tokens", "weightedmean", "lasttoken")
-    pooling = models.Pooling(384, pooling_mode=modes, include_prompt=False)
-    layers = [models.LayerNorm(6 * 384), models.Dense(6 * 384, 128), models.Normalize()]
+    pooling = modules.Pooling(384, pooling_mode=modes, include_prompt=False)
+    layers = [modules.LayerNorm(6 * 384), modules.Dense(6 * 384, 128), modules.Normalize()]
     model = SentenceTransformer(
         modules=[transformer, pooling, *layers], prompts={"q": "query: "}, default_prompt_name="q"
     )
     model.save(str(folder))
     return model
-
-
-def distilled():
-    folder = data.cache() / "model2vec-minilm"
-    if not (folder / "modules.json").exists():
-        note("Distilling a Model2Vec model")
-        distill(MINILM).save_pretrained(folder)
-    return folder
 
 
 def agreement(names, scratch):
@@ -79,10 +71,11 @@ def agreement(names, scratch):
     encode = other_settings(scratch / "layers").encode
     yield compare("MiniLM with every pooling and layer", scratch / "layers", encode, texts, timed)
 
+    distilled = model2vec_folder()
     texts, timed = texts + sentences[:10_000], sentences[:20_000]
-    encode = partial(StaticModel.from_pretrained(distilled()).encode, max_length=None)
-    yield compare("Model2Vec, distilled from MiniLM", distilled(), encode, texts, timed)
-    static = SentenceTransformer(modules=[models.StaticEmbedding.from_model2vec(str(distilled()))])
+    encode = partial(StaticModel.from_pretrained(distilled).encode, max_length=None)
+    yield compare("Model2Vec, distilled from MiniLM", distilled, encode, texts, timed)
+    static = SentenceTransformer(modules=[modules.StaticEmbedding.from_model2vec(str(distilled))])
     static[0].tokenizer.no_truncation()
     static.float().save(str(scratch / "static"))
     encode = partial(static.encode, batch_size=1024)

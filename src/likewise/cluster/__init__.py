@@ -1,0 +1,1 @@
+"""score, dedupe and leaks on a Dask cluster. See docs/scale.md."""

@@ -1,0 +1,102 @@
+"""Puts each partition's result where the user asked, whole or not at all."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from likewise.cluster.job import Job
+from likewise.cluster.partitions import unseen
+from likewise.errors import InputError
+from likewise.scoring.model import Model
+from likewise.tables.reading import PARQUET_ENDINGS
+from likewise.tables.source import Source
+from likewise.tables.writing import check_output, is_standard_output, open_writer, write_table
+
+# A task that gives a partition's table, and anything else that the client wants to know.
+Maker = Callable[..., tuple[pa.Table, Any]]
+
+_PART = re.compile(r"part-\d{6}\.parquet")
+
+
+def is_folder(output: Path | None) -> bool:
+    if output is None or is_standard_output(output):
+        return False
+    return output.is_dir() or (
+        not output.exists() and output.suffix.lower() in ("", *PARQUET_ENDINGS)
+    )
+
+
+def check_destination(output: Path | None, source: Source) -> None:
+    """Refuse, before any long work, an output that cannot be written or would lose something."""
+    if output is None or not is_folder(output):
+        check_output(output, source)
+    elif not os.access(output.resolve().parent, os.W_OK):
+        raise InputError(f"the folder {output.parent} is missing or read-only. Write elsewhere.")
+    elif output.exists() and not all(_PART.fullmatch(entry.name) for entry in output.iterdir()):
+        raise InputError(f"{output} holds other files than an earlier run's. Choose a new folder.")
+    elif source.path and output.resolve().parent == source.path.resolve():
+        raise InputError(f"{output} would become part of the input. Write outside {source.name}.")
+
+
+def deliver(
+    job: Job,
+    stage: str,
+    make: Maker,
+    arguments: list[tuple[Any, ...]],
+    output: Path | None,
+    source: Source,
+    counted: bool = False,
+) -> list[Any]:
+    """Write the table that `make` gives for each set of arguments, and return what else it gave.
+
+    Workers write the files of a folder. One file is written here, a partition at a time.
+    """
+    check_destination(output, source)
+    if output is None or not is_folder(output):
+        notes = []
+        with open_writer(output, source) as writer:
+            for table, note in job.results(stage, make, arguments, counted):
+                writer.write(table)
+                notes.append(note)
+        return notes
+    with _whole_folder(output.resolve()) as draft:
+        tasks = [
+            (make, draft / f"part-{number:06}.parquet", *each)
+            for number, each in enumerate(arguments)
+        ]
+        return list(job.results(stage, _write_part, tasks, counted))
+
+
+def _write_part(model: Model, make: Maker, path: Path, *arguments: Any) -> Any:
+    if not path.parent.is_dir():
+        raise unseen(path.parent.parent)
+    table, note = make(model, *arguments)
+    write_table(table, path)
+    return note
+
+
+@contextmanager
+def _whole_folder(path: Path) -> Iterator[Path]:
+    """A hidden draft, which takes the folder's place only if the block ends well."""
+    draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.partial")
+    old = draft.with_suffix(".old")
+    draft.mkdir()
+    try:
+        yield draft
+        for leftover in draft.glob(".*"):  # Of workers that died while they wrote.
+            leftover.unlink(missing_ok=True)
+        if path.exists():
+            path.rename(old)
+        draft.rename(path)
+    finally:
+        if old.exists() and not path.exists():
+            old.rename(path)
+        elif draft.exists():
+            draft.rename(old)  # Out of the way of workers that have not yet stopped.
+        shutil.rmtree(old, ignore_errors=True)
