@@ -62,9 +62,10 @@ def test_a_paper_recipe_embeds_the_plain_sum_of_its_known_words(folder, recipe, 
 
 def test_sif_is_the_default_and_follows_its_formula(folder):
     model, chosen = likewise.load(folder), rows("the", "cat", "runs", "Paris")
-    weights = 1e-4 / (1e-4 + COUNTS / COUNTS.sum())
+    in_any_case = np.array([9000 + 900, 40, 9, 10])
+    weights = 1e-4 / (1e-4 + in_any_case / COUNTS.sum())
     centre = VECTORS.sum(0) / (len(WORDS) + 1)
-    expected = unit(weights[chosen] @ (VECTORS[chosen] - centre))
+    expected = unit(weights @ (VECTORS[chosen] - centre))
     assert model.recipe == "sif"
     assert np.allclose(model.embed(["The CAT runs Paris."]), expected, atol=1e-6)
 

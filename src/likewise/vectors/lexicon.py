@@ -15,7 +15,7 @@ from likewise.vectors.word_table import WordTable
 IN_PHRASE = -2
 _LONGEST_PHRASE = 8
 # The a of Arora, Liang and Ma's weight a / (a + p), for a word of frequency p. The best of six
-# values from 1e-5 to 1e-3 on dev, where it gains 0.015 over their 1e-3.
+# values from 1e-5 to 1e-3 on dev, where it gains 0.016 over 1e-3.
 _SMOOTHING = 1e-4
 
 
@@ -87,7 +87,13 @@ class Lexicon:
 
     @cached_property
     def _weights(self) -> NDArray[np.float32]:
-        return (_SMOOTHING / (_SMOOTHING + self._frequencies)).astype(np.float32)
+        """A word's frequency is that of all its cases: "i" is rare in print, but "I" is not."""
+        data, offsets = self._table.words
+        line = np.insert(np.where(data == ord(" "), 0, data), offsets[1:], ord(" ")).tobytes()
+        lower = look_up(self._keys, line.decode().lower())
+        groups = np.where(lower == ABSENT, np.arange(len(lower)), lower)
+        frequencies = np.bincount(groups, self._frequencies)[groups]
+        return (_SMOOTHING / (_SMOOTHING + frequencies)).astype(np.float32)
 
     @cached_property
     def _centre(self) -> NDArray[np.float32]:
