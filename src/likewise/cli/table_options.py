@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from likewise.cli.options import say
+from likewise.errors import warn
 from likewise.tables.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -91,3 +92,11 @@ def open_pairs(
     if pairs.choice:
         say(pairs.choice)
     return pairs
+
+
+def report_blank(count: int) -> None:
+    """Say how many pairs scored 0 because a text was blank."""
+    if count == 1:
+        warn("1 pair has a text that is blank or has no known word, so it scores 0.")
+    elif count:
+        warn(f"{count:,} pairs have a text that is blank or has no known word, so they score 0.")

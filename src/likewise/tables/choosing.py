@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from likewise.errors import InputError
 from likewise.tables import names
-from likewise.tables.columns import find_column, listing
+from likewise.tables.columns import describe, find_column, listing
 from likewise.tables.source import Source
 
 _PROSE_WORDS = 3  # On average. Names, places and categories have fewer.
@@ -104,6 +104,14 @@ def pair_columns(source: Source, wanted: Sequence[str] | None = None) -> tuple[i
         f"it is not clear which two columns of {source.name} to compare. {listing(source)} "
         "Choose them with --columns A B."
     )
+
+
+def pair_choice(source: Source, sides: tuple[int, int]) -> str | None:
+    """A sentence that names the columns, unless there was nothing to choose."""
+    if len(source.names) == 2 and not source.has_header:
+        return None
+    left, right = (describe(source, position) for position in sides)
+    return f"Comparing columns {left} and {right} of {source.name}."
 
 
 def gold_column(source: Source, taken: Sequence[int] = ()) -> int | None:

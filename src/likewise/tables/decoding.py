@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from likewise.errors import InputError
+from likewise.text.encodings import encoding_of
 
 BLOCK_BYTES = 2 << 20
 _BOM = "\ufeff"
@@ -24,8 +25,10 @@ class TextFile:
         if start.startswith(b"\x1f\x8b"):
             self._stream, start = gzip.GzipFile(fileobj=_Resumed(start, file), mode="rb"), b""
         self._first = start + self._read(BLOCK_BYTES - len(start))
-        self.is_short = len(self._first) < BLOCK_BYTES
-        self.encoding = _codec(encoding) if encoding else self._guess_encoding()
+        encoding = encoding_of(self._first, len(self._first) < BLOCK_BYTES, encoding)
+        if encoding is None:
+            raise self._not_text()
+        self.encoding = encoding
         head = self._first.decode(self.encoding, "replace")
         self.bom = head.startswith(_BOM)
         self.head = head.removeprefix(_BOM)
@@ -62,20 +65,6 @@ class TextFile:
     def fraction_read(self) -> float | None:
         return min(self._file.tell() / self._size, 1) if self._size else None
 
-    def _guess_encoding(self) -> str:
-        from bs4.dammit import UnicodeDammit
-
-        end = len(self._first)
-        # The block may stop inside a character. Two ASCII bytes end one in every encoding.
-        while not self.is_short and end > 4 and not self._first[end - 2 : end].isascii():
-            end -= 4
-        if not end:
-            return "utf-8"
-        guess = UnicodeDammit(self._first[:end], user_encodings=["utf-8", "windows-1252"])
-        if guess.contains_replacement_characters or not guess.original_encoding:
-            raise self._not_text()
-        return codecs.lookup(guess.original_encoding).name
-
     def _not_text(self) -> InputError:
         return InputError(
             f"{self.name} does not look like text. Save it as CSV, JSON Lines, Parquet or .xlsx, "
@@ -111,14 +100,3 @@ def _size(file: BinaryIO) -> int | None:
     here, size = file.tell(), file.seek(0, 2)
     file.seek(here)
     return size
-
-
-def _codec(encoding: str) -> str:
-    try:
-        "".encode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(
-            f'there is no encoding "{encoding}". Give --encoding a name such as utf-8, '
-            "windows-1252 or utf-16."
-        ) from None
-    return codecs.lookup(encoding).name.removesuffix("-sig")

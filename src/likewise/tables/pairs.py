@@ -52,7 +52,7 @@ def read_pairs(
     if not table.num_rows:
         raise InputError(f"{source.name} has no pairs. Give a table with two texts in each row.")
     lefts, rights = (texts(source, table, position) for position in sides)
-    choice = None if columns else pair_choice(source, sides)
+    choice = None if columns else choosing.pair_choice(source, sides)
     if labels is None:
         assert gold is not None
         values = _read_gold(gold, gold_column, source.name, table.num_rows)
@@ -62,13 +62,6 @@ def read_pairs(
             start = choice or f"{source.name}:"
             choice = f"{start} Gold is column {describe(source, labels)}."
     return Pairs(source.name, lefts, rights, values, choice)
-
-
-def pair_choice(source: Source, sides: tuple[int, int]) -> str | None:
-    if len(source.names) == 2 and not source.has_header:
-        return None
-    left, right = (describe(source, position) for position in sides)
-    return f"Comparing columns {left} and {right} of {source.name}."
 
 
 def read_predictions(path: PathLike, pairs: Pairs) -> NDArray[np.float64]:
@@ -111,7 +104,7 @@ def _prediction_position(source: Source) -> int:
     found = next((name for name in _PREDICTION_NAMES if name in plain), None)
     if found is None and len(plain) > 1:
         raise InputError(
-            f'{source.name} has no column "score". {listing(source)} Give the predictions that name.'
+            f'{source.name} has no column "score". {listing(source)} Rename the right one.'
         )
     return plain.index(found) if found else 0
 

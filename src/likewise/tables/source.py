@@ -39,6 +39,7 @@ class Batch(NamedTuple):
 
     table: pa.Table
     lines: pa.Array | None = None
+    fraction_read: float | None = None  # With this batch.
 
 
 class Source(ABC):
@@ -68,7 +69,7 @@ class Source(ABC):
         for batch in self._batches(needed, whole_rows):
             if batch.table.num_rows:
                 empty = False
-                yield batch
+                yield batch._replace(fraction_read=self.fraction_read())
         if empty:
             yield Batch(self.schema.empty_table())
 

@@ -1,0 +1,119 @@
+"""likewise score: a score for every row of a table."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from likewise.cli.cluster_option import ClusterOption, check_output_for, open_job
+from likewise.cli.coverage import report_coverage
+from likewise.cli.options import ModelOption, RecipeOption, ThreadsOption, open_model, say
+from likewise.cli.progress import progress
+from likewise.cli.table_options import (
+    ColumnsOption,
+    EncodingOption,
+    HeaderOption,
+    OutputOption,
+    ReadOptions,
+    SeparatorOption,
+    SheetOption,
+    report_blank,
+)
+
+if TYPE_CHECKING:
+    from likewise.scoring.model import Model
+    from likewise.tables.source import Batch, Source
+
+# Read while the model loads, which keeps only one core busy. Each is about 4 MB in memory.
+_BATCHES_AHEAD = 16
+
+
+def score(
+    pairs: Annotated[
+        str, typer.Argument(metavar="PAIRS", help="A table with two texts in each row, or -.")
+    ],
+    columns: ColumnsOption = None,
+    output: OutputOption = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add the conflicts and the unmatched words.")
+    ] = False,
+    model: ModelOption = None,
+    recipe: RecipeOption = None,
+    threads: ThreadsOption = None,
+    cluster: ClusterOption = None,
+    sheet: SheetOption = None,
+    encoding: EncodingOption = None,
+    separator: SeparatorOption = None,
+    header: HeaderOption = None,
+) -> None:
+    """Score every pair in a table: one number a line, or with -o the table and a new column."""
+    from likewise.native.threads import set_threads, thread_count
+    from likewise.tables.choosing import pair_choice, pair_columns
+    from likewise.tables.overlap import read_ahead
+    from likewise.tables.reading import ending_of, open_table
+    from likewise.tables.writing import is_input
+
+    set_threads(threads)
+    with open_table(
+        pairs, ReadOptions(sheet, encoding, separator, header), columns or ()
+    ) as source:
+        check_output_for(cluster, output, source)
+        sides = pair_columns(source, columns)
+        if not columns and (choice := pair_choice(source, sides)):
+            say(choice)
+        keeps_table = output is not None and (
+            ending_of(output) != ".txt" or is_input(output, source)
+        )
+        if cluster is not None:
+            from likewise.cluster.scoring import score as score_on_cluster
+
+            scorer = open_model(model, recipe, threads)
+            with open_job(cluster, scorer, source) as job:
+                blank = score_on_cluster(job, source, sides, output, keeps_table, explain)
+        else:
+            # A thread that waits on a pipe could not be stopped.
+            is_file = source.path is not None and source.path.is_file()
+            ahead = _BATCHES_AHEAD if is_file and thread_count() > 1 else 0
+            with read_ahead(source.stream(sides, keeps_table), ahead) as batches:
+                scorer = open_model(model, recipe, threads)
+                blank = _write_scores(scorer, source, batches, sides, output, keeps_table, explain)
+    report_blank(blank)
+    report_coverage(scorer)
+
+
+def _write_scores(
+    model: "Model",
+    source: "Source",
+    batches: Iterator["Batch"],
+    sides: tuple[int, int],
+    output: Path | None,
+    keeps_table: bool,
+    explain: bool,
+) -> int:
+    """Returns the number of pairs with a blank text."""
+    from likewise.native.threads import thread_count
+    from likewise.tables.columns import add_columns, new_table, texts
+    from likewise.tables.overlap import write_behind
+    from likewise.tables.score_columns import score_columns
+    from likewise.tables.writing import is_standard_output, open_writer
+
+    rows = blank = 0
+    is_printed = is_standard_output(output)
+    with (
+        progress("Scoring") as show,
+        open_writer(output, source) as writer,
+        write_behind(writer.write, threaded=thread_count() > 1 and not is_printed) as write,
+    ):
+        for table, lines, fraction in batches:
+            lefts, rights = (texts(source, table, side, rows) for side in sides)
+            new, blank_here = score_columns(model, lefts, rights, explain)
+            if keeps_table:
+                write(add_columns(table, new), lines)
+            else:
+                write(new_table(new))
+            rows, blank = rows + table.num_rows, blank + blank_here
+            if not (is_printed and sys.stdout.isatty()):  # A bar would break into the scores.
+                show(fraction or 0, None if fraction is None else 1)
+    return blank
