@@ -1,0 +1,96 @@
+"""The new columns that dedupe, match and leaks write. Rows are numbered from 1."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from likewise.scoring.model import Model
+from likewise.tables.columns import add_columns
+from likewise.tasks.candidates.nearest import NONE, Rows
+from likewise.tasks.leakage import Leaks
+from likewise.tasks.matching import Matches
+from likewise.text.columns import Column
+
+
+def row_numbers(positions: Rows) -> NDArray[Any]:
+    return np.ma.masked_equal(positions + 1, NONE + 1)
+
+
+def conflict_words(
+    model: Model,
+    lefts: Sequence[Column],
+    rights: Sequence[Column],
+    partners: Rows,
+    has_conflict: NDArray[np.bool_],
+) -> Column:
+    """The conflicts of each left row with `partners[row]`, in all columns; null where none."""
+
+    @lru_cache(4_096)
+    def words(left: str, right: str) -> list[str]:
+        return [str(conflict) for conflict in model._explain(left, right).conflicts]
+
+    rows = np.flatnonzero(has_conflict)
+    columns = [
+        map(words, left.take(rows).to_pylist(), right.take(partners[rows]).to_pylist())
+        for left, right in zip(lefts, rights, strict=True)
+    ]
+    cells = np.full(len(partners), None)
+    cells[rows] = [
+        "; ".join(c for found in row for c in found) for row in zip(*columns, strict=True)
+    ]
+    return pa.array(cells, pa.large_string())
+
+
+def dedupe_columns(
+    duplicate_of: Rows, scores: NDArray[np.float32], conflicts: Column, review_with: Rows
+) -> dict[str, Any]:
+    return {
+        "duplicate_of": row_numbers(duplicate_of),
+        "score": scores,
+        "conflicts": conflicts,
+        "review_with": row_numbers(review_with),
+    }
+
+
+def leak_columns(model: Model, test: Column, leaks: Leaks) -> dict[str, Any]:
+    trains = pa.array(leaks._closest.texts, pa.large_string())
+    conflicts = conflict_words(model, [test], [trains], np.arange(len(test)), leaks.conflicts != "")
+    return {
+        "train_row": row_numbers(leaks.train_index),
+        "kind": pa.array(leaks.kind, pa.large_string(), mask=leaks.train_index == NONE),
+        "score": leaks.scores,
+        "conflicts": conflicts,
+    }
+
+
+def match_table(
+    model: Model,
+    queries: pa.Table,
+    query_texts: Column,
+    candidates: pa.Table,
+    candidate_texts: Column,
+    matches: Matches,
+) -> pa.Table:
+    """A row for each match, and one for each query without any. `candidates` lacks its texts."""
+    is_written = matches.indices != NONE
+    is_written[:, 0] = True
+    rows, ranks = np.nonzero(is_written)
+    found = matches.indices[is_written]
+    taken = pa.array(found, mask=found == NONE)
+    has_conflict = matches.conflicts[is_written] != ""
+    texts = query_texts.take(rows)
+    columns = [
+        ("match_row", row_numbers(found)),
+        ("match_text", candidate_texts.take(taken)),
+        ("rank", ranks + 1),
+        ("score", matches.scores[is_written]),
+        ("runner_up_score", matches.runner_up_scores[is_written]),
+        ("conflicts", conflict_words(model, [texts], [candidate_texts], found, has_conflict)),
+    ]
+    others = zip(candidates.column_names, candidates.columns, strict=True)
+    columns += [(f"match_{name}", column.take(taken)) for name, column in others]
+    return add_columns(queries.take(rows), columns)

@@ -1,0 +1,201 @@
+"""Marks the texts that repeat an earlier one."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from likewise.errors import InputError
+from likewise.scoring.loading import resolve
+from likewise.scoring.model import Embedded, Model
+from likewise.tasks import copies, settling, thresholds
+from likewise.tasks.candidates.nearest import NONE, Allowed, Rows
+from likewise.tasks.candidates.search import Candidates, Reach
+from likewise.tasks.pairs import Pairs, join_pairs, pick, verify
+from likewise.tasks.results import Result, kind_names
+from likewise.tasks.settling import Settled
+from likewise.text.columns import Column, as_column
+
+# `python -m benchmarks.dedupe` shows the recall that these give.
+NEAREST = 8
+PROBES = 8
+_EXACT_PAIRS = 5e7
+_BLOCK_PAIRS = 1 << 20
+
+
+class Evidence(NamedTuple):
+    """The close pairs among the distinct rows, from which other thresholds can be tried."""
+
+    pairs: Pairs  # Sorted by preference.
+    distinct: int
+    repeats: int  # Rows that are equal to an earlier one, and go at any threshold.
+
+    def removed_at(self, min_score: float) -> int:
+        chosen = settling.merges(self.pairs, self.distinct, min_score)
+        return self.repeats + int((chosen != NONE).sum())
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Duplicates(Result):
+    """For each text, in order. `scores` and `conflicts` are of the pair that the row names."""
+
+    duplicate_of: NDArray[np.int64]  # The position of the kept text; -1 if this one is kept.
+    scores: NDArray[np.float32]  # NaN where the row names no other.
+    conflicts: NDArray[np.object_]  # Their kinds, as text.
+    review_with: NDArray[np.int64]  # An earlier text that was close but not merged, or -1.
+    min_score: float
+    _evidence: Evidence = field(repr=False)
+
+    @property
+    def kept(self) -> NDArray[np.bool_]:
+        """True for each text that is not a duplicate."""
+        return self.duplicate_of == NONE
+
+
+def dedupe(
+    texts: Iterable[Any],
+    *more_texts: Iterable[Any],
+    min_score: float | None = None,
+    exact: bool = False,
+    group_by: Iterable[Any] | None = None,
+    model: Model | str | os.PathLike[str] | None = None,
+) -> Duplicates:
+    """Keep the first of each group of texts that mean the same.
+
+    With `more_texts`, further columns of the same rows, all columns must agree. With `group_by`,
+    a key for each row, only rows with equal keys are compared. `exact` takes candidates from
+    every pair's cosine, however many there are.
+    """
+    model = resolve(model)
+    min_score = thresholds.choose_min_score(min_score, model, thresholds.DEDUPE)
+    columns = [as_column(column) for column in (texts, *more_texts)]
+    keys = [] if group_by is None else [_as_keys(group_by)]
+    for column in columns + keys:
+        if len(column) != len(columns[0]):
+            raise InputError(
+                f"got {len(columns[0]):,} texts but a further column of {len(column):,}. Give "
+                "one value for each row."
+            )
+    firsts, numbers = copies.number_rows(columns + keys)
+    groups = copies.number_rows(keys)[1] if keys else np.zeros(len(numbers), np.int64)
+    order = np.argsort(groups[firsts], kind="stable")
+    firsts, numbers = firsts[order], np.argsort(order)[numbers]
+    fields, readable = embed_fields(model, [copies.take(column, firsts) for column in columns])
+    firsts, numbers = copies.keep_numbered(firsts, numbers, readable)
+    copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
+
+    rows, count = joined(fields), len(firsts)
+    earlier = Allowed(groups[firsts].searchsorted(groups[firsts]), np.arange(count))
+    proposed = Candidates(rows, among_themselves=True).propose(
+        rows, reach(min_score), earlier, exact
+    )
+    check = partial(verify_rows, model, fields, fields)
+    cuts = range(_BLOCK_PAIRS, len(proposed[0]), _BLOCK_PAIRS)
+    scored = map(check, *(np.split(side, cuts) for side in proposed))
+    pairs = join_pairs(settling.worth_keeping(block, min_score) for block in scored)
+    pairs = settling.complete(pairs, count, min_score, check)
+    settled = _spread(settling.settle(pairs, count, min_score), firsts, numbers, check)
+    evidence = Evidence(pairs, count, int((numbers != NONE).sum()) - count)
+    kinds = kind_names(settled.conflicts)
+    return Duplicates(
+        settled.duplicate_of, settled.scores, kinds, settled.review_with, min_score, evidence
+    )
+
+
+def _spread(
+    distinct: Settled, firsts: Rows, numbers: Rows, check: Callable[[Rows, Rows], Pairs]
+) -> Settled:
+    """From the distinct rows to all rows.
+
+    A repeat of a removed row follows it. A repeat of a kept row is its duplicate.
+    """
+    duplicate_of = pick(pick(firsts, distinct.duplicate_of, NONE), numbers, NONE)
+    review_with = pick(pick(firsts, distinct.review_with, NONE), numbers, NONE)
+    scores, conflicts = pick(distinct.scores, numbers, np.nan), pick(distinct.conflicts, numbers, 0)
+    is_repeat = (numbers != NONE) & (duplicate_of == NONE)
+    is_repeat[firsts] = False
+    repeated, which = np.unique(numbers[is_repeat], return_inverse=True)
+    duplicate_of[is_repeat] = firsts[repeated][which]
+    scores[is_repeat] = check(repeated, repeated).scores[which]
+    review_with[is_repeat], conflicts[is_repeat] = NONE, 0
+    return Settled(duplicate_of, review_with, scores, conflicts)
+
+
+def reach(min_score: float) -> Reach:
+    return Reach(NEAREST, thresholds.cosine_floor(min_score), PROBES, _EXACT_PAIRS)
+
+
+def embed_fields(
+    model: Model, columns: Sequence[Column]
+) -> tuple[list[Embedded], NDArray[np.bool_]]:
+    """Each column embedded, without the rows that are blank in all; and which rows remain."""
+    vectors = [model._embed(column) for column in columns]
+    readable = np.any([block.any(axis=1) for block in vectors], axis=0)
+    fields = [
+        Embedded(
+            copies.take(column, np.flatnonzero(readable)), copies.keep_vectors(block, readable)
+        )
+        for column, block in zip(columns, vectors, strict=True)
+    ]
+    return fields, readable
+
+
+def joined(fields: Sequence[Embedded]) -> Embedded:
+    """Several columns as one, whose cosine is the mean of theirs."""
+    if len(fields) == 1:
+        return fields[0]
+    vectors = np.hstack([column.vectors for column in fields])
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    space = pa.scalar(" ", pa.large_string())
+    return Embedded(pc.binary_join_element_wise(*(f.texts for f in fields), space), vectors)
+
+
+def verify_rows(
+    model: Model, left: Sequence[Embedded], right: Sequence[Embedded], lefts: Rows, rights: Rows
+) -> Pairs:
+    """Score rows of one or more columns. A pair is only as close as its least alike column."""
+    if len(left) == 1:
+        return verify(model, left[0], right[0], lefts, rights)
+
+    def verify_column(left: Embedded, right: Embedded) -> Pairs:
+        pairs = verify(model, left, right, lefts, rights)
+        zeros = np.flatnonzero(pairs.scores == 0)  # Cells that are empty in both rows agree.
+        cells = (
+            pc.utf8_trim_whitespace(side.texts.take(rows[zeros]))
+            for side, rows in ((left, lefts), (right, rights))
+        )
+        agreeing = zeros[copies.are_equal(*cells)]
+        pairs.scores[agreeing] = pairs.closeness[agreeing] = 5
+        return pairs
+
+    def least_alike(one: Pairs, other: Pairs) -> Pairs:
+        return one._replace(
+            scores=np.minimum(one.scores, other.scores),
+            conflicts=one.conflicts | other.conflicts,
+            differences=np.maximum(one.differences, other.differences),
+            closeness=np.minimum(one.closeness, other.closeness),
+        )
+
+    return reduce(least_alike, map(verify_column, left, right))
+
+
+def _as_keys(keys: Iterable[Any]) -> pa.Array:
+    """Any hashable values as a column. Missing ones are equal to each other."""
+    if isinstance(keys, str | bytes) or hasattr(keys, "columns") or not isinstance(keys, Iterable):
+        raise InputError(
+            f"group_by is a {type(keys).__name__}. Pass one column, with a key for each text."
+        )
+    if isinstance(keys, pa.Array | pa.ChunkedArray):
+        keys = keys.to_pylist()
+    seen: dict[Any, int] = {}
+    try:
+        plain = (None if isinstance(key, float) and key != key else key for key in keys)
+        return pa.array([seen.setdefault(key, len(seen)) for key in plain], pa.int64())
+    except TypeError as error:
+        raise InputError(f"a key in group_by cannot be used: {error}. Use tuples.") from error

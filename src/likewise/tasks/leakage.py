@@ -1,0 +1,201 @@
+"""Finds the test texts that also occur in training data."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from likewise.scoring.loading import resolve
+from likewise.scoring.model import Embedded, Model
+from likewise.tasks import copies, thresholds
+from likewise.tasks.candidates.nearest import NONE, Rows
+from likewise.tasks.candidates.search import Candidates, Reach
+from likewise.tasks.pairs import Pairs, best_of_each, pick, verify
+from likewise.tasks.quotes import Quotes
+from likewise.tasks.results import Result, kind_names
+from likewise.text.columns import Column, as_column, utf8
+
+KINDS = ("exact", "contained", "near")
+EXACT, CONTAINED, NEAR = range(3)
+BATCH_ROWS = 131_072
+_BATCH_BYTES = 1 << 25
+_NEAREST = 8
+_PROBES = 16
+_EXACT_PAIRS = 1e9
+# Above any score: the same words in the same order are a leak at every threshold.
+_SAME_TEXT, _SAME_WORDS = 7, 6
+
+
+class Findings(NamedTuple):
+    """The closest training text of each test text that has one, whether or not it is a leak."""
+
+    tests: Rows
+    trains: Rows
+    kinds: NDArray[np.uint8]
+    scores: NDArray[np.float32]
+    conflicts: NDArray[np.uint8]
+    closeness: NDArray[np.float32]
+    texts: NDArray[np.object_]  # The training text, or the quoted part of it.
+
+
+NO_FINDINGS = Findings(*(np.empty(0, kind) for kind in ("i8", "i8", "u1", "f4", "u1", "f4", "O")))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Leaks(Result):
+    """For each test text, in order."""
+
+    train_index: NDArray[np.int64]  # The position of the training text; -1 if clear.
+    kind: NDArray[np.object_]  # "exact", "near" or "contained"; empty if clear.
+    scores: NDArray[np.float32]  # For "contained", against the quoted part. NaN if clear.
+    conflicts: NDArray[np.object_]  # Their kinds, as text.
+    min_score: float
+    _closest: Findings = field(repr=False)  # A row for every test text.
+
+
+def leaks(
+    train: Iterable[Any],
+    test: Iterable[Any],
+    min_score: float | None = None,
+    *,
+    exact: bool = False,
+    model: Model | str | os.PathLike[str] | None = None,
+) -> Leaks:
+    """Look for each test text in the training texts, which may be a stream of any length.
+
+    `exact` takes candidates from every pair's cosine, however many there are.
+    """
+    return LeakSearch(resolve(model), as_column(test), min_score, exact).run(_columns(train))
+
+
+def _columns(texts: Iterable[Any]) -> Iterator[Column]:
+    if not isinstance(texts, Iterator):
+        yield as_column(texts)
+        return
+    while block := list(islice(texts, BATCH_ROWS // 16)):
+        yield as_column(block)
+
+
+def in_batches(columns: Iterable[Column]) -> Iterator[Column]:
+    """The same texts in batches of a bounded size, which do not depend on how they came."""
+    held: list[Column] = []
+    rows = size = 0
+    for column in columns:
+        while len(column):
+            offsets = utf8(column).offsets
+            fitting = int(offsets.searchsorted(offsets[0] + _BATCH_BYTES - size))
+            count = min(fitting, BATCH_ROWS - rows, len(column))
+            held.append(column[:count])
+            column, rows, size = column[count:], rows + count, size + offsets[count] - offsets[0]
+            if rows == BATCH_ROWS or size >= _BATCH_BYTES:
+                yield pa.concat_arrays(held)
+                held, rows, size = [], 0, 0
+    if held:
+        yield pa.concat_arrays(held)
+
+
+class LeakSearch:
+    """A test set, made ready for any number of training batches."""
+
+    def __init__(
+        self, model: Model, test: Column, min_score: float | None = None, exact: bool = False
+    ) -> None:
+        self.min_score = thresholds.choose_min_score(min_score, model, thresholds.LEAKS)
+        self._model, self._exact = model, exact
+        firsts, self._numbers = copies.number_rows([test])
+        texts = copies.take(test, firsts)
+        self._test = Embedded(texts, model._embed(texts))
+        self._plain, self._quotes = _plain(texts), Quotes(texts)
+        self._is_empty = pc.binary_length(self._plain).to_numpy() == 0
+
+    def run(self, train: Iterable[Column]) -> Leaks:
+        findings, first_row = NO_FINDINGS, 0
+        for batch in in_batches(train):
+            findings = merge_findings([findings, self.examine(batch, first_row)], self.min_score)
+            first_row += len(batch)
+        return self.result(findings)
+
+    def examine(self, train: Column, first_row: int) -> Findings:
+        """What one batch holds. `first_row` counts the training texts before it."""
+        parts = [self._equal(train), self._quoted(train), self._near(train)]
+        found = merge_findings(parts, self.min_score)
+        return found._replace(trains=found.trains + first_row)
+
+    def result(self, findings: Findings) -> Leaks:
+        copies.warn_of_blanks(self._is_empty[self._numbers], "test texts", "counted as clear")
+        positions = np.full(len(self._plain), NONE)
+        positions[findings.tests] = np.arange(len(findings.tests))
+        positions = positions[self._numbers]
+        missing = (NONE, NONE, 0, np.nan, 0, np.nan, "")
+        closest = Findings(*map(pick, findings, [positions] * len(findings), missing))
+        is_leak = closest.closeness >= self.min_score
+        return Leaks(
+            np.where(is_leak, closest.trains, NONE),
+            np.where(is_leak, np.array(KINDS, object)[closest.kinds], ""),
+            np.where(is_leak, closest.scores, np.nan),
+            kind_names(closest.conflicts * is_leak),
+            self.min_score,
+            closest,
+        )
+
+    def _equal(self, train: Column) -> Findings:
+        trains = copies.first_equal(self._plain, _plain(train))
+        tests = np.flatnonzero((trains != NONE) & ~self._is_empty)
+        found = self._scored(tests, trains[tests], train.take(trains[tests]), EXACT)
+        found.closeness[:] = _SAME_TEXT
+        return found
+
+    def _quoted(self, train: Column) -> Findings:
+        quotes, data = self._quotes.find(train), utf8(train).data
+        spans = zip(quotes["start"], quotes["end"], strict=True)
+        parts = as_column([data[start:end].tobytes().decode() for start, end in spans])
+        found = self._scored(quotes["item"].copy(), quotes["text"], parts, CONTAINED)
+        found.closeness[quotes["edits"] == 0] = _SAME_WORDS
+        return found
+
+    def _near(self, train: Column) -> Findings:
+        embedded, firsts, _ = copies.distinct_texts(self._model, train)
+        floor = thresholds.cosine_floor(self.min_score)
+        reach = Reach(_NEAREST, floor, _PROBES, _EXACT_PAIRS)
+        proposed = Candidates(embedded).propose(self._test, reach, exact=self._exact)
+        pairs = verify(self._model, self._test, embedded, *proposed)
+        pairs = pairs.where(self._test.vectors.any(axis=1)[pairs.lefts])
+        pairs = pairs.where(best_of_each(pairs.lefts, _preferences(pairs, self.min_score)))
+        return _findings(pairs, firsts[pairs.rights], embedded.texts.take(pairs.rights), NEAR)
+
+    def _scored(self, tests: Rows, trains: Rows, texts: Column, kind: int) -> Findings:
+        embedded = Embedded(texts, self._model._embed(texts))
+        pairs = verify(self._model, self._test, embedded, tests, np.arange(len(tests)))
+        return _findings(pairs, trains, texts, kind)
+
+
+def merge_findings(parts: Iterable[Findings], min_score: float) -> Findings:
+    """The best finding for each test text. The order of the parts does not matter."""
+    found = Findings(*map(np.concatenate, zip(NO_FINDINGS, *parts, strict=True)))
+    best = best_of_each(found.tests, [*_preferences(found, min_score), found.kinds, found.trains])
+    return Findings(*(array[best] for array in found))
+
+
+def _preferences(found: Pairs | Findings, min_score: float) -> list[NDArray[Any]]:
+    """The closest first; but a leak without a conflict says more than one with."""
+    is_plain = (found.closeness > 5) | (found.scores >= min_score) & (found.conflicts == 0)
+    return [~is_plain, -found.closeness]
+
+
+def _findings(pairs: Pairs, trains: Rows, texts: Column, kind: int) -> Findings:
+    kinds, strings = np.full(len(trains), kind, np.uint8), np.array(texts.to_pylist(), object)
+    return Findings(
+        pairs.lefts, trains, kinds, pairs.scores, pairs.conflicts, pairs.closeness, strings
+    )
+
+
+def _plain(texts: Column) -> Column:
+    """In lower case, with one space between words."""
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.utf8_lower(texts)))
+    return pc.binary_join(words, pa.scalar(" ", pa.large_string()))

@@ -1,0 +1,118 @@
+"""From scored pairs to groups of duplicates. Needs no texts and no vectors.
+
+In every pair the left row is the later one.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.native.jit import kernel
+from likewise.tasks import thresholds
+from likewise.tasks.candidates.nearest import NONE, Rows
+from likewise.tasks.candidates.search import pack_pairs, unpack_pairs
+from likewise.tasks.pairs import Pairs, best_of_each, join_pairs, pick
+
+# Each round asks about far fewer pairs than the last. Stopping early only leaves a row unmerged.
+_MOST_ROUNDS = 8
+
+
+class Settled(NamedTuple):
+    """For each row, what became of it, and the score and conflicts of the pair that says why."""
+
+    duplicate_of: Rows
+    review_with: Rows
+    scores: NDArray[np.float32]
+    conflicts: NDArray[np.uint8]
+
+
+def can_merge(pairs: Pairs, min_score: float) -> NDArray[np.bool_]:
+    is_close = (pairs.scores >= min_score) & (pairs.conflicts == 0)
+    return is_close & (pairs.differences <= thresholds.difference_limit(min_score))
+
+
+def worth_keeping(pairs: Pairs, min_score: float) -> Pairs:
+    return pairs.where(pairs.closeness >= min_score - thresholds.REPORT_MARGIN)
+
+
+def by_preference(pairs: Pairs) -> Pairs:
+    """Row by row; within a row, the highest score first, and then the earliest partner."""
+    return pairs.where(np.lexsort([pairs.rights, -pairs.scores, pairs.lefts]))
+
+
+def merges(pairs: Pairs, count: int, min_score: float) -> Rows:
+    """For each row, the position of the pair that removes it, or NONE. Needs `by_preference`."""
+    chosen = np.full(count, NONE)
+    _merge(pairs.lefts, pairs.rights, can_merge(pairs, min_score), chosen)
+    return chosen
+
+
+@kernel
+def _merge(lefts: Rows, rights: Rows, mergeable: NDArray[np.bool_], chosen: Rows) -> None:
+    """A row merges only into a row that is kept, so nothing chains."""
+    for pair in range(len(lefts)):
+        if mergeable[pair] and chosen[lefts[pair]] == NONE and chosen[rights[pair]] == NONE:
+            chosen[lefts[pair]] = pair
+
+
+def complete(
+    pairs: Pairs, count: int, min_score: float, verify: Callable[[Rows, Rows], Pairs]
+) -> Pairs:
+    """Add the pairs that the search could not know to propose. Gives all, `by_preference`.
+
+    In a large group, a row's nearest are all removed rows, and the kept one is not among them.
+    So `verify(later, earlier)` is asked about the rows that they were merged into.
+    """
+    pairs = by_preference(pairs)
+    asked, wanted = np.empty(0, np.int64), _with_origins(pairs, count, min_score)
+    for _ in range(_MOST_ROUNDS):
+        wanted = np.append(wanted, _with_keepers(pairs, count, min_score))
+        known = np.append(asked, pack_pairs(pairs.lefts, pairs.rights))
+        lefts, rights = unpack_pairs(wanted[~_is_in(wanted, known)])
+        if not len(lefts):
+            break
+        asked, wanted = np.append(asked, pack_pairs(lefts, rights)), wanted[:0]
+        pairs = by_preference(join_pairs([pairs, worth_keeping(verify(lefts, rights), min_score)]))
+    return pairs
+
+
+def _is_in(wanted: Rows, known: Rows) -> NDArray[np.bool_]:
+    known = np.sort(np.append(known, np.iinfo(np.int64).max))
+    return known[known.searchsorted(wanted)] == wanted
+
+
+def _with_origins(pairs: Pairs, count: int, min_score: float) -> Rows:
+    """Each row with the earliest row that a chain leads to: a large group settles in one round."""
+    links, origins = pairs.where(can_merge(pairs, min_score)), np.arange(count)
+    np.minimum.at(origins, links.lefts, links.rights)
+    while ((further := origins[origins]) != origins).any():
+        origins = further
+    rows = np.flatnonzero(origins != np.arange(count))
+    return pack_pairs(rows, origins[rows])
+
+
+def _with_keepers(pairs: Pairs, count: int, min_score: float) -> Rows:
+    keepers = pick(pairs.rights, merges(pairs, count, min_score), NONE)
+    is_open = can_merge(pairs, min_score) & (keepers[pairs.lefts] == NONE)
+    return pack_pairs(pairs.lefts[is_open], keepers[pairs.rights[is_open]])
+
+
+def settle(pairs: Pairs, count: int, min_score: float) -> Settled:
+    """Decide on `count` rows from pairs that are sorted `by_preference`."""
+    chosen = merges(pairs, count, min_score)
+    is_kept = chosen == NONE
+    is_near = pairs.closeness >= min_score - thresholds.REVIEW_MARGIN
+    near = np.flatnonzero(is_near & is_kept[pairs.lefts])
+    # A kept partner comes first, since it is still there after the duplicates are dropped.
+    preferences = [~is_kept[pairs.rights[near]], -pairs.closeness[near], pairs.rights[near]]
+    best, review = near[best_of_each(pairs.lefts[near], preferences)], np.full(count, NONE)
+    review[pairs.lefts[best]] = best
+    reason = np.where(is_kept, review, chosen)
+    return Settled(
+        pick(pairs.rights, chosen, NONE),
+        pick(pairs.rights, review, NONE),
+        pick(pairs.scores, reason, np.nan),
+        pick(pairs.conflicts, reason, 0),
+    )

@@ -1,0 +1,47 @@
+"""The default thresholds. `python -m benchmarks.thresholds` chooses them on dev data."""
+
+from numbers import Real
+from typing import TYPE_CHECKING
+
+from likewise.errors import InputError
+
+if TYPE_CHECKING:
+    from likewise.scoring.model import Model
+
+DEDUPE = 4.5
+LEAKS = 4.5
+MATCH = 2.5  # For the command. The library's default is 0.
+# The most that two merged texts may have that they do not share, in ordinary content words.
+DIFFERENCE = 0.5
+# Pairs this far below the threshold are pointed out for review,
+REVIEW_MARGIN = 0.5
+# and pairs this far below it are remembered, to show what other thresholds would do.
+REPORT_MARGIN = 1.0
+
+
+def check_min_score(min_score: object) -> float:
+    if isinstance(min_score, bool) or not isinstance(min_score, Real):
+        raise InputError(f"the minimum score is {min_score!r}. Give a number from 0 to 5.")
+    if not 0 <= float(min_score) <= 5:
+        raise InputError(
+            f"the minimum score is {float(min_score):g}, but scores run from 0 to 5. Give a number "
+            "in that range; 4 means the same but for unimportant details."
+        )
+    return float(min_score)
+
+
+def choose_min_score(min_score: float | None, model: "Model", default: float) -> float:
+    """The caller's threshold, or else the one that `fit` gave the model, or else the default."""
+    if min_score is not None:
+        return check_min_score(min_score)
+    return default if model.threshold is None else model.threshold
+
+
+def difference_limit(min_score: float) -> float:
+    """Whoever lowers the threshold by a point accepts about one more word of difference."""
+    return max(DIFFERENCE, DIFFERENCE + DEDUPE - min_score)
+
+
+def cosine_floor(min_score: float) -> float:
+    """Generous, since a pair with a typo can score above 4.5 at a cosine of 0.7."""
+    return min_score / 5 - 0.35 if min_score > 2 else -2.0
