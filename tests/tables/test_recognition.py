@@ -55,8 +55,8 @@ def rows(source):
         ("a.csv", ",0,1\n0,a,b\n1,c,d\n", [["0", "a", "b"], ["1", "c", "d"]]),
         (
             "a.tsv",
-            "Hi\tHello\tparaphrase\nA\tB\tno\n",
-            [["Hi", "Hello", "paraphrase"], ["A", "B", "no"]],
+            "Hi\tHello\tparaphrase\nA\tB\tnot_paraphrase\n",
+            [["Hi", "Hello", "paraphrase"], ["A", "B", "not_paraphrase"]],
         ),
         (
             "a.tsv",

@@ -25,7 +25,8 @@ class TextFile:
         if start.startswith(b"\x1f\x8b"):
             self._stream, start = gzip.GzipFile(fileobj=_Resumed(start, file), mode="rb"), b""
         self._first = start + self._read(BLOCK_BYTES - len(start))
-        encoding = encoding_of(self._first, len(self._first) < BLOCK_BYTES, encoding)
+        self.is_all_head = len(self._first) < BLOCK_BYTES
+        encoding = encoding_of(self._first, self.is_all_head, encoding)
         if encoding is None:
             raise self._not_text()
         self.encoding = encoding

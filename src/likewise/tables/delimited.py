@@ -12,6 +12,7 @@ from likewise.tables.header import Start, find_start, most_common
 from likewise.tables.options import ReadOptions
 from likewise.tables.records import Parser, bad_quote
 from likewise.tables.source import SAMPLE_ROWS, Batch, Dialect, Source
+from likewise.tables.tab_quoting import tab_quoting
 
 
 class DelimitedSource(Source):
@@ -45,7 +46,7 @@ class DelimitedSource(Source):
         dialect, head = self.dialect, self._file.head
         quoted = dialect.quoted
         if quoted is None:
-            quoted = dialects.tab_quoting(head.encode()).quoted
+            quoted = tab_quoting(head.encode(), self._file.is_all_head).quoted
         lines = islice(dialects.lines_of(head), dialect.announced, None)
         reader = dialects.reader(lines, dialect, quoted, strict=False)
         rows, lines_before = [], [int(dialect.announced)]

@@ -87,6 +87,9 @@ class DelimitedWriter:
         if is_whole_row and len(columns) == 1:
             # Alone on its line, a cell must not pass for an empty row or for several cells.
             return [_in_quotes(columns[0], _any_of(marks + ",;|\t") + "|^$")]
+        if self._separator == "\t" and any(_holds(c, "\t") and _holds(c, "\n") for c in columns):
+            # The lines of such a cell could pass for whole rows of a file without quoting.
+            return [_in_quotes(column, "") for column in columns]
         return [_in_quotes(c, _any_of(marks)) if _holds(c, marks) else c for c in columns]
 
     def _joined(self, columns: list[pa.Array]) -> pa.Array:

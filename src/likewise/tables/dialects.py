@@ -9,13 +9,14 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from likewise.errors import InputError
 from likewise.tables import limits, names
 from likewise.tables.decoding import TextFile
 from likewise.tables.header import most_common
 from likewise.tables.source import Dialect
+from likewise.tables.tab_quoting import tab_quoting
 
 # Stands in for the separator where a parser needs one and the file has none.
 NO_SEPARATOR = "\x1f"
@@ -25,13 +26,7 @@ TABLE_ENDINGS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _SEPARATORS = "\t;|,"  # The rarer in prose, the more it means when every row has it.
 _SPELLED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": None}
 _ROWS_TRIED = 100
-_QUOTED_CELL = re.compile(rb'"(?<![^\t\r\n]")(?:[^"]++|"")*+(?:"(?![^\t\r\n])|\Z)')
 _DECIMAL = re.compile(r"\s*-?\d+([.,])\d+\s*")
-
-
-class Quoting(NamedTuple):
-    quoted: bool
-    certain: bool
 
 
 def sniff(file: TextFile, ending: str, separator: str | None) -> Dialect:
@@ -46,7 +41,7 @@ def sniff(file: TextFile, ending: str, separator: str | None) -> Dialect:
     if dialect.separator is None:
         dialect.quoted = ending in TABLE_ENDINGS
     elif dialect.separator == "\t":
-        quoting = tab_quoting(head.encode())
+        quoting = tab_quoting(head.encode(), file.is_all_head)
         dialect.quoted = quoting.quoted if quoting.certain else None
     else:
         gaps = head[:100_000].lstrip().partition(dialect.newline)[0].split(dialect.separator)[1:]
@@ -71,33 +66,6 @@ def reader(lines: Iterator[str], dialect: Dialect, quoted: bool, strict: bool) -
     )
 
 
-def tab_quoting(data: bytes) -> Quoting:
-    """Spreadsheets quote tab-separated cells; in research data, a quote is part of the text."""
-    if b'"' not in data:
-        return Quoting(False, False)
-    bare = _QUOTED_CELL.sub(b"q", data)
-    rows = list(filter(None, bare.splitlines()))
-    tabs = max(1, most_common(row.count(b"\t") for row in rows[:_ROWS_TRIED]))
-    cells, breaks = [], False
-    for match in _QUOTED_CELL.finditer(data):
-        cells.append(inside := match[0][1:-1])
-        if b"\t" in inside or b"\n" in inside or b"\r" in inside:
-            lines = _lines_around(data, match.start(), match.end())
-            whole = sum(line.count(b"\t") >= tabs for line in lines)
-            if len(lines) > 1 and 2 * whole <= len(lines):
-                breaks = True
-            elif len(lines) > 1 or lines[0].count(b"\t") - inside.count(b"\t") < tabs:
-                return Quoting(False, True)  # Read as a quoted cell, this would swallow others.
-        if match.end() == len(data) and not breaks and match[0].count(b'"') % 2:
-            return Quoting(False, True)
-    if b'"' in bare and not breaks:
-        return Quoting(False, True)
-    is_needed = breaks or any(b'"' in cell or b"\t" in cell for cell in cells)
-    if is_needed or len(cells) >= max(len(rows), 2):
-        return Quoting(True, True)
-    return Quoting(all(b"," in cell or b";" in cell for cell in cells), False)  # As Excel does.
-
-
 def uses_decimal_comma(dialect: Dialect, rows: list[list[str]]) -> bool:
     """A spreadsheet separates by semicolons where the comma is its decimal mark."""
     if dialect.separator in (",", None):
@@ -109,13 +77,6 @@ def uses_decimal_comma(dialect: Dialect, rows: list[list[str]]) -> bool:
         return "." not in marks and any(re.fullmatch(r"\d+,\d\d?", c) for r in rows for c in r)
     is_from_spreadsheet = dialect.bom or dialect.encoding != "utf-8" or dialect.newline == "\r\n"
     return dialect.separator == ";" and is_from_spreadsheet
-
-
-def _lines_around(data: bytes, start: int, end: int) -> list[bytes]:
-    first = data.rfind(b"\n", 0, start) + 1
-    first = data.rfind(b"\r", first, start) + 1 or first
-    rest = re.compile(rb"[^\r\n]*").match(data, end)
-    return list(filter(None, data[first : rest.end() if rest else end].splitlines()))
 
 
 def _spelled(separator: str) -> str | None:
@@ -136,7 +97,8 @@ def _find_separator(head: str, ending: str) -> str | None:
     if all(re.fullmatch(r"\s*-?\d+(,\d+)?\s*", text) for text in texts):
         return None  # One column of numbers, perhaps with decimal commas.
     fits = {separator: _fit(lines, separator, ending) for separator in _SEPARATORS}
-    best = max(fits, key=fits.__getitem__)
+    top = next(iter(names.filled(lines)))
+    best = max(fits, key=lambda separator: (fits[separator], separator in top))
     return best if any(fits[best]) else None
 
 
@@ -150,7 +112,7 @@ def _fit(lines: list[str], separator: str, ending: str) -> tuple[bool, float]:
     text = "".join(lines)
     if separator not in text or (is_tab and ending == ".csv" and _only_in_quotes(text)):
         return False, 0
-    quoted = not is_tab or tab_quoting(text.encode()).quoted
+    quoted = not is_tab or tab_quoting(text.encode(), True).quoted
     dialect = Dialect(separator, padded=not is_tab and f'{separator} "' in text)
     parsed = islice(reader(iter(lines), dialect, quoted, strict=False), _ROWS_TRIED)
     rows = [row for row in parsed if names.filled(row)]
@@ -158,7 +120,8 @@ def _fit(lines: list[str], separator: str, ending: str) -> tuple[bool, float]:
     if first is None:
         return False, 0
     unquoted = re.sub(r'"[^"]*"', "q", text)
-    is_prose = not is_tab and 2 * unquoted.count(separator + " ") > unquoted.count(separator)
+    spaced = 0 if is_tab else unquoted.count(separator + " ")
+    is_prose = spaced > unquoted.count(separator) * (0.5 if is_table else 0.1)
     is_named = any(
         sum(map(names.is_usual_name, row)) > 1 and all(map(names.could_be_name, row))
         for row in rows[first : first + (1 if is_prose else 10)]

@@ -75,6 +75,10 @@ def _is_value(cell: str) -> bool:
     return names.is_figure(cell) or names.is_label(cell)
 
 
+def _is_long_label(cell: str) -> bool:
+    return len(cell) > len("false") and names.is_label(cell) and not names.is_figure(cell)
+
+
 def _row_of_names(rows: Sequence[Row], named: Sequence[str]) -> int | None:
     """The row with the most familiar names, among those with nothing but titles above."""
     given = {names.plain(name) for name in named if not name.isdecimal()}
@@ -88,12 +92,17 @@ def _row_of_names(rows: Sequence[Row], named: Sequence[str]) -> int | None:
                 count += 2
             elif names.is_usual_name(cell):
                 column = _column(below, position)
-                is_label = names.is_label(cell) and not all(map(names.could_be_name, cells))
+                # "paraphrase" can head a column of 0 and 1, or stand above "not_paraphrase".
+                is_label = names.is_label(cell) and (
+                    not all(map(names.could_be_name, cells)) or any(map(_is_long_label, column))
+                )
                 count += not is_label and _repeats(cell, column) <= len(column) // 4
         if count <= most or (count < 2 and 2 * _extent(row) <= extent):
             continue
         if count < 2 and not all(names.could_be_name(c) and not names.is_figure(c) for c in cells):
             continue
+        if top and 2 * count < len(cells) and any(map(names.is_figure, cells)):
+            continue  # A data row that happens to hold a familiar word or two.
         above = rows[:top]
         is_set_off = top > 0 and not filled(above[-1]) and count >= min(2, len(cells))
         if (is_set_off and most < 2) or all(len(filled(title)) < len(cells) for title in above):

@@ -18,6 +18,7 @@ from likewise.tables import dialects
 from likewise.tables.buffers import TEXT, from_bytes, in_one_piece, to_bytes
 from likewise.tables.decoding import TextFile
 from likewise.tables.source import Batch, Dialect
+from likewise.tables.tab_quoting import tab_quoting
 
 _LF, _CR, _QUOTE, _SPACE = b'\n\r" '
 
@@ -42,7 +43,7 @@ class Parser:
         """Parse `data[:size]`, which holds whole lines and begins with the file's line `line`."""
         quoted = self.dialect.quoted
         if quoted is None:
-            quoted, certain = dialects.tab_quoting(data[:size])
+            quoted, certain = tab_quoting(data[:size], is_last)
             self.dialect.quoted = quoted if certain else None
         regular = None if self.dialect.padded else self._parse_regular(data, size, quoted, is_last)
         return regular or self._parse_irregular(data[:size], quoted, line, is_last)
