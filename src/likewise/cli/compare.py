@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
+from likewise.cli.coverage import report_coverage
 from likewise.cli.options import JsonOption, ModelOption, RecipeOption, open_model
-from likewise.errors import warn
+from likewise.cli.table_options import report_blank
 
 _COLOURS = {"similar": "cyan", "unmatched": "yellow", "conflict": "red"}
 
@@ -28,8 +29,9 @@ def compare(
 
     scorer = open_model(model, recipe)
     explanation = scorer.explain(first, second)
-    if explanation.score == 0 and scorer._judge([first], [second]).blank[0]:
-        warn("1 pair has a text that is blank or has no known word, so it scores 0.")
+    report_coverage(scorer)
+    if explanation.score == 0:
+        report_blank(int(scorer._judge([first], [second]).blank[0]))
     steps = []
     if hasattr(scorer, "_steps"):
         both = zip(scorer._steps(first), scorer._steps(second), strict=True)

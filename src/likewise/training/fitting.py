@@ -1,0 +1,255 @@
+"""Adapts a model's scale and threshold to the user's labels. See docs/fit.md."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.errors import InputError, warn
+from likewise.evaluation.gold import Gold
+from likewise.evaluation.statistics import Numbers, auc, best_threshold, interval, pearson, spearman
+from likewise.scoring.model import Model
+from likewise.training.shrinkage import Examples, Floats, best_strength, refit, weighted_sums
+
+FEWEST_PAIRS = 50
+FOLDS = 5
+SAME_FROM = 4.0  # The lowest grade that counts as a yes: "same but for unimportant details".
+
+_MARGIN = 1.0  # How far a yes should score above the middle, and a no below it.
+_ANCHOR_RISE = 1.5  # How far a mismatched pair may rise unpunished; room for a 1-5 scale.
+_MOST_ANCHORS = 2_000
+_LEAST_GAIN = 0.005  # In AUC or in root mean squared error. Less is not worth another model.
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Each pair is judged by weights and a threshold that never saw it. None: does not apply."""
+
+    pearson: float | None
+    spearman: float | None
+    mean_error: float | None
+    auc: float | None
+    precision: float | None
+    recall: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """`model` has the refitted weights if they help, and otherwise those that it had."""
+
+    model: Model
+    pairs: int
+    blank: int
+    helps: bool
+    before: Figures
+    after: Figures
+
+    @property
+    def figures(self) -> Figures:
+        """What to expect of `model`."""
+        return self.after if self.helps else self.before
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "pairs": self.pairs,
+            "helps": self.helps,
+            "threshold": self.model.threshold,
+            "precision": self.figures.precision,
+            "recall": self.figures.recall,
+            "before": asdict(self.before),
+            "after": asdict(self.after),
+        }
+
+    def save(self, path: Path) -> None:
+        self.model._save(path, {"name": self.model.name, "fit": self.to_dict()})
+
+
+def fit(
+    model: Model,
+    lefts: list[str],
+    rights: list[str],
+    gold: Gold,
+    precision: float | None = None,
+    seed: int = 0,
+) -> Fit:
+    """The threshold has the best F1, or else the best recall at the given precision."""
+    _check(gold)
+    lefts, rights = [lefts[row] for row in gold.rows], [rights[row] for row in gold.rows]
+    graded, random = gold.scale is not None, np.random.default_rng(seed)
+    verdicts = model._judge(lefts, rights)
+    before = verdicts.scores.astype(np.float64)
+    _check_direction(before, gold.values)
+    folds = _folds(lefts, rights, gold.values, random)
+    train = _trainer(model, lefts, rights, gold, folds, random)
+
+    after = np.empty_like(before)
+    for fold in range(FOLDS):
+        held = np.flatnonzero(folds == fold)
+        candidate = model._rescaled(train(folds != fold), None)
+        after[held] = candidate.score([lefts[row] for row in held], [rights[row] for row in held])
+
+    related = _are_related(after, gold.values) or _are_related(before, gold.values)
+    if not related:
+        warn("the scores follow these labels no better than chance would. Check the labels.")
+    helps = related and _gains(before, after, gold)
+    yes = (gold.values >= SAME_FROM - 1e-9).astype(np.float64) if graded else gold.values
+    fitted = model._rescaled(
+        train(folds >= 0) if helps else model._scale(),
+        _threshold(after if helps else before, yes, precision),
+    )
+    if helps:  # A signature names all that a score depends on.
+        fitted.name = f"{model.name}+fit-{zlib.crc32(fitted._scale().tobytes()):08x}"
+    figures = (_figures(scores, gold, yes, folds, precision) for scores in (before, after))
+    return Fit(fitted, len(lefts), int(verdicts.blank.sum()), helps, *figures)
+
+
+def _check(gold: Gold) -> None:
+    if len(gold.rows) < FEWEST_PAIRS:
+        raise InputError(
+            f"only {len(gold.rows)} pairs have a label, and fitting needs {FEWEST_PAIRS} or more. "
+            "Label more pairs."
+        )
+    commonest = np.unique(gold.values, return_counts=True)[1].max()
+    if (others := len(gold.rows) - commonest) < FOLDS:
+        raise InputError(
+            f"{commonest:,} of the {len(gold.rows):,} pairs have the same label, and fitting needs "
+            f"{FOLDS} or more with another, not {others}. Add both alike and unlike pairs."
+        )
+
+
+def _are_related(scores: Numbers, labels: Numbers) -> bool:
+    bounds = interval(pearson, scores, labels)
+    return bounds is not None and bounds[0] > 0
+
+
+def _check_direction(scores: Numbers, labels: Numbers) -> None:
+    # Hard pairs can run mildly against a model; only a reversed scale runs against it this much.
+    if (correlation := pearson(scores, labels)) < -0.5:
+        raise InputError(
+            f"the labels fall as the scores rise (Pearson {correlation:.2f}). Give alike pairs "
+            "the higher grade, or yes."
+        )
+
+
+def _folds(
+    lefts: list[str], rights: list[str], labels: Numbers, random: np.random.Generator
+) -> NDArray[np.intp]:
+    """Each fold gets its share of every label. Repeats of a pair stay together."""
+    folds = np.empty(len(labels), np.intp)
+    dealt: dict[frozenset[str], int] = {}
+    for row in np.lexsort((random.random(len(labels)), labels)):
+        folds[row] = dealt.setdefault(frozenset((lefts[row], rights[row])), len(dealt) % FOLDS)
+    if len(dealt) < FEWEST_PAIRS // 2:
+        raise InputError(
+            f"the {len(labels):,} pairs are repeats of only {len(dealt)}. Label {FEWEST_PAIRS} or "
+            "more different pairs."
+        )
+    return folds
+
+
+def _trainer(
+    model: Model,
+    lefts: list[str],
+    rights: list[str],
+    gold: Gold,
+    folds: NDArray[np.intp],
+    random: np.random.Generator,
+) -> Callable[[NDArray[np.bool_]], NDArray[np.float32]]:
+    """A function from the chosen pairs to the scale that is fitted on them alone."""
+    scale = model._scale().astype(np.float64)
+    signals = model._signals(lefts, rights).astype(np.float64)
+    # No weights move the score of a blank or equal pair, or lift a conflict to 4.
+    floor, ceiling = (_flat(model, level).score(lefts, rights) for level in (0, 5))
+    present = np.clip(weighted_sums(signals, scale), floor, ceiling)
+    anchors = _anchors(model, lefts, rights, random)
+
+    def train(chosen: NDArray[np.bool_]) -> NDArray[np.float32]:
+        low = high = gold.values
+        if gold.scale is None:
+            yes = gold.values == 1
+            sides = [present[side].mean() for side in (chosen & yes, chosen & ~yes) if side.any()]
+            middle = np.clip(np.mean(sides), _MARGIN, 5 - _MARGIN)
+            low, high = np.where(yes, middle + _MARGIN, 0), np.where(yes, 5, middle - _MARGIN)
+        # A sum beyond the bounds scores as one on them.
+        low = np.where(low <= floor, -np.inf, np.minimum(low, ceiling))
+        high = np.where(high >= ceiling, np.inf, np.maximum(high, floor))
+        chosen = chosen & (floor < ceiling)
+        examples = Examples(signals, low, high).take(chosen)
+        strength = best_strength(scale, examples, folds[chosen], anchors)
+        return refit(scale, examples.joined(anchors), strength).astype(np.float32)
+
+    return train
+
+
+def _flat(model: Model, level: float) -> Model:
+    scale = np.zeros_like(model._scale())
+    scale[-1] = level
+    return model._rescaled(scale, None)
+
+
+def _anchors(
+    model: Model, lefts: list[str], rights: list[str], random: np.random.Generator
+) -> Examples:
+    """The user's texts, paired at random, must stay low.
+
+    People label the hard pairs, but most pairs in a collection are unrelated.
+    """
+    first, second = random.integers(len(lefts), size=(2, min(len(lefts), _MOST_ANCHORS)))
+    signals = model._signals([lefts[row] for row in first], [rights[row] for row in second])
+    sums: Floats = weighted_sums(signals.astype(np.float64), model._scale().astype(np.float64))
+    high = np.maximum(sums, 0) + _ANCHOR_RISE
+    return Examples(signals.astype(np.float64), np.full_like(high, -np.inf), high)
+
+
+def _gains(before: Numbers, after: Numbers, gold: Gold) -> bool:
+    """Whether `after` beats `before` by more than the standard error of the difference."""
+
+    def merit(scores: Numbers, labels: Numbers) -> float:
+        if gold.scale is None:
+            return auc(scores, labels)
+        return -float(np.sqrt(np.mean(np.square(scores - labels))))
+
+    def gain(old: Numbers, new: Numbers, labels: Numbers) -> float:
+        return merit(new, labels) - merit(old, labels)
+
+    low, high = interval(gain, before, after, gold.values) or (0, np.inf)
+    return bool(gain(before, after, gold.values) > max(_LEAST_GAIN, (high - low) / (2 * 1.96)))
+
+
+def _threshold(scores: Numbers, yes: Numbers, precision: float | None) -> float | None:
+    if np.ptp(yes) == 0:
+        warn(
+            f"{'every' if yes[0] else 'no'} pair has a grade of {SAME_FROM:g} or more out of 5, so "
+            "there is no threshold to recommend. Add both alike and unlike pairs."
+        )
+        return None
+    threshold = best_threshold(scores, yes, precision)
+    if threshold is None:
+        raise InputError(
+            f"no threshold has a precision of {precision:g} on these pairs. Ask for a lower one."
+        )
+    return threshold.score
+
+
+def _figures(
+    scores: Numbers, gold: Gold, yes: Numbers, folds: NDArray[np.intp], precision: float | None
+) -> Figures:
+    chosen = np.zeros(len(scores), np.bool_)
+    for fold in range(FOLDS):
+        held = folds == fold
+        if threshold := best_threshold(scores[~held], yes[~held], precision):
+            chosen[held] = scores[held] >= threshold.score
+    graded, split, right = gold.scale is not None, np.ptp(yes) > 0, yes[chosen].sum()
+    values = (
+        pearson(scores, gold.values) if graded else np.nan,
+        spearman(scores, gold.values) if graded else np.nan,
+        np.abs(scores - gold.values).mean() if graded else np.nan,
+        auc(scores, yes),
+        right / chosen.sum() if split and chosen.any() else np.nan,
+        right / yes.sum() if split else np.nan,
+    )
+    return Figures(*(None if np.isnan(value) else float(value) for value in values))
