@@ -123,7 +123,7 @@ def _measure(
             )
     else:
         verdicts = model._judge(pairs.lefts, pairs.rights)
-        scores, signature = verdicts.scores, model.signature
+        scores, signature = verdicts.scores.astype(float), model.signature
         report_blank(int(verdicts.blank[gold.rows].sum()))
     lefts, rights = pairs.lefts.to_pylist(), pairs.rights.to_pylist()
     result = agreement(lefts, rights, gold, scores, signature, seed)

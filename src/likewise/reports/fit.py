@@ -6,6 +6,7 @@ from pathlib import Path
 from likewise.evaluation.gold import Gold
 from likewise.training.fitting import FOLDS, SAME_FROM, Fit
 
+_POOR_PRECISION = 0.75
 _LABELS = {
     "pearson": "Pearson",
     "spearman": "Spearman",
@@ -31,6 +32,8 @@ def summary(fit: Fit, gold: Gold, folder: Path) -> str:
     lines += ["", _verdict(fit, gold)]
     if fit.model.threshold is not None:
         lines.append(_recommendation(fit, gold))
+    if fit.figures.precision is not None and fit.figures.precision < _POOR_PRECISION:
+        lines.append("Many pairs would pass it wrongly. For a stricter one, use --precision.")
     lines.append(f"Saved. To use it, give any command: --model {shlex.quote(str(folder))}")
     return "\n".join(lines)
 

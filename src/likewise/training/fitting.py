@@ -122,7 +122,7 @@ def _check(gold: Gold) -> None:
 
 
 def _are_related(scores: Numbers, labels: Numbers) -> bool:
-    bounds = interval(pearson, scores, labels)
+    bounds = interval(spearman, scores, labels)
     return bounds is not None and bounds[0] > 0
 
 
