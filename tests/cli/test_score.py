@@ -136,6 +136,17 @@ def test_a_workbook_keeps_its_types_and_text_stays_text(tmp_path, command):
     assert {row[3].value for row in rows} == {5}
 
 
+def test_error_cells_and_formulas_are_not_lost(tmp_path, command):
+    book, path = openpyxl.Workbook(), tmp_path / "book.xlsx"
+    for row in ([], [None, "text1", "text2", "found"], [None, SAME, SAME, "#N/A", "=1<2"]):
+        book.active.append(row)
+    book.save(path)
+    command("score", path, "-o", tmp_path / "out.csv")
+    expected = f"text1,text2,found,,score\n{SAME},{SAME},#N/A,=1<2,5.000000\n"
+    assert (tmp_path / "out.csv").read_text() == expected
+    assert "formulas" in command("score", path, "-o", path).refusal()
+
+
 def test_a_long_id_is_not_rounded_in_a_workbook(tmp_path, command):
     pq.write_table(pa.table({"id": [2**60], "a": [SAME], "b": [SAME]}), tmp_path / "in.parquet")
     command("score", tmp_path / "in.parquet", "-o", tmp_path / "out.xlsx")

@@ -95,7 +95,7 @@ def pair_columns(source: Source, wanted: Sequence[str] | None = None) -> tuple[i
         if all(profile.is_text for profile in profiles[first : first + 2]):
             is_id = len(likeliest) > 1 and profiles[first] not in likeliest
             choices.insert(2 if is_id else 0, profiles[first : first + 2])
-    if not source.has_header or not source.sample:
+    if not source.has_header or not source.sample or profiles[0].stem == profiles[1].stem:
         choices.append(profiles)
     for candidates in choices:
         if len(candidates) == 2:

@@ -138,7 +138,7 @@ def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
         if is_word and (figures or labels) and not _repeats(cell, column) and cell[0] != "#":
             return sum(map(names.could_be_name, cells)) * 2 >= len(cells)
     if not all(map(names.could_be_name, cells)) or any(map(_is_value, cells)):
-        return names.plain(" ".join(cells)) == "x y"
+        return names.plain(" ".join(cells)) == "x y"  # Though "y" may also be a yes.
     if any(_repeats(cell, column) for cell, column in columns):
         return False
     are_longer = any(
@@ -147,12 +147,13 @@ def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
     )
     are_letters = all(re.fullmatch(r"[A-Za-z]\d?", cell.strip()) for cell in cells)
     is_familiar = all(map(names.has_word, cells)) or (are_letters and len(cells) > 1)
-    if is_familiar and (usual or are_longer):
+    are_phrases = any(len(cell.split()) > 2 for cell in cells)
+    if is_familiar and (are_longer or (usual and not are_phrases)):
         return True
     shown = ", ".join(repr(cell.strip()) for cell in cells[:4])
-    if are_longer and usual:
+    if are_longer and usual and not are_phrases:
         warn(f"{name}: took {shown} for column names. If that row is data, pass --no-header.")
         return True
-    if usual or are_longer:
+    if are_longer or (usual and not are_phrases):
         warn(f"{name}: took {shown} for data. If that row names the columns, pass --header.")
     return False

@@ -53,7 +53,7 @@ class Source(ABC):
     has_header: bool = True
     dialect: Dialect | None = None
     sheet: str | None = None
-    other_sheets: Sequence[str] = ()
+    left_out: str | None = None  # What else the file holds, which writing over it would lose.
     resources: ExitStack
 
     @property

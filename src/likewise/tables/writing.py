@@ -51,7 +51,8 @@ class Writer:
         if ending == ".xlsx":
             from likewise.tables.workbook_writing import WorkbookWriter
 
-            return WorkbookWriter(name, self._file, self._resources, source and source.sheet)
+            sheet = source.sheet if source else None
+            return WorkbookWriter(name, self._file, self._resources, sheet)
         if ending in JSON_ENDINGS:
             from likewise.tables.json_records import JsonWriter
 
@@ -85,11 +86,8 @@ def check_output(path: Path | None, source: Source | None = None) -> None:
             f"the ending of {path} names no format that likewise writes. Use .csv, .tsv, .txt, "
             ".jsonl or .json, each also with .gz, or .parquet or .xlsx."
         )
-    if source and source.other_sheets and is_input(path, source):
-        raise InputError(
-            f"writing over {path} would lose its other sheets, such as "
-            f"{source.other_sheets[0]!r}. Write to a new file."
-        )
+    if source and source.left_out and is_input(path, source):
+        raise InputError(f"writing over {path} would lose its {source.left_out}. Write a new file.")
 
 
 @contextmanager
