@@ -32,7 +32,9 @@ def copy_lowered(_: Any, source: Any, index: Any, target: Any, at: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         block = builder.load(element(context, builder, source, *values[:2], _BYTES), align=1)
-        lowered = builder.select(_is_letter(builder, block, "A"), builder.or_(block, _all(32)), block)
+        lowered = builder.select(
+            _is_letter(builder, block, "A"), builder.or_(block, _all(32)), block
+        )
         builder.store(lowered, element(context, builder, target, *values[2:], _BYTES), align=1)
         return _leading(builder, builder.icmp_signed(">=", block, _all(0)))
 

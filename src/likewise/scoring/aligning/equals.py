@@ -42,7 +42,10 @@ def borrow_vector(this: Side, first: int, last: int, other: Side, lender: int) -
     for piece in range(this.words[first].first_piece, this.words[last].last_piece):
         this.factors[piece] = 0
     for piece in range(word.first_piece, word.last_piece):
-        this.rows[tally.pieces], this.factors[tally.pieces] = other.rows[piece], other.factors[piece]
+        this.rows[tally.pieces], this.factors[tally.pieces] = (
+            other.rows[piece],
+            other.factors[piece],
+        )
         tally.pieces += 1
     for at in range(first, last + 1):
         this.words[at].weight = word.weight / (last + 1 - first)
@@ -82,7 +85,8 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
     shared = 0
     for at in range(count):  # Here `note` is the word's slot.
         slot = left.words[at].note = _slot(slots, mask, left, left.words[at], right)
-        if (twin := slots[slot]) != NONE:
+        twin = slots[slot]
+        if twin != NONE:
             shared, left.words[at].best = shared + 1, REPEAT_COVER
             while twin != NONE and not right.words[twin].best:
                 right.words[twin].best, twin = REPEAT_COVER, right.words[twin].note
@@ -101,7 +105,8 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
                     company = _company(left, at, right, twin)
                     if company > most:
                         chosen, most = twin, company
-                if (twin := right.words[twin].note) == NONE:
+                twin = right.words[twin].note
+                if twin == NONE:
                     break
             if chosen != NONE:
                 same = word.entry == right.words[chosen].entry

@@ -33,7 +33,9 @@ class _Text:
         start = bisect_right(self._ends, self.words[first][0])
         stop = self.words[last][1]
         # An accent that was folded away still belongs to its letter.
-        end = min(max(bisect_left(self._ends, stop) + 1, bisect_right(self._ends, stop)), len(self.text))
+        end = min(
+            max(bisect_left(self._ends, stop) + 1, bisect_right(self._ends, stop)), len(self.text)
+        )
         start = start if start < end else 0  # A text of invisible characters alone.
         return Span(start, end, self.text[start:end])
 
@@ -54,7 +56,9 @@ class _Text:
         return tuple(dict.fromkeys(spans))
 
 
-def explanation(left: str, right: str, verdict: Any, work: Workspace, folding: Folding) -> Explanation:
+def explanation(
+    left: str, right: str, verdict: Any, work: Workspace, folding: Folding
+) -> Explanation:
     this, other = _Text(left, work.left, folding), _Text(right, work.right, folding)
     pairs = this.links() + [(partner, at, *how) for at, partner, *how in other.links()]
     links: dict[tuple[Span, Span], Link] = {}

@@ -7,7 +7,9 @@ from likewise.scoring.aligning.traits import NEGATED_OPPOSITE
 from likewise.scoring.aligning.workspace import LISTED_CONFLICTS, Side
 
 # In the order of explanation.CONFLICT_KINDS.
-NEGATION_CONFLICT, NUMBER_CONFLICT, IDENTIFIER_CONFLICT, OPPOSITE_CONFLICT, ORDER_CONFLICT = range(5)
+NEGATION_CONFLICT, NUMBER_CONFLICT, IDENTIFIER_CONFLICT, OPPOSITE_CONFLICT, ORDER_CONFLICT = range(
+    5
+)
 # A word with at least this cover says the same as its partner.
 FIRM = 0.6
 

@@ -48,7 +48,9 @@ def formed_opposites(left: Side, word: Any, right: Side, other: Any) -> bool:
             and root >= SHORTEST_ROOT
             and _prefix(left, word, skip) == _PREFIXES[pair, 0]
             and _prefix(right, other, other_skip) == _PREFIXES[pair, 2]
-            and same_bytes(left.folded, word.start + skip, right.folded, other.start + other_skip, root)
+            and same_bytes(
+                left.folded, word.start + skip, right.folded, other.start + other_skip, root
+            )
         ):
             return True
     return False

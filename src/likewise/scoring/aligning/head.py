@@ -118,7 +118,9 @@ def apply_head(head: Head, signals: NDArray[np.float32], has_conflict: bool) -> 
     even, odd = load(head.layer, FEATURES * HIDDEN), zeros()
     for feature in range(0, FEATURES, 2):
         even = add_scaled(even, load(head.layer, feature * HIDDEN), signals[HIDDEN + feature])
-        odd = add_scaled(odd, load(head.layer, (feature + 1) * HIDDEN), signals[HIDDEN + feature + 1])
+        odd = add_scaled(
+            odd, load(head.layer, (feature + 1) * HIDDEN), signals[HIDDEN + feature + 1]
+        )
     hidden = maximum(add_scaled(even, odd, np.float32(1)), zeros())
     store(signals, 0, hidden)
     total = add_scaled(zeros(), hidden, load(head.scale, 0))

@@ -57,9 +57,15 @@ def embed_texts(lexicon: Lexicon, texts: Utf8, work: Workspace, out: NDArray[np.
 
     Returns 0; or, having done nothing, the length of a text that the workspace is too small for.
     """
-    if (longest := _longest(texts)) > work.capacity:
+    longest = _longest(texts)
+    if longest > work.capacity:
         return longest
-    table, side, data, rows = pointers(lexicon), pointers(work.left), pointers(texts.data), pointers(out)
+    table, side, data, rows = (
+        pointers(lexicon),
+        pointers(work.left),
+        pointers(texts.data),
+        pointers(out),
+    )
     for text in range(len(texts.offsets) - 1):
         read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
         write_unit(side.total, _sum(table, side), WIDTH, rows, text * WIDTH)
@@ -86,7 +92,10 @@ def _precedence(left: Side, right: Side) -> int:
             return -1 if word.entry < other.entry else 1
         if not are_equal(left, word, right, other):  # Two spellings with one hash.
             byte = 0
-            while byte < word.length and left.folded[word.start + byte] == right.folded[other.start + byte]:
+            while (
+                byte < word.length
+                and left.folded[word.start + byte] == right.folded[other.start + byte]
+            ):
                 byte += 1
             return -1 if left.folded[word.start + byte] < right.folded[other.start + byte] else 1
     return 0 if count == right_count else -1 if count < right_count else 1
@@ -146,7 +155,8 @@ def judge_pairs(
 
     The workspace is left holding the last pair's alignment. Returns as `embed_texts` does.
     """
-    if (longest := max(_longest(lefts), _longest(rights))) > work.capacity:
+    longest = max(_longest(lefts), _longest(rights))
+    if longest > work.capacity:
         return longest
     table, network, space = pointers(lexicon), pointers(head), pointers(work)
     for pair in range(len(verdicts)):

@@ -50,7 +50,9 @@ class AligningModel(Model):
 
     def _judge(self, lefts: Texts, rights: Texts) -> Verdicts:
         verdicts = self._verdicts(lefts, rights, _NO_SIGNALS)
-        return Verdicts(*(verdicts[name].copy() for name in ("score", "kinds", "difference", "blank")))
+        return Verdicts(
+            *(verdicts[name].copy() for name in ("score", "kinds", "difference", "blank"))
+        )
 
     def _score_one(self, left: str, right: str) -> float:
         return float(self._judge_one(left, right)[0]["score"])

@@ -198,7 +198,8 @@ def pair_negations(this: Side, other: Side) -> None:
         if not word.traits & (NEGATOR | NEGATIVE):
             continue
         word.traits = word.traits | NEGATOR if _negates(this, at) else word.traits & ~NEGATOR
-        if word.traits & NEGATOR and (answer := _answer(this, at, other)) != NONE:
+        answer = _answer(this, at, other) if word.traits & NEGATOR else NONE
+        if answer != NONE:
             word.traits &= ~(NEGATOR | NEGATIVE)
             other.words[answer].traits &= ~(NEGATOR | NEGATIVE)
             word.best = other.words[answer].best = max(word.best, NEGATED_OPPOSITE_COVER)
@@ -222,7 +223,8 @@ def check_negations(this: Side, other: Side) -> None:
     """A negation that is left conflicts, if the other text affirms what it denies."""
     for at in range(this.tally[0].words):
         word = this.words[at]
-        if not word.traits & NEGATOR or (target := _target(this, at, other)) == NONE:
+        target = _target(this, at, other) if word.traits & NEGATOR else NONE
+        if target == NONE:
             continue
         # Two negations agree unless each plainly has a word of its own: "tea, not coffee".
         is_plain = not this.words[target].traits & FUNCTION and _has_own_target(this, at, other)

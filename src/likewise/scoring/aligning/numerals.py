@@ -118,19 +118,18 @@ def settle_numbers(side: Side) -> None:
             word.traits &= ~NUMBER  # 30 second
         elif word.traits & NUMBER:
             value, last = _phrase(side, at, count)
-            negative = _sign_start(side, word.start) != 0
-            if kept and (words[kept - 1].entry == MINUS or words[kept - 1].entry == BELOW_ZERO):  # noqa: SIM102
+            sign = _sign_start(side, word.start)
+            if kept and words[kept - 1].entry in (MINUS, BELOW_ZERO):  # noqa: SIM102
                 if not (kept > 1 and words[kept - 2].traits & NUMBER):
-                    kept, negative = kept - 1, True
-                    word.start, word.first_piece = words[kept].start, words[kept].first_piece
-                    word.length = 0
-            if value != _NO_VALUE:
-                word.key = (-value if negative else value) << 2 | VALUE_KEY
+                    kept -= 1
+                    sign, word.first_piece = words[kept].start, words[kept].first_piece
+            if value == _NO_VALUE:
+                word.key ^= 4 * (sign > 0)
+            else:
+                word.key = (-value if sign else value) << 2 | VALUE_KEY
                 word.traits &= ~SPELLED
-                if sign := _sign_start(side, word.start):
+                if sign:
                     word.start, word.length = sign, 0
-            elif negative:
-                word.key ^= 4
             word.stop, word.last_piece = words[last].stop, words[last].last_piece
         if kept != at:
             _move(word, words[kept])

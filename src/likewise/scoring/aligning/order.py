@@ -78,7 +78,8 @@ def _traded_markers(left: Side, right: Side) -> bool:
     count = left.tally[0].words
     for at in range(count):
         word = left.words[at]
-        if not _can_be_marked(word) or (role := right.words[word.partner].note) == word.note:
+        role = right.words[word.partner].note if _can_be_marked(word) else word.note
+        if role == word.note:
             continue
         for later in range(at + 1, min(at + _TRADE_REACH, count)):
             other = left.words[later]
@@ -102,7 +103,9 @@ def _traded_markers(left: Side, right: Side) -> bool:
 def _changed_places(left: Side, at: int, later: int, right: Side) -> bool:
     word, other = left.words[at], left.words[later]
     parting = AFTER_STOP | JOINER
-    if _is_parted(left, at, later, parting) or _is_parted(right, word.partner, other.partner, parting):
+    if _is_parted(left, at, later, parting) or _is_parted(
+        right, word.partner, other.partner, parting
+    ):
         return False
     # "John's wife" and "the wife of John" keep their roles, so an owner need not move.
     return other.partner < word.partner or OF in (word.note, other.note)

@@ -28,7 +28,10 @@ def _group(side: Side, at: int, trait: int) -> tuple[int, int]:
 @part
 def _record_groups(trait: int, this: Side, at: int, other: Side, other_at: int) -> None:
     """Record a conflict once for two whole groups."""
-    (first, last), (other_first, other_last) = _group(this, at, trait), _group(other, other_at, trait)
+    (first, last), (other_first, other_last) = (
+        _group(this, at, trait),
+        _group(other, other_at, trait),
+    )
     kind = IDENTIFIER_CONFLICT if trait == CODE else NUMBER_CONFLICT
     record(kind, this, first, last, other, other_first, other_last)
     for position in range(first, last + 1):
@@ -64,7 +67,7 @@ def check_in_place(this: Side, other: Side) -> None:
             if not 0 <= at + step < this.tally[0].words or not is_linked(this.words[at + step]):
                 continue
             neighbour, counterpart = this.words[at + step], _beside(this, at, other, step)
-            twin = other.words[neighbour.partner]
+            twin, rival = other.words[neighbour.partner], other.words[max(counterpart, 0)]
             is_glued = this.words[max(at, at + step)].traits & GLUED != 0
             shared = word.traits & neighbour.traits & twin.traits
             if is_glued and shared & CODE and (counterpart == NONE or word.partner != counterpart):
@@ -72,9 +75,7 @@ def check_in_place(this: Side, other: Side) -> None:
                 _record_groups(CODE, this, at, other, neighbour.partner)
             elif is_glued and shared & NUMBER and word.partner == neighbour.partner + step:
                 _record_groups(NUMBER, this, at, other, neighbour.partner)  # 3-1 and 1-3
-            elif counterpart == NONE or word.relation <= SYNONYM:
-                continue
-            elif (rival := other.words[counterpart]).relation <= SYNONYM:
+            elif counterpart == NONE or min(word.relation, rival.relation) <= SYNONYM:
                 continue
             elif word.traits & rival.traits & UNIT and twin.traits & NUMBER:
                 record(NUMBER_CONFLICT, this, at, at + step, other, counterpart, neighbour.partner)

@@ -57,7 +57,15 @@ def _locate_rows(lexicon: Lexicon, side: Side, first: int, last: int) -> None:
             side.loose_scales[slot] = side.factors[piece] / word.weight
             continue
         square = sum_rows(
-            lexicon.vectors, side.rows, side.factors, piece, word.last_piece, 1, WIDTH, side.total, 0
+            lexicon.vectors,
+            side.rows,
+            side.factors,
+            piece,
+            word.last_piece,
+            1,
+            WIDTH,
+            side.total,
+            0,
         )
         factor = np.float32(_INT8_LENGTH / np.sqrt(square + 1e-12))
         squares = zeros()
@@ -116,7 +124,9 @@ def link_similar(lexicon: Lexicon, left: Side, right: Side) -> float:
     Long texts are cut into equally many blocks, and only facing blocks are compared.
     """
     count, right_count = _gather(left), _gather(right)
-    blocks = (max(count, right_count) + BLOCK_WORDS - 1) // BLOCK_WORDS if count * right_count else 0
+    blocks = (
+        (max(count, right_count) + BLOCK_WORDS - 1) // BLOCK_WORDS if count * right_count else 0
+    )
     total = mass = np.float32(0)
     for block in range(blocks):
         first, last, right_first, right_last = 0, count, 0, right_count
@@ -130,7 +140,10 @@ def link_similar(lexicon: Lexicon, left: Side, right: Side) -> float:
             at, row = left.loose[first + slot], left.loose_rows[slot]
             word, scale = left.words[at], left.loose_scales[slot]
             for other_slot in range(right_last - right_first):
-                other_at, other_row = right.loose[right_first + other_slot], right.loose_rows[other_slot]
+                other_at, other_row = (
+                    right.loose[right_first + other_slot],
+                    right.loose_rows[other_slot],
+                )
                 other = right.words[other_at]
                 dot = byte_dot(row, other_row) + byte_dot(row + 2 * LANES, other_row + 2 * LANES)
                 cosine = np.float32(dot) * scale * right.loose_scales[other_slot]

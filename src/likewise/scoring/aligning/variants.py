@@ -49,7 +49,9 @@ def _one_slip_apart(this: Side, word: Any, other: Side, meant: Any) -> bool:
     at, other_at, length, other_length = word.start, meant.start, word.length, meant.length
     while length and other_length and text[at] == other_text[other_at]:
         at, other_at, length, other_length = at + 1, other_at + 1, length - 1, other_length - 1
-    while length and other_length and text[at + length - 1] == other_text[other_at + other_length - 1]:
+    while (
+        length and other_length and text[at + length - 1] == other_text[other_at + other_length - 1]
+    ):
         length, other_length = length - 1, other_length - 1
     if length == 2 and other_length == 2:
         return text[at] == other_text[other_at + 1] and text[at + 1] == other_text[other_at]

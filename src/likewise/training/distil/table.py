@@ -95,7 +95,9 @@ def fit_table(
             edges = offsets[batches[batch] : batches[batch] + BATCH + 1]
             used, local = rows[edges[0] : edges[-1]].unique(return_inverse=True)
             vectors = (base[used] + change.index_select(0, used)) * log_weight[used, None].exp()
-            sums = torch.nn.functional.embedding_bag(local, vectors, edges[:-1] - edges[0], mode="sum")
+            sums = torch.nn.functional.embedding_bag(
+                local, vectors, edges[:-1] - edges[0], mode="sum"
+            )
             target = wanted[batches[batch] : batches[batch] + BATCH]
             loss = 1 - torch.cosine_similarity(sums @ mapping, target).mean()
             optimiser.zero_grad()

@@ -11,7 +11,7 @@ from likewise.text.folding import fold_character
 from likewise.training.distil import grammar
 from likewise.training.distil.wordnet import WordNet
 
-WORD_ROWS = 50_000  # With the endings and the lexicon, this keeps the model under 20 MB.
+WORD_ROWS = 55_000  # With the endings and the lexicon, this keeps the model under 20 MB.
 COMMON_WORDS = 5_000
 RARE_BELOW = 5
 LISTED_FROM = 25  # Seen this often, a word that WordNet lacks is no typo.
@@ -55,7 +55,9 @@ def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordN
     starts = {piece for piece in pieces if _WORD.fullmatch(piece)}
     endings = [piece[2:] for piece in pieces if re.fullmatch(r"##([a-z]{1,10}|\d+)", piece)]
     groups = [group.split() for group in grammar.SPELLINGS + grammar.UNITS]
-    twins = {word: group[0] for group in groups for word in group[1:] if word not in ascii_lowercase}
+    twins = {
+        word: group[0] for group in groups for word in group[1:] if word not in ascii_lowercase
+    }
     stems = twins | {word: forms.split()[0] for forms in grammar.FORMS for word in forms.split()}
     stems |= {word: group[0] for group in groups for word in group[1:] if word in "glwv"}
     twins |= {word: str(value) for word, value in grammar.CARDINALS.items() if word != "one"}
@@ -143,7 +145,9 @@ def _spelling_variants(wordnet: WordNet, counts: Counter[str], lemmas: set[str])
     return variants
 
 
-def _class_traits(word: str, stem: str, readings: dict[tuple[str, str], float], is_name: bool) -> int:
+def _class_traits(
+    word: str, stem: str, readings: dict[tuple[str, str], float], is_name: bool
+) -> int:
     if word in grammar.CONTRACTIONS:
         return t.CONTRACTION
     if word in grammar.CLOSED or (stem in grammar.CLOSED and not readings):

@@ -1,0 +1,128 @@
+"""Small edits whose effect on meaning is known. They teach the head what graded pairs lack."""
+
+import random
+import re
+from collections.abc import Callable, Iterator
+from string import ascii_lowercase
+
+from likewise.scoring.aligning import traits as t
+from likewise.training.distil.vocabulary import Vocabulary
+
+# The range in which each kind of edit should score, by the task's scale.
+HARMLESS = (4.8, 5.0)
+REWORDED = (4.2, 5.0)
+CHANGED = (0.0, 3.3)
+
+Words = list[str]
+Edit = Callable[[Words], Words | None]
+
+
+class Editor:
+    """Each edit takes a sentence's words, and gives None where it does not apply."""
+
+    def __init__(self, vocabulary: Vocabulary, families: dict[str, int]) -> None:
+        self._rng = random.Random(0)
+        self._traits, self._families = vocabulary.traits, families
+        common = [word for word in vocabulary.with_rows if vocabulary.traits[word] & t.COMMON]
+        self._names = [word for word in common if vocabulary.traits[word] & t.NAME]
+        self._members: dict[int, Words] = {}
+        for word in common:
+            if word in families and word not in vocabulary.stems:
+                self._members.setdefault(families[word], []).append(word)
+
+    def pairs(self, texts: list[str], each: int) -> Iterator[tuple[str, str, float, float]]:
+        """Up to `each` pairs for every edit, with the lowest and highest right score."""
+        sentences = [re.findall(r"[\w']+|,", text.lower()) for text in texts]
+        edits: list[tuple[Edit, tuple[float, float]]] = [
+            (self._typo, HARMLESS),
+            (self._swap_items, HARMLESS),
+            (self._front_phrase, HARMLESS),
+            (self._drop_article, (4.6, 5.0)),
+            (self._passive, REWORDED),
+            (self._other_name, CHANGED),
+            (self._other_kind, CHANGED),
+            (self._other_number, (0.0, 3.5)),
+            (self._negate, CHANGED),
+        ]
+        for edit, bounds in edits:
+            made = 0
+            for words in sentences:
+                if 2 <= len(words) <= 14 and (edited := edit(words)) and edited != words:
+                    yield " ".join(words), " ".join(edited), *bounds
+                    if (made := made + 1) == each:
+                        break
+
+    def _has(self, word: str, traits: int) -> bool:
+        return bool(self._traits.get(word, 0) & traits)
+
+    def _replace(
+        self, words: Words, fits: Callable[[str], object], by: Callable[[str], str]
+    ) -> Words | None:
+        places = [at for at, word in enumerate(words) if fits(word)]
+        if not places:
+            return None
+        at = self._rng.choice(places)
+        return [*words[:at], *by(words[at]).split(), *words[at + 1 :]]
+
+    def _typo(self, words: Words) -> Words | None:
+        def slip(word: str) -> str:
+            at, letter = self._rng.randrange(1, len(word)), self._rng.choice(["", *ascii_lowercase])
+            typo = word[:at] + letter + word[at + self._rng.randrange(2) :]
+            return word if typo in self._traits else typo
+
+        return self._replace(words, lambda word: len(word) > 5 and word in self._traits, slip)
+
+    def _swap_items(self, words: Words) -> Words | None:
+        for at in range(1, len(words) - 1):
+            before, after = words[at - 1], words[at + 1]
+            if words[at] in ("and", "or") and not any(
+                self._has(w, t.FUNCTION) for w in (before, after)
+            ):
+                return [*words[: at - 1], after, words[at], before, *words[at + 2 :]]
+        return None
+
+    def _front_phrase(self, words: Words) -> Words | None:
+        for at in range(len(words) - 2, max(len(words) - 5, 2), -1):
+            if words[at] in ("in", "on", "at", "during", "after", "before"):
+                return words[at:] + words[:at]
+        return None
+
+    def _drop_article(self, words: Words) -> Words | None:
+        articles = ("a", "an", "the", "please")
+        return self._replace(words, articles.__contains__, lambda _: "") if len(words) > 3 else None
+
+    def _passive(self, words: Words) -> Words | None:
+        for at in range(1, min(len(words) - 2, 4)):
+            is_verb = words[at].endswith("ed") and not self._has(words[at - 1], t.AUXILIARY)
+            if is_verb and self._has(words[at + 1], t.OPENER) and len(words) - at <= 4:
+                return [*words[at + 1 :], "was", words[at], "by", *words[:at]]
+        return None
+
+    def _other_name(self, words: Words) -> Words | None:
+        return self._replace(
+            words,
+            lambda word: self._has(word, t.NAME),
+            lambda word: self._relative(word, self._names),
+        )
+
+    def _other_kind(self, words: Words) -> Words | None:
+        def has_large_family(word: str) -> bool:
+            return len(self._members.get(self._families.get(word, 0), ())) >= 4
+
+        return self._replace(words, has_large_family, lambda word: self._relative(word, [word]))
+
+    def _relative(self, word: str, otherwise: Words) -> str:
+        members = self._members.get(self._families.get(word, 0), [])
+        return self._rng.choice(members if len(members) >= 4 else otherwise)
+
+    def _other_number(self, words: Words) -> Words | None:
+        return self._replace(
+            words, str.isdecimal, lambda word: str(int(word) + self._rng.randint(1, 9))
+        )
+
+    def _negate(self, words: Words) -> Words | None:
+        if any(self._has(word, t.NEGATOR | t.CONTRACTION) for word in words):
+            return None
+        return self._replace(
+            words, ("is", "are", "was", "will", "can").__contains__, "{} not".format
+        )
