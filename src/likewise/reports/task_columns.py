@@ -1,4 +1,4 @@
-"""The new columns that dedupe, match and leaks write. Rows are numbered from 1."""
+"""The new columns that search, dedupe, match and leaks write. Rows are numbered from 1."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns
 from likewise.tasks.candidates.nearest import NONE, Rows
+from likewise.tasks.index import Hits
 from likewise.tasks.leakage import Leaks
 from likewise.tasks.matching import Matches
-from likewise.text.columns import Column
+from likewise.text.columns import Column, as_column
 
 
 def row_numbers(positions: Rows) -> NDArray[Any]:
@@ -56,8 +57,18 @@ def dedupe_columns(
     }
 
 
+def hit_columns(model: Model, query: str, hits: Hits) -> dict[str, Any]:
+    texts, rows = as_column(hits.texts), np.arange(len(hits))
+    queries = as_column([query] * len(hits))
+    return {
+        "row": row_numbers(hits.indices),
+        "score": hits.scores,
+        "conflicts": conflict_words(model, [queries], [texts], rows, hits.conflicts != ""),
+    }
+
+
 def leak_columns(model: Model, test: Column, leaks: Leaks) -> dict[str, Any]:
-    trains = pa.array(leaks._closest.texts, pa.large_string())
+    trains = as_column(leaks._closest.texts)
     conflicts = conflict_words(model, [test], [trains], np.arange(len(test)), leaks.conflicts != "")
     return {
         "train_row": row_numbers(leaks.train_index),

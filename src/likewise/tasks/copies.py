@@ -28,9 +28,14 @@ class Distinct(NamedTuple):
 def distinct_texts(model: Model, texts: Column) -> Distinct:
     firsts, numbers = number_rows([texts])
     vectors = model._embed(take(texts, firsts))
-    readable = vectors.any(axis=1)
+    readable = is_readable(vectors)
     firsts, numbers = keep_numbered(firsts, numbers, readable)
     return Distinct(Embedded(take(texts, firsts), keep_vectors(vectors, readable)), firsts, numbers)
+
+
+def is_readable(vectors: Vectors) -> NDArray[np.bool_]:
+    """False for a blank text: one in which the model found nothing."""
+    return np.einsum("ij,ij->i", vectors, vectors) > 0
 
 
 def number_rows(columns: Sequence[pa.Array]) -> tuple[Rows, Rows]:

@@ -30,14 +30,14 @@ _BLOCK_PAIRS = 1 << 20
 
 
 class Evidence(NamedTuple):
-    """The close pairs among the distinct rows, from which other thresholds can be tried."""
+    """The close pairs, from which other thresholds can be tried."""
 
     pairs: Pairs  # Sorted by preference.
-    distinct: int
+    rows: int
     repeats: int  # Rows that are equal to an earlier one, and go at any threshold.
 
     def removed_at(self, min_score: float) -> int:
-        chosen = settling.merges(self.pairs, self.distinct, min_score)
+        chosen = settling.merges(self.pairs, self.rows, min_score)
         return self.repeats + int((chosen != NONE).sum())
 
 
@@ -101,7 +101,8 @@ def dedupe(
     pairs = join_pairs(settling.worth_keeping(block, min_score) for block in scored)
     pairs = settling.complete(pairs, count, min_score, check)
     settled = _spread(settling.settle(pairs, count, min_score), firsts, numbers, check)
-    evidence = Evidence(pairs, count, int((numbers != NONE).sum()) - count)
+    pairs = pairs._replace(lefts=firsts[pairs.lefts], rights=firsts[pairs.rights])
+    evidence = Evidence(pairs, len(numbers), int((numbers != NONE).sum()) - count)
     kinds = kind_names(settled.conflicts)
     return Duplicates(
         settled.duplicate_of, settled.scores, kinds, settled.review_with, min_score, evidence
@@ -136,7 +137,7 @@ def embed_fields(
 ) -> tuple[list[Embedded], NDArray[np.bool_]]:
     """Each column embedded, without the rows that are blank in all; and which rows remain."""
     vectors = [model._embed(column) for column in columns]
-    readable = np.any([block.any(axis=1) for block in vectors], axis=0)
+    readable = reduce(np.logical_or, map(copies.is_readable, vectors))
     fields = [
         Embedded(
             copies.take(column, np.flatnonzero(readable)), copies.keep_vectors(block, readable)

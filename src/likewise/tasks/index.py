@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.errors import InputError
+from likewise.errors import InputError, warn
 from likewise.scoring.loading import resolve
 from likewise.scoring.model import Embedded, Model
 from likewise.tasks import copies, thresholds
@@ -95,10 +95,13 @@ class Index:
         top_k, min_score = min(check_top_k(top_k), len(self)), thresholds.check_min_score(min_score)
         texts = as_column([query])
         vectors = self._model._embed(texts)
+        if not vectors.any():
+            warn("the query is blank, so nothing is found.")
         ranking = self._rank(Embedded(texts, vectors), top_k if vectors.any() else 0)
-        indices, scores, conflicts = (array[ranking.scores >= min_score] for array in ranking)
+        kept = ranking.scores >= min_score
+        indices, conflicts = ranking.indices[kept], kind_names(ranking.conflicts[kept])
         found = np.array(self._texts.take(indices).to_pylist(), object)
-        return Hits(indices, found, scores, kind_names(conflicts))
+        return Hits(indices, found, ranking.scores[kept], conflicts)
 
     def _rank(self, queries: Embedded, top_k: int, exact: bool = False) -> Ranking:
         count, embedded = len(queries.vectors), self._candidates.embedded
@@ -106,7 +109,7 @@ class Index:
         ranking = Ranking(np.full(shape, NONE), np.full(shape, np.nan, "f4"), np.zeros(shape, "u1"))
         reach = Reach(max(SHORTLIST, 2 * top_k), NO_FLOOR, _PROBES, _EXACT_PAIRS)
         lefts, rights = self._candidates.propose(queries, reach, exact=exact)
-        step = max(_BLOCK_PAIRS // reach.count, 1)
+        step = max(_BLOCK_PAIRS // reach.nearest, 1)
         cuts = lefts.searchsorted(range(step, count, step))
         for block in zip(np.split(lefts, cuts), np.split(rights, cuts), strict=True):
             self._fill(ranking, verify(self._model, queries, embedded, *block), queries)
@@ -127,10 +130,9 @@ class Index:
         places = self._places[starts[pairs.rights[order]] + _count_within(order)]
         ranks = _count_within(pairs.lefts[order])
         order, places, ranks = (array[ranks < top_k] for array in (order, places, ranks))
-        for table, values in zip(
-            ranking, (places, pairs.scores[order], pairs.conflicts[order]), strict=True
-        ):
-            table[pairs.lefts[order], ranks] = values
+        cells = pairs.lefts[order], ranks
+        ranking.indices[cells], ranking.scores[cells] = places, pairs.scores[order]
+        ranking.conflicts[cells] = pairs.conflicts[order]
 
 
 def _count_within(runs: Rows) -> Rows:

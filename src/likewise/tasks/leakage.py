@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,7 +133,8 @@ class LeakSearch:
         positions[findings.tests] = np.arange(len(findings.tests))
         positions = positions[self._numbers]
         missing = (NONE, NONE, 0, np.nan, 0, np.nan, "")
-        closest = Findings(*map(pick, findings, [positions] * len(findings), missing))
+        arrays: Iterable[Any] = findings
+        closest = Findings(*map(pick, arrays, repeat(positions), missing))
         is_leak = closest.closeness >= self.min_score
         return Leaks(
             np.where(is_leak, closest.trains, NONE),
@@ -165,7 +166,7 @@ class LeakSearch:
         reach = Reach(_NEAREST, floor, _PROBES, _EXACT_PAIRS)
         proposed = Candidates(embedded).propose(self._test, reach, exact=self._exact)
         pairs = verify(self._model, self._test, embedded, *proposed)
-        pairs = pairs.where(self._test.vectors.any(axis=1)[pairs.lefts])
+        pairs = pairs.where(copies.is_readable(self._test.vectors)[pairs.lefts])
         pairs = pairs.where(best_of_each(pairs.lefts, _preferences(pairs, self.min_score)))
         return _findings(pairs, firsts[pairs.rights], embedded.texts.take(pairs.rights), NEAR)
 
@@ -177,9 +178,9 @@ class LeakSearch:
 
 def merge_findings(parts: Iterable[Findings], min_score: float) -> Findings:
     """The best finding for each test text. The order of the parts does not matter."""
-    found = Findings(*map(np.concatenate, zip(NO_FINDINGS, *parts, strict=True)))
+    found = Findings._make(map(np.concatenate, zip(NO_FINDINGS, *parts, strict=True)))
     best = best_of_each(found.tests, [*_preferences(found, min_score), found.kinds, found.trains])
-    return Findings(*(array[best] for array in found))
+    return Findings._make(array[best] for array in found)
 
 
 def _preferences(found: Pairs | Findings, min_score: float) -> list[NDArray[Any]]:

@@ -13,6 +13,7 @@ from likewise.scoring.model import Model
 from likewise.tasks import copies, thresholds
 from likewise.tasks.candidates.nearest import NONE
 from likewise.tasks.index import Index, Ranking, check_top_k
+from likewise.tasks.pairs import pick
 from likewise.tasks.results import Result, kind_names
 from likewise.text.columns import Column, as_column
 
@@ -29,7 +30,7 @@ class Matches(Result):
 
     def _columns(self) -> dict[str, NDArray[Any]]:
         queries, ranks = np.indices(self.indices.shape)
-        columns = {
+        columns: dict[str, Any] = {
             "query_index": queries,
             "match_index": self.indices,
             "rank": ranks + 1,
@@ -63,20 +64,18 @@ def rank(model: Model, queries: Column, candidates: Column, depth: int, exact: b
     copies.warn_of_blanks(numbers == NONE, "queries", "left unmatched")
     ranking = Index(candidates, model=model)._rank(embedded, depth, exact)
     return Ranking(
-        *(
-            np.pad(array, ((0, 1), (0, 0)), constant_values=missing)[numbers]
-            for array, missing in zip(ranking, (NONE, np.nan, 0), strict=True)
-        )
+        pick(ranking.indices, numbers, NONE),
+        pick(ranking.scores, numbers, np.nan),
+        pick(ranking.conflicts, numbers, 0),
     )
 
 
 def matches(ranking: Ranking, min_score: float) -> Matches:
     """The last rank serves only as the runner-up of the one before."""
-    indices, scores, conflicts = (array[:, :-1].copy() for array in ranking)
-    is_match = scores >= min_score
+    is_match = ranking.scores[:, :-1] >= min_score
     return Matches(
-        np.where(is_match, indices, NONE),
-        scores,
+        np.where(is_match, ranking.indices[:, :-1], NONE),
+        ranking.scores[:, :-1].copy(),
         ranking.scores[:, 1:].copy(),
-        kind_names(conflicts * is_match),
+        kind_names(ranking.conflicts[:, :-1] * is_match),
     )

@@ -67,4 +67,6 @@ def best_of_each(groups: Rows, preferences: Sequence[NDArray[Any]]) -> Rows:
 
 def pick(values: NDArray[Any], positions: Rows, missing: object) -> NDArray[Any]:
     """`values[positions]`, with `missing` where a position is NONE."""
-    return np.append(values, np.array(missing, values.dtype))[positions]
+    return np.concatenate([values, np.full((1, *values.shape[1:]), missing, values.dtype)])[
+        positions
+    ]

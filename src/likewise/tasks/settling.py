@@ -39,7 +39,7 @@ def worth_keeping(pairs: Pairs, min_score: float) -> Pairs:
 
 def by_preference(pairs: Pairs) -> Pairs:
     """Row by row; within a row, the highest score first, and then the earliest partner."""
-    return pairs.where(np.lexsort([pairs.rights, -pairs.scores, pairs.lefts]))
+    return pairs.where(np.lexsort((pairs.rights, -pairs.scores, pairs.lefts)))
 
 
 def merges(pairs: Pairs, count: int, min_score: float) -> Rows:

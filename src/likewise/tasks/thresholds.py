@@ -1,7 +1,7 @@
 """The default thresholds. `python -m benchmarks.thresholds` chooses them on dev data."""
 
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from likewise.errors import InputError
 
@@ -40,6 +40,11 @@ def choose_min_score(min_score: float | None, model: "Model", default: float) ->
 def difference_limit(min_score: float) -> float:
     """Whoever lowers the threshold by a point accepts about one more word of difference."""
     return max(DIFFERENCE, DIFFERENCE + DEDUPE - min_score)
+
+
+def highest_min_score(differences: Any) -> Any:
+    """The inverse of `difference_limit`, for an array; above 5 where there is no limit."""
+    return DIFFERENCE + DEDUPE - differences + 5 * (differences <= DIFFERENCE)
 
 
 def cosine_floor(min_score: float) -> float:

@@ -5,7 +5,7 @@ between digits, is passed over.
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,7 +72,7 @@ def _read(texts: Utf8, letters: NDArray[np.int64], words: Words) -> None:
         while at < stop:
             start = at
             code, at = (np.int64(data[at]), at + 1) if data[at] < 128 else decode(data, at, stop)
-            letter = table[code] if code < _TABLED else code
+            letter: Any = table[code] if code < _TABLED else code
             if code == _COMMA and _is_digit(previous) and at < stop and _is_digit(data[at]):
                 continue
             if letter == _BREAK:

@@ -115,7 +115,7 @@ def _fill_keys(
 
 
 @inline
-def _dot(left: Vectors, at: int, right: Vectors, other_at: int, width: int) -> np.float32:
+def _dot(left: Vectors, at: int, right: Vectors, other_at: int, width: int) -> float:
     lanes = zeros()
     for column in range(0, width - LANES + 1, LANES):
         lanes = add_scaled(lanes, load(left, at + column), load(right, other_at + column))

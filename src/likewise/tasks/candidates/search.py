@@ -26,7 +26,7 @@ _CROWDED = 0.7
 class Reach(NamedTuple):
     """How far a task looks."""
 
-    count: int  # The candidates that each query takes by cosine.
+    nearest: int  # The candidates that each query takes by cosine.
     floor: float  # The lowest cosine worth a score.
     probes: int  # The k-means lists that each query searches.
     exact_pairs: float  # Up to this many pairs, every one's cosine is computed.
@@ -45,7 +45,7 @@ class Candidates:
         """Positions of queries and of their candidates, sorted, each pair once."""
         vectors, total = self.embedded.vectors, len(queries.vectors)
         allowed = allowed or all_allowed(total, len(vectors))
-        found = none_nearest(total, max(min(reach.count, len(vectors)), 1), reach.floor)
+        found = none_nearest(total, max(min(reach.nearest, len(vectors)), 1), reach.floor)
         widths = allowed.stops - allowed.starts
         by_lists = widths > _FEW_CANDIDATES
         by_lists &= not exact and _lists_pay(widths[by_lists], len(vectors), reach)
@@ -55,7 +55,7 @@ class Candidates:
             compare_in_lists(queries.vectors, asking, vectors, allowed, found, reach.probes)
         pairs = [_packed(np.arange(total), found.rows)]
         is_crowded = (found.rows[:, 0] != NONE) & (found.cosines[:, 0] >= _CROWDED)
-        asking = np.flatnonzero(by_lists | (is_crowded & (widths > reach.count)))
+        asking = np.flatnonzero(by_lists | (is_crowded & (widths > reach.nearest)))
         if len(asking):
             rows = self._rare_words.best(queries, asking, allowed, reach.floor)
             pairs.append(_packed(asking, rows))

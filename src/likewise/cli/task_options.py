@@ -1,0 +1,75 @@
+"""What search, match, dedupe and leaks share."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from likewise.cli.progress import progress
+from likewise.errors import InputError
+
+ExactOption = Annotated[
+    bool,
+    typer.Option("--exact", help="Take candidates from every pair's cosine, however many."),
+]
+ReportOption = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="HTML", help="Also write a page for choosing a threshold."),
+]
+
+
+def min_score_option(purpose: str, default: float) -> Any:
+    return typer.Option(
+        "--min-score",
+        metavar="S",
+        help=f"{purpose}, from 0 to 5. Default: {default:g}, or a fitted model's own.",
+    )
+
+
+def check_paths(
+    table: str, other: str | None, output: Path | None, report: Path | None = None
+) -> None:
+    """`table` is written back to `output`; `other` is only read, and would be lost under it."""
+    from likewise.tables.whole_file import check_writable
+
+    if table == other == "-":
+        raise InputError("standard input can be read only once. Give a file for one of the two.")
+    if output and _is_same(output, other) and not _is_same(output, table):
+        raise InputError(f"writing the result would destroy {other}. Give -o a new file.")
+    if report:
+        check_writable(report)
+        if any(_is_same(report, path) for path in (table, other, output)):
+            raise InputError(f"the page would overwrite {report}. Give --report a new file.")
+
+
+def _is_same(path: Path, other: str | Path | None) -> bool:
+    return other is not None and str(other) != "-" and path.resolve() == Path(other).resolve()
+
+
+@contextmanager
+def with_report(path: Path | None, page: Callable[[], str]) -> Iterator[None]:
+    """The page appears only if the block, which writes the table, ends well."""
+    from likewise.tables.whole_file import whole_file
+
+    if path is None:
+        yield
+        return
+    with whole_file(path) as draft:
+        draft.write_text(page(), "utf-8", "replace")
+        yield
+
+
+@contextmanager
+def busy(description: str) -> Iterator[None]:
+    """A pulsing bar for work that cannot say how far it is."""
+    with progress(description) as show:
+        timer = threading.Timer(1, show, [0])
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
