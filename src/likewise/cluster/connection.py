@@ -45,7 +45,7 @@ def local_cluster(workers: int) -> Iterator[Any]:
     import dask
     import distributed
 
-    no_pages = {f"distributed.{node}.http.routes": [] for node in ("scheduler", "worker")}
+    no_pages = {f"distributed.{node}.http.routes": () for node in ("scheduler", "worker")}
     with (
         dask.config.set(no_pages),
         distributed.LocalCluster(

@@ -5,7 +5,7 @@ import pickle
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from likewise.scoring.coverage import Coverage
@@ -35,21 +35,16 @@ class Job:
         # As bytes, so that the scheduler does not open the model too.
         self._model = self.share(pickle.dumps(model))
 
-    @property
-    def threads(self) -> int:
-        return max(sum(self.client.nthreads().values()), 1)
-
     def share(self, value: Any) -> Any:
         """Send once what many tasks take as an argument."""
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+        with _large_graphs_allowed():
             return self.client.submit(_same, value, pure=False)
 
     def later(self, task: Callable[..., Any], *arguments: Any) -> Any:
         """A `dask.delayed` whose result stays on the workers, for another task to take."""
         import dask
 
-        return dask.delayed(_run_quietly, name=task.__name__)(task, self._model, *arguments)
+        return dask.delayed(_run_quietly)(task, self._model, *arguments)
 
     def results(
         self,
@@ -62,7 +57,8 @@ class Job:
         import dask
 
         tasks = [dask.delayed(_run)(task, self._model, *each) for each in arguments]
-        futures, cuts = deque(self.client.compute(tasks)), 0
+        with _large_graphs_allowed():
+            futures, cuts = deque(self.client.compute(tasks)), 0
         with self._progress(stage, len(tasks)) as show:
             for done in range(len(tasks)):
                 show(done)
@@ -75,6 +71,14 @@ class Job:
                 yield result
         if cuts:
             self.model._report_cut(cuts)  # type: ignore[attr-defined]
+
+
+@contextmanager
+def _large_graphs_allowed() -> Iterator[None]:
+    """Dask would advise scattering the data."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        yield
 
 
 def _same(value: Any) -> Any:

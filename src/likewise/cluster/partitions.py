@@ -31,6 +31,11 @@ class Partition(ParquetSource):
     def texts(self, table: pa.Table, position: int) -> Column:
         return texts(self, table, position, self.first_row)
 
+    def columns(self, positions: Sequence[int]) -> list[Column]:
+        """Reads just these columns, as texts."""
+        table = self.read(positions, whole_rows=False)
+        return [self.texts(table, position) for position in positions]
+
     def _batches(self, needed: Sequence[int], whole_rows: bool) -> Iterator[Batch]:
         if not self._file.exists():
             raise unseen(self._file)
