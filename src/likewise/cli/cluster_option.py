@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from likewise.cli.progress import progress
+from likewise.cli.task_options import with_report
 
 if TYPE_CHECKING:
     from likewise.cluster.job import Job
     from likewise.scoring.model import Model
     from likewise.tables.source import Source
+    from likewise.tasks.leakage import Leaks
+    from likewise.text.columns import Column
 
 ClusterOption = Annotated[
     str | None,
@@ -47,3 +50,45 @@ def open_job(cluster: str, model: "Model", source: "Source") -> Iterator["Job"]:
     check_parquet(source)
     with connect(cluster) as client:
         yield Job(client, model, progress)
+
+
+def dedupe_on_cluster(
+    cluster: str,
+    model: "Model",
+    source: "Source",
+    positions: list[int],
+    keys: list[int],
+    min_score: float,
+    exact: bool,
+    drop: bool,
+    output: Path | None,
+    report: Path | None,
+) -> str:
+    """Returns the summary."""
+    from likewise.cluster.deduplication import dedupe, write_marked
+    from likewise.cluster.partitions import partitions_of
+    from likewise.cluster.texts import RemoteTexts
+    from likewise.reports.task_pages import dedupe_page
+    from likewise.reports.task_summaries import dedupe_summary
+
+    with open_job(cluster, model, source) as job:
+        texts = RemoteTexts(job, partitions_of(source), positions)
+        found = dedupe(texts, keys, min_score, exact)
+        with with_report(report, lambda: dedupe_page(source.name, model, texts.columns(), found)):
+            write_marked(texts, found, drop, output, source)
+    return dedupe_summary(found)
+
+
+def leaks_on_cluster(
+    cluster: str,
+    model: "Model",
+    train: "Source",
+    position: int,
+    test: "Column",
+    min_score: float,
+    exact: bool,
+) -> "Leaks":
+    from likewise.cluster.leakage import leaks
+
+    with open_job(cluster, model, train) as job:
+        return leaks(job, train, position, test, min_score, exact)
