@@ -1,5 +1,6 @@
 """The systems that likewise is measured beside, each as a function from texts to unit vectors."""
 
+import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,8 @@ _MINILM_TOKENS = 256
 
 # Model2Vec and the tokenizers read this when they first run.
 os.environ["RAYON_NUM_THREADS"] = str(thread_count())
+# Or else WordLlama sets up logging, and every library reports its every step.
+logging.basicConfig(level=logging.WARNING)
 
 
 def cosines(embed: Embed, lefts: list[str], rights: list[str]) -> np.ndarray:
@@ -103,9 +106,7 @@ def _torch_engine(dtype: str, threads: int):
     import torch
     from transformers import AutoModel
 
-    network = AutoModel.from_pretrained(
-        MINILM, dtype=getattr(torch, dtype), add_pooling_layer=False
-    )
+    network = AutoModel.from_pretrained(MINILM, dtype=getattr(torch, dtype))
 
     def forward(ids, mask):
         torch.set_num_threads(threads)

@@ -12,16 +12,21 @@ from benchmarks.timing import machine, medians, print_table, seconds
 from likewise.native.threads import thread_count
 
 SINGLE_CALLS = 2_000
+RELATED_REPEATS = 30
 PAIR = ("I want to cancel my subscription", "I do not want to cancel my subscription")
 
 
 def throughput(model, model2vec, runs):
     texts, (lefts, rights) = data.speed_texts(), data.speed_pairs()
+    # Random pairs have few words in common, which may make them easier to align.
+    related = [side * RELATED_REPEATS for side in data.dev()[:2]]
     work = {
         "embed": partial(model.embed, texts),
         "encode": partial(model2vec, texts),
         "score": partial(model.score, lefts, rights),
         "cosine": partial(rivals.cosines, model2vec, lefts, rights),
+        "related score": partial(model.score, *related),
+        "related cosine": partial(rivals.cosines, model2vec, *related),
     }
     times = medians(work, runs)
     rows = [
@@ -29,6 +34,7 @@ def throughput(model, model2vec, runs):
         for job, count, own, other in [
             ("texts embedded a second", len(texts), "embed", "encode"),
             ("pairs scored a second", len(lefts), "score", "cosine"),
+            ("dev pairs scored a second", len(related[0]), "related score", "related cosine"),
         ]
     ]
     print_table(
