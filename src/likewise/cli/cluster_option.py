@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -74,7 +75,8 @@ def dedupe_on_cluster(
     with open_job(cluster, model, source) as job:
         texts = RemoteTexts(job, partitions_of(source), positions)
         found = dedupe(texts, keys, min_score, exact)
-        with with_report(report, lambda: dedupe_page(source.name, model, texts.columns(), found)):
+        page = partial(dedupe_page, source.name, model, found=found)
+        with with_report(report, lambda: texts.render(page)):
             write_marked(texts, found, drop, output, source)
     return dedupe_summary(found)
 

@@ -1,6 +1,8 @@
 """The text columns of a partitioned table, which stay with the workers."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from likewise.cluster.shuffle import addressed, shuffle
 from likewise.scoring.model import Model
 from likewise.tasks.candidates.nearest import Rows
 from likewise.tasks.candidates.search import pack_pairs, unpack_pairs
-from likewise.text.columns import Column, as_column
+from likewise.text.columns import Column
 
 
 class RemoteTexts:
@@ -41,28 +43,28 @@ class RemoteTexts:
             return [None] * len(self.parts)
         return shuffle(senders, len(self.positions), len(self.parts))
 
-    def columns(self) -> list["RemoteColumn"]:
-        return [RemoteColumn(self, position) for position in self.positions]
+    def render(self, page: Callable[[Sequence[Column]], str]) -> str:
+        """A page that looks up a few rows of the columns, one by one.
+
+        A first draft with empty texts shows which rows those are, so that one trip fetches all.
+        """
+        asked: defaultdict[int, Any] = defaultdict(lambda: pa.scalar(""))
+        page([asked])
+        rows = np.array(sorted(asked), np.int64)
+        shares = zip(self.parts, self.by_partition(rows), strict=True)
+        tasks = [(part, self.positions, rows[own]) for part, own in shares if len(own)]
+        found = list(self.job.results("Fetching examples", _take, tasks))
+        columns = [
+            chain.from_iterable(part[n] for part in found) for n in range(len(self.positions))
+        ]
+        return page([dict(zip(rows.tolist(), column, strict=True)) for column in columns])
 
 
-class RemoteColumn:
-    """Stands in for a Column where only a few rows are taken, as in a report."""
-
-    def __init__(self, texts: RemoteTexts, position: int) -> None:
-        self._texts, self._position = texts, position
-
-    def take(self, rows: Sequence[int] | Rows) -> Column:
-        wanted, places = np.unique(np.asarray(rows, np.int64), return_inverse=True)
-        shares = zip(self._texts.parts, self._texts.by_partition(wanted), strict=True)
-        tasks = [(part, self._position, wanted[own]) for part, own in shares if len(own)]
-        found = self._texts.job.results("Fetching examples", _take, tasks)
-        return pa.concat_arrays([as_column([]), *found]).take(places)
+def _take(_: Model, part: Partition, positions: list[int], rows: Rows) -> list[Column]:
+    return [column.take(rows - part.first_row) for column in part.columns(positions)]
 
 
-def _take(_: Model, part: Partition, position: int, rows: Rows) -> Column:
-    return part.columns([position])[0].take(rows - part.first_row)
-
-
-def _send(_: Model, part: Partition, positions: list[int], rows: Rows, destinations: Rows) -> Any:
-    columns = [column.take(rows - part.first_row) for column in part.columns(positions)]
-    return addressed(destinations, rows, columns)
+def _send(
+    model: Model, part: Partition, positions: list[int], rows: Rows, destinations: Rows
+) -> Any:
+    return addressed(destinations, rows, _take(model, part, positions, rows))
