@@ -1,6 +1,8 @@
 import os
 import socket
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from unittest import mock
 
 import psutil
@@ -18,7 +20,11 @@ def test_a_local_cluster_listens_on_loopback_only_and_serves_no_page(cluster):
     processes = [psutil.Process(), *(psutil.Process(w.pid) for w in cluster.workers.values())]
     sockets = [each for process in processes for each in process.net_connections()]
     assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
-    assert not cluster.scheduler.http_application.sitemap()["paths"]
+    for path in ("/status", "/health"):
+        page = HTTPConnection("127.0.0.1", cluster.scheduler.http_server.port, timeout=30)
+        with closing(page):
+            page.request("GET", path)
+            assert page.getresponse().status == 404
 
 
 def test_local_starts_a_cluster_and_stops_it(command, pairs):
