@@ -113,6 +113,7 @@ def test_a_row_with_a_value_too_many_is_pointed_out(read):
         (pickle.dumps(TWO_WORDS, 0), "pickle"),
         (b"PK\x03\x04", "zip archive"),
         (ONE_WORD.decode().encode("utf-16"), "UTF-16"),
+        (b"cat 1 0\rdog 0 1\r", "CR alone"),
         (b"Just some notes.\n", "not a file of word vectors"),
         (b"", "not a file of word vectors"),
         (b"0 2\n", "no words"),

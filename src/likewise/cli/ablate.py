@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from likewise.cli.gold_options import ScaleOption, SeedOption
+from likewise.cli.gold_options import ScaleOption, SeedOption, check_report
 from likewise.cli.options import JsonOption, ThreadsOption, open_model
 from likewise.cli.progress import progress
 from likewise.cli.table_options import (
@@ -52,11 +52,11 @@ def ablate(
     from likewise.evaluation import ablation
     from likewise.evaluation.gold import as_gold
     from likewise.reports import ablation as views
-    from likewise.tables.whole_file import check_writable, whole_file
+    from likewise.tables.whole_file import whole_file
     from likewise.text.columns import as_list
 
     if report:
-        check_writable(report)
+        check_report(report, [str(name) for name in (path, gold, model) if name])
     options = ReadOptions(sheet, encoding, separator, header)
     pairs = open_pairs(path, options, columns, gold, gold_column)
     lefts, rights = as_list(pairs.lefts), as_list(pairs.rights)

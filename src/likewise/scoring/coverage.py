@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from likewise.errors import warn
 
-# Vectors from 40 million words of Wikipedia miss 1 to 4% of the words of the STS Benchmark.
+# Vectors from 40 million words of Wikipedia miss up to 3% of the words of the dev pairs.
 HIGH_SHARE = 0.2
 
 

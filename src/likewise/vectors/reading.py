@@ -35,6 +35,7 @@ _OTHER_FORMATS = {
     rb"\x93NUMPY": "a NumPy array, which has no words. Use a word2vec or GloVe file",
     rb"\xff\xfe|\xfe\xff": "UTF-16 text. Save it as UTF-8",
     rb'(?s:.{4})\0\0\0\0\{|\{\s*"[^"\n]*":': "one file of a model folder. Name the folder",
+    rb"[^\0\r\n]*\r[^\r\n]": "text whose lines end in CR alone. Save it with LF or CRLF",
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the file itself with git lfs pull",
 }
 
