@@ -112,6 +112,8 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
                 same = word.entry == right.words[chosen].entry
                 if same or word.traits & NUMBER:
                     link(left, at, right, chosen, SAME, 1.0)
+                elif left.rows[word.first_piece] == right.rows[right.words[chosen].first_piece]:
+                    link(left, at, right, chosen, FORM, 1.0)
                 else:
                     link(left, at, right, chosen, FORM, FORM_COVER)
                 if word.traits & NUMBER and not same:

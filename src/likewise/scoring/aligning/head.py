@@ -9,7 +9,9 @@ from likewise.native.jit import inline, part
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, store, zeros
 from likewise.scoring.aligning.findings import is_firm
 from likewise.scoring.aligning.traits import (
+    ACTOR,
     DIGITS,
+    FILLER,
     FUNCTION,
     NAME,
     NEGATOR,
@@ -26,12 +28,13 @@ from likewise.scoring.aligning.workspace import Side
 # Each is measured on both texts. The head sees the lower value, then the higher.
 SIDE_FEATURES = (
     "cover", "equal", "sharp cover", "word cover", "missing", "worst", "length", "rivals", "names",
-    "numbers", "verbs", "questions", "bigrams", "crossings",
+    "numbers", "verbs", "questions", "negators", "bigrams", "crossings",
 )  # fmt: skip
 PAIR_FEATURES = (
-    "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "negations",
+    "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "shared",
 )  # fmt: skip
 FEATURES = 2 * len(SIDE_FEATURES) + len(PAIR_FEATURES)
+_EQUAL, _LENGTH = (2 * SIDE_FEATURES.index(name) for name in ("equal", "length"))
 HIDDEN = LANES
 SIGNALS = HIDDEN + FEATURES
 
@@ -39,6 +42,8 @@ SIGNALS = HIDDEN + FEATURES
 CEILING = 4.99
 # With a conflict, scores from 3 to 5 are squeezed into 3 to 3.9, which keeps their order.
 SQUEEZE_FROM, SQUEEZE = 3.0, 0.45
+# A word that is missing weighs at least this, unless it only holds the sentence together.
+_LEAST_WEIGHT = np.float32(0.8)
 
 
 class Head(NamedTuple):
@@ -61,7 +66,7 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
     one = np.float32(1)
     mass = squares = content = np.float32(1e-6)
     covered = equal = sharp = words_covered = missing = worst = np.float32(0)
-    rivals = names = numbers = verbs = questions = bigrams = crossings = np.float32(0)
+    rivals = names = numbers = verbs = questions = negators = bigrams = crossings = np.float32(0)
     count, expected, furthest = side.tally[0].words, 0, -1
     for position in range(count):
         word = side.words[position]
@@ -71,12 +76,15 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
         mass, squares, content = mass + weight, squares + weight * weight, content + is_content
         covered, equal = covered + weight * best, equal + weight * is_equal
         sharp, words_covered = sharp + (weight * best) ** 2, words_covered + is_content * best
-        missing, worst = missing + gap * (one - is_equal), max(worst, gap)
+        counts = (one - is_equal) * np.float32(traits & FILLER == 0)
+        least = _LEAST_WEIGHT * np.float32(traits & (FUNCTION | ACTOR | QUESTION) != FUNCTION)
+        missing, worst = missing + counts * max(gap, least * (one - best)), max(worst, counts * gap)
         rivals += weight * np.float32((word.relation == RIVAL) | (word.relation == OPPOSITE))
         names += gap * np.float32(traits & (NAME | UNLISTED) != 0)
         numbers += (one - is_equal) * np.float32(traits & (NUMBER | DIGITS) != 0)
         verbs += gap * np.float32(traits & VERB != 0)
         questions += (one - is_equal) * np.float32(traits & QUESTION != 0)
+        negators += np.float32(traits & NEGATOR != 0)
         firm = is_firm(word)
         bigrams += np.float32(firm & (expected - 1 <= word.partner) & (word.partner <= expected))
         expected = word.partner + 1 if firm else -2
@@ -88,8 +96,8 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
             covered / mass, equal / mass, sharp / squares, words_covered / content,
             _saturated(missing, 2), _saturated(worst, 1), _saturated(mass, 6),
             _saturated(rivals, 1), _saturated(names, 1), _saturated(numbers, 1),
-            _saturated(verbs, 1), _saturated(questions, 1), bigrams / np.float32(count),
-            _saturated(crossings, 2),
+            _saturated(verbs, 1), _saturated(questions, 1), _saturated(negators, 1),
+            bigrams / np.float32(count), _saturated(crossings, 2),
         )
     ):  # fmt: skip
         out[at + 2 * index] = value
@@ -109,7 +117,7 @@ def describe(
     signals[at], signals[at + 1] = cosine, loose_cosine
     for kind in range(5):
         signals[at + 2 + kind] = (left.tally[0].kinds >> kind) & 1
-    signals[at + 7] = (left.tally[0].traits ^ right.tally[0].traits) & NEGATOR != 0
+    signals[at + 7] = signals[HIDDEN + _EQUAL] * signals[HIDDEN + _LENGTH + 1]
     return missing
 
 

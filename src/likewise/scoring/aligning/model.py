@@ -13,12 +13,14 @@ from likewise.native.vectors import LANES
 from likewise.scoring.aligning.explaining import explanation
 from likewise.scoring.aligning.head import FEATURES, HIDDEN, SIGNALS, Head
 from likewise.scoring.aligning.kernels import VERDICT, embed_texts, judge_pairs
-from likewise.scoring.aligning.lexicon import WIDTH, open_lexicon
+from likewise.scoring.aligning.lexicon import NONE, WIDTH, open_lexicon
+from likewise.scoring.aligning.traits import CONTRACTION
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.model import Model, Verdicts
 from likewise.text.columns import Texts, Utf8, utf8
 from likewise.vectors.folder import Folder, write_folder
+from likewise.vectors.keys import key_words
 
 # Large enough to hide the cost of a call, small enough that threads finish together.
 _BLOCK_TEXTS = 2_048
@@ -76,6 +78,34 @@ class AligningModel(Model):
     def _save(self, path: Path, notes: dict[str, Any]) -> None:
         settings = self._folder.settings | {"name": self.name, "threshold": self.threshold}
         write_folder(path, settings | notes, self._folder.arrays | {"head_scale": self._scale()})
+
+    def _word_vectors(self) -> tuple[list[str], NDArray[np.float32]]:
+        """Every word that has a row, commonest first."""
+        words, rows = key_words(self._lexicon.words), self._lexicon.entries["row"][:-1]
+        listed = np.flatnonzero(rows != NONE)
+        return [words[entry] for entry in listed], self._rows(rows[listed])
+
+    def _piece_vectors(self) -> tuple[list[str], NDArray[np.float32]]:
+        """The table as a WordPiece vocabulary, in which a contraction is the sum of its words."""
+        lexicon, (words, vectors) = self._lexicon, self._word_vectors()
+        endings, entries = key_words(lexicon.endings), lexicon.entries
+        short = np.flatnonzero(entries["traits"] & CONTRACTION)
+        full = lexicon.relatives[entries["relatives"][short, None] + [0, 1]] >> 4
+        names = key_words(lexicon.words)
+        return (
+            [*words, *(f"##{ending}" for ending in endings), *(names[entry] for entry in short)],
+            np.vstack(
+                [
+                    vectors,
+                    self._rows(np.arange(len(endings))),
+                    self._rows(entries["row"][full]).sum(axis=1),
+                ]
+            ),
+        )
+
+    def _rows(self, rows: NDArray[np.integer]) -> NDArray[np.float32]:
+        table = self._lexicon.vectors.reshape(-1, WIDTH)
+        return table[rows] * self._lexicon.factors[rows, None]
 
     def _verdicts(self, lefts: Texts, rights: Texts, signals: NDArray[np.float32]) -> NDArray[Any]:
         verdicts = np.empty(len(lefts), VERDICT)

@@ -13,6 +13,7 @@ from likewise.scoring.aligning.lexicon import NONE, Lexicon, listed_relation
 from likewise.scoring.aligning.traits import (
     ACTOR,
     AFTER_STOP,
+    AUXILIARY,
     CLAUSE,
     CODE,
     FUNCTION,
@@ -78,7 +79,7 @@ def _in_same_place(left: Side, at: int, right: Side, other: int) -> bool:
         word = left.words[before]
         if is_firm(word) and 0 < other - word.partner <= _LEAD:
             adjacent = (before == at - 1) + (word.partner == other - 1)
-            if adjacent == 2 or (adjacent == 1 and word.traits & VERB):
+            if adjacent == 2 or (adjacent == 1 and word.traits & (VERB | AUXILIARY)):
                 return True
     return False
 
@@ -205,6 +206,7 @@ def pair_negations(this: Side, other: Side) -> None:
             word.best = other.words[answer].best = max(word.best, NEGATED_OPPOSITE_COVER)
             if not is_linked(word) and not is_linked(other.words[answer]):
                 link(this, at, other, answer, SYNONYM, NEGATED_OPPOSITE_COVER)
+                borrow_vector(this, at, at, other, answer)
 
 
 @inline

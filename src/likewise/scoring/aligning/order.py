@@ -22,6 +22,7 @@ from likewise.scoring.aligning.traits import (
     OPENER,
     PARTICIPLE,
     POSSESSIVE,
+    RECIPROCAL,
     VERB,
 )
 from likewise.scoring.aligning.workspace import Side
@@ -103,6 +104,8 @@ def _traded_markers(left: Side, right: Side) -> bool:
 def _changed_places(left: Side, at: int, later: int, right: Side) -> bool:
     word, other = left.words[at], left.words[later]
     parting = AFTER_STOP | JOINER
+    if (left.tally[0].traits | right.tally[0].traits) & RECIPROCAL:
+        return False
     if _is_parted(left, at, later, parting) or _is_parted(
         right, word.partner, other.partner, parting
     ):
@@ -140,7 +143,7 @@ def _argument(side: Side, verb: int, step: int) -> int:
 @inline
 def _acts_as_verb(side: Side, at: int) -> bool:
     traits = side.words[at].traits
-    if traits & (VERB | FUNCTION) != VERB or not at:
+    if traits & (VERB | FUNCTION | RECIPROCAL) != VERB or not at:
         return False
     before = side.words[at - 1].traits
     if traits & PARTICIPLE:  # Not in "running shoes", unless an object is plainly next.

@@ -10,7 +10,19 @@ from likewise.scoring.aligning.findings import (
     record,
 )
 from likewise.scoring.aligning.lexicon import NONE
-from likewise.scoring.aligning.traits import CODE, GLUED, I_, NUMBER, SYNONYM, UNIT, A
+from likewise.scoring.aligning.traits import (
+    ACTOR,
+    AFTER_STOP,
+    CODE,
+    FUNCTION,
+    GLUED,
+    I_,
+    NAME,
+    NUMBER,
+    SYNONYM,
+    UNIT,
+    A,
+)
 from likewise.scoring.aligning.workspace import Side
 
 
@@ -56,6 +68,19 @@ def _beside(this: Side, at: int, other: Side, step: int) -> int:
     return NONE
 
 
+@inline
+def _recounted(number: Any, counted: Any, rival: Any) -> bool:
+    """Both texts have the number, but count different things with it: 2 hats and 3 shirts."""
+    is_counted = counted.traits & (ACTOR | FUNCTION | NUMBER | NAME | AFTER_STOP) == ACTOR
+    both_linked = is_linked(number) and is_linked(rival)
+    return (
+        is_counted
+        and both_linked
+        and number.traits & rival.traits & NUMBER != 0
+        and number.key != rival.key
+    )
+
+
 @part
 def check_in_place(this: Side, other: Side) -> None:
     """Conflicts that only their place shows: a changed part or unit, or the letter A or I."""
@@ -75,6 +100,10 @@ def check_in_place(this: Side, other: Side) -> None:
                 _record_groups(CODE, this, at, other, neighbour.partner)
             elif is_glued and shared & NUMBER and word.partner == neighbour.partner + step:
                 _record_groups(NUMBER, this, at, other, neighbour.partner)  # 3-1 and 1-3
+            elif step == 1 and counterpart != NONE and _recounted(word, neighbour, rival):
+                record(NUMBER_CONFLICT, this, at, at + 1, other, counterpart, neighbour.partner)
+                word.traits &= ~NUMBER
+                rival.traits &= ~NUMBER
             elif counterpart == NONE or min(word.relation, rival.relation) <= SYNONYM:
                 continue
             elif word.traits & rival.traits & UNIT and twin.traits & NUMBER:

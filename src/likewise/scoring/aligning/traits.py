@@ -25,14 +25,16 @@ QUESTION = 1 << 20
 OWN_ROW = 1 << 21  # Can start a word that has no row.
 CONTRACTION = 1 << 22
 REFUSAL = 1 << 23  # Negates what follows its "to", as "fail" does.
-LEXICAL = (1 << 24) - 1
+RECIPROCAL = 1 << 24  # Holds both ways, as "meet" and "similar" do.
+FILLER = 1 << 25  # Its absence is no difference: an article, most auxiliaries.
+LEXICAL = (1 << 26) - 1
 
 # Traits that a word's place in its text gives it.
-AFTER_STOP = 1 << 24  # A comma, full stop, bracket or the like comes before it.
-GLUED = 1 << 25  # No space parts it from the word before.
-WELDED = 1 << 26  # And what does is _ or @.
-DIGITS = 1 << 27
-SPELLED = 1 << 28  # Its key is a hash, so only its bytes can tell what it equals.
+AFTER_STOP = 1 << 26  # A comma, full stop, bracket or the like comes before it.
+GLUED = 1 << 27  # No space parts it from the word before.
+WELDED = 1 << 28  # And what does is _ or @.
+DIGITS = 1 << 29
+SPELLED = 1 << 30  # Its key is a hash, so only its bytes can tell what it equals.
 
 # Words that rules name. They are the lexicon's first entries, in this order.
 ANCHORS = (

@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 
 from likewise.scoring.aligning import traits as t
+from likewise.training.distil.relations import Pair
 from likewise.training.distil.vocabulary import Vocabulary
 
 # The range in which each kind of edit should score, by the task's scale.
 HARMLESS = (4.8, 5.0)
-REWORDED = (4.2, 5.0)
-CHANGED = (0.0, 3.3)
+REWORDED = (4.4, 5.0)
+CHANGED = (2.0, 3.3)
+# WordNet relates rare senses too. From these cosines on, the usual senses are meant.
+_CLOSE = {t.SYNONYM: 0.6, t.OPPOSITE: 0.4}
 
 Words = list[str]
 Edit = Callable[[Words], Words | None]
@@ -20,7 +23,13 @@ Edit = Callable[[Words], Words | None]
 class Editor:
     """Each edit takes a sentence's words, and gives None where it does not apply."""
 
-    def __init__(self, vocabulary: Vocabulary, families: dict[str, int]) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        families: dict[str, int],
+        relations: dict[Pair, int],
+        closeness: Callable[[str, str], float],
+    ) -> None:
         self._rng = random.Random(0)
         self._traits, self._families = vocabulary.traits, families
         common = [word for word in vocabulary.with_rows if vocabulary.traits[word] & t.COMMON]
@@ -29,6 +38,13 @@ class Editor:
         for word in common:
             if word in families and word not in vocabulary.stems:
                 self._members.setdefault(families[word], []).append(word)
+        self._related: dict[int, dict[str, str]] = {t.SYNONYM: {}, t.OPPOSITE: {}}
+        for pair, relation in relations.items():
+            is_usual = all(
+                self._traits[word] & (t.COMMON | t.FUNCTION) == t.COMMON for word in pair
+            )
+            if relation in self._related and is_usual and closeness(*pair) >= _CLOSE[relation]:
+                self._related[relation] |= dict([pair, pair[::-1]])
 
     def pairs(self, texts: list[str], each: int) -> Iterator[tuple[str, str, float, float]]:
         """Up to `each` pairs for every edit, with the lowest and highest right score."""
@@ -39,16 +55,21 @@ class Editor:
             (self._front_phrase, HARMLESS),
             (self._drop_article, (4.6, 5.0)),
             (self._passive, REWORDED),
+            (self._synonym, REWORDED),
+            (self._negated_opposite, HARMLESS),
+            (self._opposite, CHANGED),
             (self._other_name, CHANGED),
             (self._other_kind, CHANGED),
-            (self._other_number, (0.0, 3.5)),
+            (self._other_number, (2.5, 3.5)),
             (self._negate, CHANGED),
         ]
         for edit, bounds in edits:
             made = 0
             for words in sentences:
                 if 2 <= len(words) <= 14 and (edited := edit(words)) and edited != words:
-                    yield " ".join(words), " ".join(edited), *bounds
+                    # In a very short text, one changed word may leave nothing in common.
+                    low = bounds[0] if bounds[0] > 4 else bounds[0] * min(len(words) / 5, 1) ** 2
+                    yield " ".join(words), " ".join(edited), low, bounds[1]
                     if (made := made + 1) == each:
                         break
 
@@ -96,6 +117,21 @@ class Editor:
             is_verb = words[at].endswith("ed") and not self._has(words[at - 1], t.AUXILIARY)
             if is_verb and self._has(words[at + 1], t.OPENER) and len(words) - at <= 4:
                 return [*words[at + 1 :], "was", words[at], "by", *words[:at]]
+        return None
+
+    def _synonym(self, words: Words) -> Words | None:
+        synonyms = self._related[t.SYNONYM]
+        return self._replace(words, synonyms.get, synonyms.__getitem__)
+
+    def _opposite(self, words: Words) -> Words | None:
+        opposites = self._related[t.OPPOSITE]
+        return self._replace(words, opposites.get, opposites.__getitem__)
+
+    def _negated_opposite(self, words: Words) -> Words | None:
+        opposites = self._related[t.OPPOSITE]
+        for at in range(1, len(words)):
+            if words[at - 1] in ("is", "are", "was", "were") and words[at] in opposites:
+                return [*words[:at], "not", opposites[words[at]], *words[at + 1 :]]
         return None
 
     def _other_name(self, words: Words) -> Words | None:

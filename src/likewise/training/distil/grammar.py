@@ -10,11 +10,11 @@ _CLASSES = (
     (t.FUNCTION | t.AUXILIARY, "be am is are was were been being do does did have has had having "
      "will would shall should can could may might must ought"),
     (t.FUNCTION | t.MARKER, "of to in on at by for from into onto about as than through via per "
-     "upon within during toward towards across along around among throughout"),
+     "with upon within during toward towards across along around among throughout"),
     (t.MARKER, "over under above below before after behind inside outside against beneath beyond "
      "instead except despite"),
     (t.FUNCTION | t.MARKER | t.CLAUSE, "because if since although though unless until whereas"),
-    (t.FUNCTION | t.MARKER | t.JOINER, "with between beside versus"),
+    (t.FUNCTION | t.MARKER | t.JOINER, "between beside versus"),
     (t.FUNCTION | t.JOINER, "and or both either"),
     (t.FUNCTION | t.CLAUSE, "but so while whether then however"),
     (t.FUNCTION | t.QUESTION, "what how"),
@@ -28,10 +28,19 @@ _CLASSES = (
     (t.NEGATOR, "hardly barely scarcely seldom rarely"),
 )  # fmt: skip
 CLOSED = {word: traits for traits, words in _CLASSES for word in words.split()}
+FILLERS = (
+    "a the this that some any be do have will would can could may of to 's and so there just very "
+    "really quite please also"
+)
 
 # Lemmas that add to what WordNet gives them.
 NEGATIVES = "lack miss absent free deny stop avoid prevent forbid ban prohibit few zero doubt"
 REFUSALS = "fail refuse decline forget neglect unable unwilling impossible unlikely"
+RECIPROCALS = (
+    "meet marry date equal resemble match compare contrast mix blend combine merge join connect "
+    "link pair swap talk chat agree argue collide border differ different similar same identical "
+    "compatible relate next near adjacent parallel together"
+)
 OPPOSED_PARTICLES = (
     "on off", "in out", "into out", "up down", "to from", "for against", "over under",
     "above below", "above under", "over below", "before after", "inside outside",

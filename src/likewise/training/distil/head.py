@@ -29,7 +29,7 @@ _CONFLICTS = slice(_NAMES.index("negation"), _NAMES.index("order") + 1)
 # The score should only rise with the first of these, and only fall with the second.
 _RISING = ("cover", "equal", "sharp cover", "word cover", "cosine", "loose cosine", "bigrams")
 _FALLING = ("missing", "worst", "rivals", "names", "numbers", "questions", "crossings", "negation",
-            "number", "identifier", "opposite", "order", "negations")  # fmt: skip
+            "number", "identifier", "opposite", "order", "negators")  # fmt: skip
 _DIRECTIONS = torch.tensor([float((name in _RISING) - (name in _FALLING)) for name in _NAMES])
 
 

@@ -22,6 +22,7 @@ def relate(vocabulary: Vocabulary, wordnet: WordNet) -> dict[Pair, int]:
         (t.OPPOSITE, _indirect_opposites(wordnet, vocabulary)),
         (t.OPPOSITE, _formed_opposites(wordnet, vocabulary)),
         (t.SYNONYM, _synonyms(wordnet, vocabulary)),
+        (t.SYNONYM, _irregular_forms(wordnet, vocabulary)),
         (t.OPPOSITE, _linked_words(wordnet, "!")),
         (t.OPPOSITE, particle_pairs()),
     ):
@@ -100,6 +101,14 @@ def _synonyms(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]:
         yield from combinations(_usual(wordnet, vocabulary, synset, 3), 2)
 
 
+def _irregular_forms(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]:
+    """A form that is also a word of its own has only one stem: "bit" is still a form of "bite"."""
+    for word in vocabulary.with_rows:
+        for (lemma, _), share in wordnet.readings(word).items():
+            if lemma != vocabulary.stems.get(word, word) and share > 0.05:
+                yield word, lemma
+
+
 def _kin(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]:
     """Derived words, close adjectives, and a thing with its next wider kind."""
     pairs = list(_linked_words(wordnet, "+", "\\"))
@@ -119,6 +128,11 @@ def _indirect_opposites(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pa
                 words += _usual(wordnet, vocabulary, near, 1)
             seen = [word for word in words if vocabulary.counts[word] >= 3]
             yield from product(seen, _usual(wordnet, vocabulary, other, 2))
+    # WordNet often opposes a verb to a phrase, such as "take away", which stands for its synonyms.
+    for word, phrase in _linked_words(wordnet, "!"):
+        if "_" in phrase and (word, "v") in wordnet.senses:
+            for synset in wordnet.senses.get((phrase, "v"), [])[:2]:
+                yield from product([word], _usual(wordnet, vocabulary, synset, 1))
 
 
 def _formed_opposites(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]:

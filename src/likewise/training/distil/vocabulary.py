@@ -92,11 +92,13 @@ def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordN
     words = [*t.ANCHORS, *sorted(listed - set(t.ANCHORS), key=lambda word: (-counts[word], word))]
 
     units = {word for group in grammar.UNITS for word in group.split()}
+    fillers, reciprocals = set(grammar.FILLERS.split()), set(grammar.RECIPROCALS.split())
     traits = {}
     for rank, word in enumerate(words):
         stem, found = stems.get(word, word), readings.get(word, {})
         traits[word] = _class_traits(word, stem, found, word in names)
         traits[word] |= t.UNIT * (word in units or (stem in units and len(stem) > 2))
+        traits[word] |= t.FILLER * (stem in fillers) | t.RECIPROCAL * (stem in reciprocals)
         traits[word] |= t.OWN_ROW * (word in rowed) | t.COMMON * (rank < COMMON_WORDS)
         if word not in fixed and word.isalpha() and len(word) > 2:
             is_listed = found or word in names or counts[word] + counts[stem] >= 2 * LISTED_FROM
@@ -162,6 +164,6 @@ def _class_traits(
         return t.VERB if word.endswith("ed") else t.ACTOR * word.isalnum()
     noun, verb = (sum(share for (_, p), share in readings.items() if p == part) for part in "nv")
     is_participle = word.endswith("ing") and stem != word
-    traits = t.ACTOR * (noun >= 0.1 or (is_participle and noun > 0)) | t.VERB * (verb >= 0.25)
+    traits = t.ACTOR * (noun >= 0.1 or (is_participle and noun > 0)) | t.VERB * (verb >= 0.2)
     traits |= t.PARTICIPLE * is_participle | t.NEGATIVE * (stem in grammar.NEGATIVES.split())
     return traits | (t.NEGATIVE | t.REFUSAL) * (stem in grammar.REFUSALS.split())
