@@ -119,6 +119,7 @@ def test_a_given_scale_is_obeyed():
         ([1, 2, 3], [1, 2], {}, "2 predictions for 3 pairs"),
         ([1, 2, 3], [1, np.nan, 2], {}, "pair 2 has a gold label but no prediction"),
         ([1, 2, 6], [1, 2, 3], {"scale": (1, 5)}, "from 1 to 6"),
+        ([1, 2] * 10 + [30], [1] * 21, {}, "pair 21 is 30"),
         ([1, 2, 3], [1, 2, 3], {"model": "any"}, "both a model and predictions"),
     ],
 )

@@ -14,6 +14,7 @@ Scale = tuple[float, float]
 
 FULL_SCALE: Scale = (0.0, 5.0)
 _USUAL_SCALES = ((0.0, 1.0), FULL_SCALE, (0.0, 10.0), (0.0, 100.0))
+_STRAY_SHARE = 0.05
 _YES = {"yes", "y", "true", "t", "same", "similar", "duplicate", "paraphrase", "match", "positive"}
 _NO = {"no", "n", "false", "f", "different", "dissimilar", "distinct", "mismatch", "negative"}
 _NO |= {f"{negation} {word}" for negation in ("not", "non", "no") for word in _YES}
@@ -70,6 +71,8 @@ def as_gold(labels: Iterable[Any], scale: Scale | None = None) -> Gold:
         raise InputError("no pair has a gold label. Give a grade, or yes or no, for some of them.")
     if scale is None and (np.isin(values, (0, 1)).all() or np.isin(values, (-1, 1)).all()):
         return Gold(len(numbers), rows, (values == 1).astype(np.float64), None)
+    if scale is None:
+        _refuse_strays(values, rows)
     least, most = float(values.min()), float(values.max())
     low, high = scale or _likely_scale(least, most)
     if not (-math.inf < low <= least and most <= high < math.inf and low < high):
@@ -78,6 +81,16 @@ def as_gold(labels: Iterable[Any], scale: Scale | None = None) -> Gold:
             f"{high:g} does not hold. Give the lowest and then the highest possible grade."
         )
     return Gold(len(numbers), rows, (values - low) * (5 / (high - low)), (low, high))
+
+
+def _refuse_strays(values: NDArray[np.float64], rows: NDArray[np.intp]) -> None:
+    """A slip of the finger or a row of totals must not set the scale for all the others."""
+    strays = np.flatnonzero((values < 0) | (values > 5))
+    if 0 < len(strays) <= _STRAY_SHARE * len(values):
+        raise InputError(
+            f"the gold grade of pair {rows[strays[0]] + 1:,} is {values[strays[0]]:g}, but nearly "
+            "all lie within 0 to 5. Correct or remove it, or give the scale (--scale LOW HIGH)."
+        )
 
 
 def _likely_scale(least: float, most: float) -> Scale:
