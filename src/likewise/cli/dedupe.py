@@ -1,10 +1,12 @@
 """likewise dedupe: marks the rows that repeat an earlier one."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from likewise.cli.cluster_option import ClusterOption, check_output_for, dedupe_on_cluster
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import ModelOption, RecipeOption, ThreadsOption, open_model, say
 from likewise.cli.table_options import (
@@ -59,6 +61,7 @@ def dedupe(
     model: ModelOption = None,
     recipe: RecipeOption = None,
     threads: ThreadsOption = None,
+    cluster: ClusterOption = None,
     sheet: SheetOption = None,
     encoding: EncodingOption = None,
     separator: SeparatorOption = None,
@@ -67,18 +70,18 @@ def dedupe(
     """Mark the rows that mean the same as an earlier one, and point out near misses."""
     from likewise.tables.columns import find_column
     from likewise.tables.reading import open_table
-    from likewise.tables.writing import check_output
 
     check_paths(file, None, output, report)
     scorer = open_model(model, recipe, threads)
     min_score = thresholds.choose_min_score(min_score, scorer, thresholds.DEDUPE)
     options = ReadOptions(sheet, encoding, separator, header)
     with open_table(file, options, [*(columns or ()), *(group_by or ())]) as source:
-        check_output(output, source)
+        check_output_for(cluster, output, source)
         keys = [find_column(source, name, "--group-by") for name in group_by or ()]
         positions = [find_column(source, name) for name in columns or ()]
         positions = positions or [choose_column(source, None)]
-        summary = _dedupe(scorer, source, positions, keys, min_score, exact, drop, output, report)
+        run = _dedupe if cluster is None else partial(dedupe_on_cluster, cluster)
+        summary = run(scorer, source, positions, keys, min_score, exact, drop, output, report)
     say(summary)
     report_coverage(scorer)
 

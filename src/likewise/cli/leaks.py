@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from likewise.cli.cluster_option import ClusterOption, leaks_on_cluster
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import ModelOption, RecipeOption, ThreadsOption, open_model, say
 from likewise.cli.progress import Show, progress
@@ -57,6 +58,7 @@ def leaks(
     model: ModelOption = None,
     recipe: RecipeOption = None,
     threads: ThreadsOption = None,
+    cluster: ClusterOption = None,
     sheet: SheetOption = None,
     test_sheet: Annotated[
         str | None,
@@ -86,9 +88,12 @@ def leaks(
     tested = texts(source, table, position)
     with open_table(train, ReadOptions(sheet, encoding, separator, header), named) as training:
         position = _column(training, train_column, "--train-column", column)
-        with progress("Searching") as show:
-            search = LeakSearch(scorer, tested, min_score, exact)
-            found = search.run(_stream(training, position, show))
+        if cluster is None:
+            with progress("Searching") as show:
+                search = LeakSearch(scorer, tested, min_score, exact)
+                found = search.run(_stream(training, position, show))
+        else:
+            found = leaks_on_cluster(cluster, scorer, training, position, tested, min_score, exact)
     with with_report(report, lambda: leaks_page(source.name, scorer, tested, found)):
         write_table(add_columns(table, leak_columns(scorer, tested, found)), output, source)
     say(leaks_summary(found))

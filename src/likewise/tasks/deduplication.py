@@ -1,7 +1,7 @@
 """Marks the texts that repeat an earlier one."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from typing import Any, NamedTuple
@@ -19,14 +19,22 @@ from likewise.tasks.candidates.nearest import NONE, Allowed, Rows
 from likewise.tasks.candidates.search import Candidates, Reach
 from likewise.tasks.pairs import Pairs, join_pairs, pick, verify
 from likewise.tasks.results import Result, kind_names
-from likewise.tasks.settling import Settled
+from likewise.tasks.settling import Check, Settled
 from likewise.text.columns import Column, as_column
 
 # `python -m benchmarks.dedupe` shows the recall that these give.
-NEAREST = 8
+_NEAREST = 8
 PROBES = 8
 _EXACT_PAIRS = 5e7
 _BLOCK_PAIRS = 1 << 20
+
+
+class Found(NamedTuple):
+    """The distinct rows that are not blank, and the close pairs among them."""
+
+    firsts: Rows  # Where each first occurs.
+    numbers: Rows  # For each row, which of them it is, or NONE.
+    pairs: Pairs
 
 
 class Evidence(NamedTuple):
@@ -82,24 +90,39 @@ def dedupe(
                 f"got {len(columns[0]):,} texts but a further column of {len(column):,}. Give "
                 "one value for each row."
             )
+    found, check = find_pairs(model, columns, keys, min_score, exact)
+    return decide(found, min_score, check)
+
+
+def find_pairs(
+    model: Model, columns: list[Column], keys: list[pa.Array], min_score: float, exact: bool
+) -> tuple[Found, Check]:
+    """The close pairs, and a function that scores any others."""
     firsts, numbers = copies.number_rows(columns + keys)
     groups = copies.number_rows(keys)[1] if keys else np.zeros(len(numbers), np.int64)
     order = np.argsort(groups[firsts], kind="stable")
     firsts, numbers = firsts[order], np.argsort(order)[numbers]
     fields, readable = embed_fields(model, [copies.take(column, firsts) for column in columns])
     firsts, numbers = copies.keep_numbered(firsts, numbers, readable)
-    copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
 
-    rows, count = joined(fields), len(firsts)
-    earlier = Allowed(groups[firsts].searchsorted(groups[firsts]), np.arange(count))
-    proposed = Candidates(rows, among_themselves=True).propose(
-        rows, reach(min_score), earlier, exact
+    rows, reach = (
+        joined(fields),
+        Reach(_NEAREST, thresholds.cosine_floor(min_score), PROBES, _EXACT_PAIRS),
     )
+    earlier = Allowed(groups[firsts].searchsorted(groups[firsts]), np.arange(len(firsts)))
+    proposed = Candidates(rows, among_themselves=True).propose(rows, reach, earlier, exact)
     check = partial(verify_rows, model, fields, fields)
     cuts = range(_BLOCK_PAIRS, len(proposed[0]), _BLOCK_PAIRS)
     scored = map(check, *(np.split(side, cuts) for side in proposed))
     pairs = join_pairs(settling.worth_keeping(block, min_score) for block in scored)
-    pairs = settling.complete(pairs, count, min_score, check)
+    return Found(firsts, numbers, pairs), check
+
+
+def decide(found: Found, min_score: float, check: Check) -> Duplicates:
+    """Settle the groups. This reads no text and no vector, except through `check`."""
+    firsts, numbers, count = found.firsts, found.numbers, len(found.firsts)
+    copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
+    pairs = settling.complete(found.pairs, count, min_score, check)
     settled = _spread(settling.settle(pairs, count, min_score), firsts, numbers, check)
     pairs = pairs._replace(lefts=firsts[pairs.lefts], rights=firsts[pairs.rights])
     evidence = Evidence(pairs, len(numbers), int((numbers != NONE).sum()) - count)
@@ -109,9 +132,7 @@ def dedupe(
     )
 
 
-def _spread(
-    distinct: Settled, firsts: Rows, numbers: Rows, check: Callable[[Rows, Rows], Pairs]
-) -> Settled:
+def _spread(distinct: Settled, firsts: Rows, numbers: Rows, check: Check) -> Settled:
     """From the distinct rows to all rows.
 
     A repeat of a removed row follows it. A repeat of a kept row is its duplicate.
@@ -126,10 +147,6 @@ def _spread(
     scores[is_repeat] = check(repeated, repeated).scores[which]
     review_with[is_repeat], conflicts[is_repeat] = NONE, 0
     return Settled(duplicate_of, review_with, scores, conflicts)
-
-
-def reach(min_score: float) -> Reach:
-    return Reach(NEAREST, thresholds.cosine_floor(min_score), PROBES, _EXACT_PAIRS)
 
 
 def embed_fields(

@@ -15,6 +15,8 @@ from likewise.tasks.candidates.nearest import NONE, Rows
 from likewise.tasks.candidates.search import pack_pairs, unpack_pairs
 from likewise.tasks.pairs import Pairs, best_of_each, join_pairs, pick
 
+Check = Callable[[Rows, Rows], Pairs]  # Scores the given later and earlier rows.
+
 # Each round asks about far fewer pairs than the last. Stopping early only leaves a row unmerged.
 _MOST_ROUNDS = 8
 
@@ -57,46 +59,41 @@ def _merge(lefts: Rows, rights: Rows, mergeable: NDArray[np.bool_], chosen: Rows
             chosen[lefts[pair]] = pair
 
 
-def complete(
-    pairs: Pairs, count: int, min_score: float, verify: Callable[[Rows, Rows], Pairs]
-) -> Pairs:
+def complete(pairs: Pairs, count: int, min_score: float, check: Check) -> Pairs:
     """Add the pairs that the search could not know to propose. Gives all, `by_preference`.
 
     In a large group, a row's nearest are all removed rows, and the kept one is not among them.
-    So `verify(later, earlier)` is asked about the rows that they were merged into.
+    So `check` is asked about the rows that they were merged into.
     """
     pairs = by_preference(pairs)
-    asked, wanted = np.empty(0, np.int64), _with_origins(pairs, count, min_score)
+    known = np.sort(pack_pairs(pairs.lefts, pairs.rights))
     for _ in range(_MOST_ROUNDS):
-        wanted = np.append(wanted, _with_keepers(pairs, count, min_score))
-        known = np.append(asked, pack_pairs(pairs.lefts, pairs.rights))
-        lefts, rights = unpack_pairs(wanted[~_is_in(wanted, known)])
+        keepers = pick(pairs.rights, merges(pairs, count, min_score), NONE)
+        stranded = pairs.where(can_merge(pairs, min_score) & (keepers[pairs.lefts] == NONE))
+        lefts, rights = _unknown(stranded.lefts, keepers[stranded.rights], known)
         if not len(lefts):
             break
-        asked, wanted = np.append(asked, pack_pairs(lefts, rights)), wanted[:0]
-        pairs = by_preference(join_pairs([pairs, worth_keeping(verify(lefts, rights), min_score)]))
+        # If these merge, whatever hangs on them is stranded next. Asking now saves rounds.
+        keepers[lefts] = rights
+        rows = np.flatnonzero(keepers != NONE)
+        lefts, rights = _unknown(
+            np.append(lefts, rows), np.append(rights, _roots(keepers)[rows]), known
+        )
+        known = np.sort(np.append(known, pack_pairs(lefts, rights)))
+        pairs = by_preference(join_pairs([pairs, worth_keeping(check(lefts, rights), min_score)]))
     return pairs
 
 
-def _is_in(wanted: Rows, known: Rows) -> NDArray[np.bool_]:
-    known = np.sort(np.append(known, np.iinfo(np.int64).max))
-    return known[known.searchsorted(wanted)] == wanted
+def _unknown(lefts: Rows, rights: Rows, known: Rows) -> tuple[Rows, Rows]:
+    wanted = pack_pairs(lefts, rights)
+    return unpack_pairs(wanted[pick(known, known.searchsorted(wanted), NONE) != wanted])
 
 
-def _with_origins(pairs: Pairs, count: int, min_score: float) -> Rows:
-    """Each row with the earliest row that a chain leads to: a large group settles in one round."""
-    links, origins = pairs.where(can_merge(pairs, min_score)), np.arange(count)
-    np.minimum.at(origins, links.lefts, links.rights)
-    while ((further := origins[origins]) != origins).any():
-        origins = further
-    rows = np.flatnonzero(origins != np.arange(count))
-    return pack_pairs(rows, origins[rows])
-
-
-def _with_keepers(pairs: Pairs, count: int, min_score: float) -> Rows:
-    keepers = pick(pairs.rights, merges(pairs, count, min_score), NONE)
-    is_open = can_merge(pairs, min_score) & (keepers[pairs.lefts] == NONE)
-    return pack_pairs(pairs.lefts[is_open], keepers[pairs.rights[is_open]])
+def _roots(parents: Rows) -> Rows:
+    roots = np.where(parents == NONE, np.arange(len(parents)), parents)
+    while ((further := roots[roots]) != roots).any():
+        roots = further
+    return roots
 
 
 def settle(pairs: Pairs, count: int, min_score: float) -> Settled:
