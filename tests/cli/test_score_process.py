@@ -41,7 +41,7 @@ def test_a_stopped_run_leaves_the_earlier_file(stop, pairs):
         run.stdin.flush()
         assert len(list(pairs.parent.iterdir())) == 2
         run.send_signal(stop)
-        assert run.wait() != 0
+        assert run.wait(timeout=60) != 0
         assert b"Traceback" not in run.stderr.read()
     assert pairs.read_bytes() == ROWS
     assert stop == signal.SIGKILL or list(pairs.parent.iterdir()) == [pairs]

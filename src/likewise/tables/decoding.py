@@ -4,7 +4,7 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from likewise.errors import InputError
 from likewise.text.encodings import encoding_of
@@ -21,7 +21,7 @@ class TextFile:
         self.name = name
         self._file = file
         self._size = _size(file)
-        self._stream: BinaryIO | gzip.GzipFile = file
+        self._stream: Any = file
         if start.startswith(b"\x1f\x8b"):
             self._stream, start = gzip.GzipFile(fileobj=_Resumed(start, file), mode="rb"), b""
         self._first = start + self._read(BLOCK_BYTES - len(start))
@@ -73,8 +73,13 @@ class TextFile:
         )
 
     def _read(self, size: int | None = None) -> bytes:
+        parts, wanted = [], BLOCK_BYTES if size is None else size
         try:
-            return self._stream.read(BLOCK_BYTES if size is None else size)
+            # `read` would go on waiting for a pipe after Ctrl-C had come between two of its parts.
+            while wanted and (part := self._stream.read1(wanted)):
+                parts.append(part)
+                wanted -= len(part)
+            return b"".join(parts)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(
                 f"{self.name} is damaged or cut short ({error}). Copy or compress it again."

@@ -22,6 +22,9 @@ from likewise.tables.tab_quoting import tab_quoting
 
 _LF, _CR, _QUOTE, _SPACE = b'\n\r" '
 
+# Arrow would put in handlers of its own for each block, and can lose a signal as it swaps them.
+pa.enable_signal_handlers(False)
+
 
 class Parsed(NamedTuple):
     batch: Batch | None
