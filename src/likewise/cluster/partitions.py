@@ -28,6 +28,9 @@ class Partition(ParquetSource):
         self.first_row, self.rows = first_row, rows
         self._file, self._groups = file.absolute(), groups
 
+    def fraction_read(self) -> None:
+        return None
+
     def texts(self, table: pa.Table, position: int) -> Column:
         return texts(self, table, position, self.first_row)
 
