@@ -15,13 +15,14 @@ class Killer(SchedulerPlugin):
 
     def __init__(self, cluster, prefix, after):
         self.pids = {nanny.worker_address: nanny.pid for nanny in cluster.workers.values()}
-        self.prefix, self.left = prefix, after
+        self.prefix, self.left, self.killed = prefix, after, False
 
     def transition(self, key, start, finish, *_, worker=None, **__):
         if (start, finish) == ("processing", "memory") and self.prefix in str(key):
             self.left -= 1
             if self.left == 0:
                 os.kill(self.pids[worker], signal.SIGKILL)
+                self.killed = True
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,6 @@ def test_killing_a_worker_midway_changes_no_result(
         assert on_cluster(*arguments, folder, "-o", tmp_path / "shaken").status == 0
     finally:
         cluster.scheduler.remove_plugin(killer.name)
-    assert killer.left <= 0
+    assert killer.killed
     assert sorted(os.listdir(tmp_path / "shaken")) == sorted(os.listdir(tmp_path / "calm"))
     assert pq.read_table(tmp_path / "shaken") == pq.read_table(tmp_path / "calm")

@@ -8,7 +8,7 @@ import pytest
 import likewise
 from likewise.scoring import sending
 
-PAIR = ("the cat", "a dog")
+PAIR = ("the cat", "a cat dog")
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def test_a_model_arrives_as_it_is_although_its_file_has_changed(vector_file):
     vector_file.write_text("the 0 1\n")
     received = pickle.loads(pickle.dumps(model))
     assert received.signature == model.signature
-    assert received.score(*PAIR) == pytest.approx(5 * 15 / (17 * 18) ** 0.5)
+    assert received.score(*PAIR) == pytest.approx(5 * 27 / (17 * 45) ** 0.5)
     assert pickle.loads(pickle.dumps(model)) is received  # A worker opens it only once.
 
 

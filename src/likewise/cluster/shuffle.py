@@ -39,8 +39,8 @@ def shuffle(senders: list[Any], width: int, destinations: int) -> list[Any]:
     with dask.config.set({"dataframe.convert-string": False}):
         empty = addressed(none, none, [as_column([])] * width)
         sent = frames.from_delayed(senders, meta=empty, verify_meta=False)
-        # The last division includes its end, which no row has.
-        arrived = sent.set_index("to", divisions=range(destinations + 1), shuffle_method="p2p")
+        divisions = list(range(destinations + 1))  # The last is an end, which no row has.
+        arrived = sent.set_index("to", divisions=divisions, shuffle_method="p2p")
         return [dask.delayed(_received)(frame) for frame in arrived.to_delayed()]
 
 

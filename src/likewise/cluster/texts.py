@@ -53,10 +53,8 @@ class RemoteTexts:
         rows = np.array(sorted(asked), np.int64)
         shares = zip(self.parts, self.by_partition(rows), strict=True)
         tasks = [(part, self.positions, rows[own]) for part, own in shares if len(own)]
-        found = list(self.job.results("Fetching examples", _take, tasks))
-        columns = [
-            chain.from_iterable(part[n] for part in found) for n in range(len(self.positions))
-        ]
+        found = self.job.results("Fetching examples", _take, tasks)
+        columns = map(chain.from_iterable, zip(*found, strict=True))
         return page([dict(zip(rows.tolist(), column, strict=True)) for column in columns])
 
 

@@ -104,9 +104,7 @@ def _from_words(library: Any, model: "WordVectorModel") -> tuple[Any, NDArray[np
             "Export the vectors that this model was fitted from."
         )
     # Keys of several words are left out, since no tokenizer of this format would find them.
-    words = [word for word in model._word_vectors()[0] if word.split() == [word]]
-    if recipe.sif:
-        words = list(filter(is_word, words))
+    words = [word for word in model._word_vectors()[0] if is_word(word) and " " not in word]
     if recipe.no_stop_words:
         words = [word for word in words if word.lower() not in stop_words()]
     if not words:
