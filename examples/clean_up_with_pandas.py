@@ -7,7 +7,7 @@ import pandas as pd
 import likewise
 
 tickets = pd.read_csv(Path(__file__).with_name("tickets.csv"), dtype=str, keep_default_na=False)
-found = likewise.dedupe(tickets["text"], group_by=tickets["customer"])
+found = likewise.dedupe(tickets["text"])
 
 kept = tickets[found.kept]
 print(f"Kept {len(kept)} of {len(tickets)} tickets:")

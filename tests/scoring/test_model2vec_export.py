@@ -10,6 +10,7 @@ SENTENCES = [
     "The children's café opens on 3 May, doesn't it?",
     "Unbelievably, the hippopotamus outran twelve zookeepers.",
     "How much is the well-known e-book?",
+    "In the 1990s, 1,200 U.S. trains left at 9:00 on the 3rd.",
 ]
 WORDS = "the , . a is do n't man Paris paris London 3.50 U.S. 's pay new york".split()  # noqa: SIM905
 

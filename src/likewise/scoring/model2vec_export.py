@@ -32,6 +32,13 @@ _MODULES = [
         "type": "sentence_transformers.models.Normalize",
     },
 ]
+# What the bundled model's reader passes over: see scoring/aligning/scanning.py.
+_UNREAD = (
+    r"(?<=\d),(?=\d{3}(?!\d))",  # 1,200
+    r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d{3}0)s\b",  # 3rd, 1990s
+    r"(?<=\d):00(?!\d)",
+    r"(?<=[a-z])(?<![a-z][a-z])\.(?=[a-z](?![a-z]))",  # u.s.a
+)
 
 
 def export_model2vec(model: Model, path: Path) -> None:
@@ -86,12 +93,13 @@ def _from_pieces(
             steps.Replace(library.Regex("[‘’ʼ´]"), "'"),
             steps.NFKC(),
             steps.BertNormalizer(strip_accents=True, lowercase=True),
-            steps.Replace(library.Regex(r"(?<=\d),(?=\d{3}(?!\d))"), ""),
-            steps.Replace(library.Regex(r"(?<=\d)(?:st|nd|rd|th)\b"), ""),
+            *(steps.Replace(library.Regex(pattern), "") for pattern in _UNREAD),
         ]
     )
-    joined = [piece for piece in pieces if re.fullmatch(r"[a-z]*'[a-z]+", piece)]
-    word = "|".join([*(rf"{piece}(?!\p{{L}})" for piece in joined), r"\p{L}+|\d+(?:\.\d+)*|\S"])
+    joined = [piece for piece in pieces if re.fullmatch(r"[a-z]*'[a-z]+|[a-z][+#]+", piece)]
+    word = "|".join(
+        [*(rf"{re.escape(piece)}(?!\p{{L}})" for piece in joined), r"\p{L}+|\d+(?:\.\d+)*|\S"]
+    )
     tokenizer.pre_tokenizer = _matches(library, word)
     return tokenizer, table
 
