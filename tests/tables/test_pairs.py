@@ -87,6 +87,12 @@ def test_labels_marked_as_missing_are_counted(file):
     np.testing.assert_equal(pairs.gold, [1, NAN])
 
 
+def test_a_row_of_totals_is_not_a_graded_pair(file):
+    with pytest.warns(LikewiseWarning, match="totals"):
+        pairs = read_pairs(file("pairs.tsv", f"{PAIR}\t3\n{PAIR}\t4\n\t\t7\n"))
+    np.testing.assert_equal(pairs.gold, [3, 4, NAN])
+
+
 def test_the_gold_column_is_asked_for_when_unclear(file):
     path = file("pairs.tsv", f"text1\ttext2\tann\tbob\n{PAIR}\t1.5\t2\n")
     with pytest.raises(InputError, match="--gold-column"):

@@ -50,6 +50,9 @@ def rows(source):
         ("a.csv", 'id,text\n1,a 5" disk\n2,"b"\n', [["1", 'a 5" disk'], ["2", "b"]]),
         ("a.csv", 'id, text\n1, "a, b"\n', [["1", "a, b"]]),
         ("a.csv", "id,text\n1,a\0b\n", [["1", "a\0b"]]),
+        ("a.csv", "Made by,Jo\ntext1,text2\nA.,B.\n", [["A.", "B."]]),
+        ("a.csv", "s1,s2,y\nA.,B.,1\n", [["A.", "B.", "1"]]),
+        ("a.tsv", "A.\tB.\n\nquestion\tanswer\n", [["A.", "B."], ["question", "answer"]]),
         ("a.csv", "id,text\n1,a,,\n", [["1", "a"]]),
         ("a.csv", "Ref,Was\n1,a;b;c\n2,d;e;f\n", [["1", "a;b;c"], ["2", "d;e;f"]]),
         ("a.csv", ",0,1\n0,a,b\n1,c,d\n", [["0", "a", "b"], ["1", "c", "d"]]),
@@ -87,6 +90,11 @@ def test_a_guessed_header_comes_with_a_word_on_the_option(opened):
 def test_a_skipped_title_is_reported(opened):
     with pytest.warns(LikewiseWarning, match="1 row of title.*Tickets"):
         assert rows(opened("a.csv", "Tickets\nid,text\n1,a\n")) == [["1", "a"]]
+
+
+def test_a_first_text_longer_than_a_block_does_not_hide_the_separator(opened):
+    text = "word " * 500_000
+    assert rows(opened("a.txt", f"{text}\tB.\nC.\tD.\n")) == [[text, "B."], ["C.", "D."]]
 
 
 def test_the_separator_can_be_named(opened):

@@ -77,9 +77,11 @@ def pair_columns(source: Source, wanted: Sequence[str] | None = None) -> tuple[i
     if len(source.names) == 1 and not source.sample:
         raise InputError(f"{source.name} is empty. Give a table with two texts in each row.")
     if len(source.names) == 1:
+        remedy = "Give each text a column of its own."
+        if source.dialect:
+            remedy = "Put a tab between the two texts, or name the separator with --separator."
         raise InputError(
-            f"{source.name} has one column, but a pair needs two. {listing(source)} Put a tab "
-            "between the two texts, or name the file's separator with --separator."
+            f"{source.name} has one column, but a pair needs two. {listing(source)} {remedy}"
         )
     if wanted:
         left, right = (find_column(source, name, "--columns") for name in wanted)

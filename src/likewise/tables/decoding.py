@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from likewise.errors import InputError
+from likewise.tables import limits
 from likewise.text.encodings import encoding_of
 
 BLOCK_BYTES = 2 << 20
@@ -26,6 +27,10 @@ class TextFile:
             self._stream, start = gzip.GzipFile(fileobj=_Resumed(start, file), mode="rb"), b""
         self._first = start + self._read(BLOCK_BYTES - len(start))
         self.is_all_head = len(self._first) < BLOCK_BYTES
+        while not self.is_all_head and self._needs_more_lines():
+            size = len(self._first)
+            self._first += self._read(size)
+            self.is_all_head = len(self._first) < 2 * size
         encoding = encoding_of(self._first, self.is_all_head, encoding)
         if encoding is None:
             raise self._not_text()
@@ -65,6 +70,11 @@ class TextFile:
 
     def fraction_read(self) -> float | None:
         return min(self._file.tell() / self._size, 1) if self._size else None
+
+    def _needs_more_lines(self) -> bool:
+        """Very long texts must not hide the table's shape."""
+        has_lines = any(len(self._first.split(end, 3)) > 3 for end in (b"\n", b"\r"))
+        return not has_lines and len(self._first) <= limits.ROW_BYTES
 
     def _not_text(self) -> InputError:
         return InputError(

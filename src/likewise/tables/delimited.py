@@ -22,6 +22,9 @@ class DelimitedSource(Source):
         self, file: TextFile, ending: str, options: ReadOptions, named: Sequence[str]
     ) -> None:
         self.name, self._file = file.name, file
+        last_line_start = max(map(file.head.rfind, "\r\n")) + 1
+        if len(file.head) - last_line_start > limits.ROW_BYTES:
+            raise limits.row_too_long(file.name, file.head.count("\n") + 1)
         self.dialect = dialect = dialects.sniff(file, ending, options.separator)
         rows, lines_before = self._first_rows()
         top, self.has_header = self._find_start(rows, ending, options.header, named)

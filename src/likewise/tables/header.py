@@ -85,29 +85,47 @@ def _row_of_names(rows: Sequence[Row], named: Sequence[str]) -> int | None:
     extent = most_common(_extent(row) for row in rows if filled(row))
     best, most = None, 0
     for top, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        cells, below = filled(row), rows[top + 1 :]
-        count = 0
-        for position, cell in enumerate(row):
-            if names.plain(cell) in given:
-                count += 2
-            elif names.is_usual_name(cell):
-                column = _column(below, position)
-                # "paraphrase" can head a column of 0 and 1, or stand above "not_paraphrase".
-                is_label = names.is_label(cell) and (
-                    not all(map(names.could_be_name, cells)) or any(map(_is_long_label, column))
-                )
-                count += not is_label and _repeats(cell, column) <= len(column) // 4
-        if count <= most or (count < 2 and 2 * _extent(row) <= extent):
-            continue
-        if count < 2 and not all(names.could_be_name(c) and not names.is_figure(c) for c in cells):
-            continue
-        if top and 2 * count < len(cells) and any(map(names.is_figure, cells)):
-            continue  # A data row that happens to hold a familiar word or two.
-        above = rows[:top]
-        is_set_off = top > 0 and not filled(above[-1]) and count >= min(2, len(cells))
-        if (is_set_off and most < 2) or all(len(filled(title)) < len(cells) for title in above):
+        cells, count = filled(row), _count_names(row, [*rows[:top], *rows[top + 1 :]], given)
+        has_figure = any(map(names.is_figure, cells))
+        if count == 1:
+            is_wide = 2 * _extent(row) > extent
+            is_names = is_wide and not has_figure and all(map(names.could_be_name, cells))
+        else:  # A data row may happen to hold a familiar word or two.
+            is_names = not (top and has_figure and 2 * count < len(cells))
+        if count > most and is_names and _are_titles(rows[:top], cells, count, most):
             best, most = top, count
     return best
+
+
+def _count_names(row: Row, others: Sequence[Row], given: set[str]) -> int:
+    """The familiar names in a row. Those that the user gave count twice."""
+    count = 0
+    for position, cell in enumerate(row):
+        if names.plain(cell[:1000]) in given:
+            count += 2
+        elif names.is_usual_name(cell):
+            column = _column(others, position)
+            # "paraphrase" can head a column of 0 and 1, or stand above "not_paraphrase".
+            is_label = names.is_label(cell) and (
+                not all(map(names.could_be_name, row)) or any(map(_is_long_label, column))
+            )
+            count += not is_label and _repeats(cell, column) <= len(column) // 4
+    return count
+
+
+def _are_titles(above: Sequence[Row], cells: Row, count: int, count_above: int) -> bool:
+    """Whether `above` may be set aside for a header of `cells`, `count` of them familiar."""
+    as_wide = [row for row in map(filled, above) if len(row) >= len(cells)]
+    if not as_wide:
+        return True
+    if len(cells) == 1:
+        is_data = len(as_wide) > 2
+    else:
+        is_data = any(not any(map(names.could_be_name, row)) for row in as_wide)
+    if is_data or count_above > 1 or count < min(2, len(cells)):
+        return False
+    is_set_off = not filled(above[-1])
+    return is_set_off or (count > 1 and any(re.search(r"[\d_]", cell) for cell in cells))
 
 
 def _below_titles(rows: Sequence[Row]) -> int:
@@ -132,9 +150,11 @@ def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         return True  # As pandas writes a table without names.
     for cell, column in columns:
-        is_word = not _is_value(cell) and not names.is_missing(cell) and names.could_be_name(cell)
+        is_word = names.could_be_name(cell) and not (
+            names.is_figure(cell) or names.is_missing(cell)
+        )
         figures = 2 * sum(map(names.is_figure, column)) > len(column)
-        labels = bool(column) and all(map(names.is_label, column))
+        labels = bool(column) and all(map(names.is_label, column)) and not names.is_label(cell)
         if is_word and (figures or labels) and not _repeats(cell, column) and cell[0] != "#":
             return sum(map(names.could_be_name, cells)) * 2 >= len(cells)
     if not all(map(names.could_be_name, cells)) or any(map(_is_value, cells)):

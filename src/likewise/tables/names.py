@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 from likewise.evaluation.gold import label_value
 
@@ -71,15 +72,17 @@ def is_figure(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return plain(cell) in _MISSING
+    return len(cell) < 100 and plain(cell) in _MISSING
 
 
 def grade(cell: str) -> float:
     """A number with a decimal point or comma, or yes or no; NaN if missing; else ValueError."""
-    return label_value(None if is_missing(cell) else cell.replace(",", "."))
+    return label_value(None if is_missing(cell) else normalize("NFKC", cell).replace(",", "."))
 
 
 def is_label(cell: str) -> bool:
+    if len(cell) > 100:
+        return False
     try:
         value = grade(cell)
     except ValueError:

@@ -61,6 +61,9 @@ def read_pairs(
         if gold_column is None and (choice or len(source.names) > 3):
             start = choice or f"{source.name}:"
             choice = f"{start} Gold is column {describe(source, labels)}."
+    if not (lefts[-1].as_py().strip() or rights[-1].as_py().strip() or np.isnan(values[-1])):
+        warn(f"the last row of {source.name} has no texts, like a row of totals. It is left out.")
+        values[-1] = np.nan
     return Pairs(source.name, lefts, rights, values, choice)
 
 
