@@ -13,7 +13,7 @@ from likewise.tasks.candidates.nearest import Rows, Vectors, nearest
 _FEWEST_ROWS = 25_000  # Of a list. Below this, Dask's cost for a task is felt.
 # `python -m benchmarks.scale` shows the recall and the copies of a row that these give.
 MOST_PROBES = 4
-MARGIN = 0.06  # Of cosine.
+MARGIN = 0.1  # Of cosine.
 
 
 def list_count(rows: int) -> int:
