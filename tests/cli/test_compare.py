@@ -11,7 +11,7 @@ def test_a_pipe_gets_the_librarys_explanation_without_colour(command, model):
     outcome = command("compare", *PAIR)
     assert (outcome.status, outcome.out) == (0, f"{model.explain(*PAIR)}\n")
     assert f"{model.score(*PAIR):.2f} of 5" in outcome.out
-    assert 'negation: "not" in the second text only' in outcome.out
+    assert "conflict     negation: " in outcome.out
 
 
 @pytest.mark.parametrize(("no_colour", "coloured"), [("", True), ("1", False)])

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from likewise.errors import InputError, warn
 from likewise.evaluation.gold import Gold
@@ -179,8 +180,10 @@ def _trainer(
         high = np.where(high >= ceiling, np.inf, np.maximum(high, floor))
         chosen = chosen & (floor < ceiling)
         examples = Examples(signals, low, high).take(chosen)
-        strength = best_strength(scale, examples, folds[chosen], anchors)
-        return refit(scale, examples.joined(anchors), strength).astype(np.float32)
+        # Thousands of tiny products: on a busy machine, BLAS's threads spend minutes waiting.
+        with threadpool_limits(1, "blas"):
+            strength = best_strength(scale, examples, folds[chosen], anchors)
+            return refit(scale, examples.joined(anchors), strength).astype(np.float32)
 
     return train
 
