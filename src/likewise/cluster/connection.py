@@ -19,6 +19,8 @@ def connect(address: str) -> Iterator[Any]:
     """A Dask client. Work that is still running when the block ends is cancelled."""
     distributed = require("distributed", "cluster")
     with ExitStack() as resources:
+        # Dask logs, with tracebacks, the failures that it also raises.
+        resources.enter_context(distributed.utils.silence_logging_cmgr(logging.CRITICAL))
         if address == LOCAL:
             cluster = resources.enter_context(local_cluster(thread_count()))
             client = resources.enter_context(distributed.Client(cluster, set_as_default=False))
@@ -32,7 +34,12 @@ def connect(address: str) -> Iterator[Any]:
                 "several workers died on the same part of the work. Give each worker more memory, "
                 "or save the input in smaller row groups."
             ) from error
-        except (distributed.CancelledError, distributed.comm.CommClosedError) as error:
+        except Exception as error:
+            is_lost = isinstance(
+                error, distributed.CancelledError | distributed.comm.CommClosedError
+            )
+            if client.status == "running" and not is_lost:
+                raise
             raise InputError(
                 f"the cluster at {address} stopped or cancelled the work. See its scheduler's log, "
                 "and run the command again."

@@ -91,7 +91,7 @@ def test_a_sent_model_needs_no_folder(transformer):
 
 
 def test_without_the_hub_an_earlier_download_is_used(static, monkeypatch, tmp_path):
-    def unreachable(name):
+    def unreachable(name, timeout):
         raise ConnectionError
 
     repository = tmp_path / "hub" / "models--someone--tiny"
@@ -99,7 +99,7 @@ def test_without_the_hub_an_earlier_download_is_used(static, monkeypatch, tmp_pa
     (repository / "refs").mkdir()
     (repository / "refs" / "main").write_text("0" * 40)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(huggingface_hub, "list_repo_files", unreachable)
+    monkeypatch.setattr(huggingface_hub, "model_info", unreachable)
     assert likewise.load("someone/tiny").score(*PAIR) == likewise.load(static.folder).score(*PAIR)
     assert "cannot be downloaded" in refusal("someone/else")
 
@@ -108,7 +108,7 @@ def test_minilm_by_name_agrees_with_its_published_onnx_export():
     names = ["sentence-transformers/all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2"]
     try:
         for name in names:
-            huggingface_hub.list_repo_files(name)
+            huggingface_hub.model_info(name)
     except Exception as error:
         pytest.skip(f"the Hugging Face hub cannot be reached: {type(error).__name__}")
     texts = [*PAIR, "Où est la gare ?", "A long text. " * 40]

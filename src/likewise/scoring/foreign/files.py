@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from likewise.errors import InputError, require
 
 _PICKLES = ("pytorch_model.bin", "pytorch_model.bin.index.json", "model.pt", "model.pkl")
-SAVE_AGAIN = 'SentenceTransformer(model).save("folder") in sentence-transformers'
+_HUB_SECONDS = 30
+_SAVE_AGAIN = 'SentenceTransformer(model).save("folder") in sentence-transformers'
 
 
 class Files:
@@ -28,7 +29,7 @@ class Files:
         if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
             raise InputError(f"{self.label} names a file outside itself, {name}. Move it inside.")
         if not self.has(name):
-            raise InputError(f"{self.label} has no {name}. Save it again with {SAVE_AGAIN}.")
+            raise InputError(f"{self.label} has no {name}. Save it again with {_SAVE_AGAIN}.")
         self.used[name] = self._fetch(name)
         return self.used[name]
 
@@ -50,7 +51,7 @@ class Files:
         if not self.has(names[0]) and any(self.has(within(module, name)) for name in _PICKLES):
             raise InputError(
                 f"{self.label} keeps its weights as a pickle, which can run code when it is read. "
-                f"If you trust it, convert it to safetensors with {SAVE_AGAIN}."
+                f"If you trust it, convert it to safetensors with {_SAVE_AGAIN}."
             )
         return {
             key: array if array.dtype.kind in "iu" else array.astype(np.float32, copy=False)
@@ -93,7 +94,9 @@ def hub_files(repository: str) -> Files:
     """A model on the hub or, when the hub does not answer, its copy from an earlier download."""
     hub = require("huggingface_hub", "models")
     try:
-        return _HubFiles(repository, set(hub.list_repo_files(repository)))
+        # Unlike list_repo_files, this does not retry for half a minute when there is no network.
+        listed = hub.model_info(repository, timeout=_HUB_SECONDS).siblings
+        return _HubFiles(repository, {file.rfilename for file in listed})
     except ValueError as error:
         raise _unavailable(repository, error) from error
     except Exception as error:  # Their classes depend on the HTTP library that the hub's uses.
