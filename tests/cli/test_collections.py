@@ -125,7 +125,9 @@ def test_match_keeps_the_queries_when_there_are_no_candidates(command):
 
 def test_match_names_the_words_of_a_conflict(command):
     files = write("a.txt", "Room 12 is cold\n"), write("b.txt", "Room 21 is cold\n")
-    assert columns(command("match", *files).out)["conflicts"] == ['number: "12" / "21"']
+    assert columns(command("match", *files, "--min-score", 0).out)["conflicts"] == [
+        'number: "12" / "21"'
+    ]
 
 
 def test_search_shows_the_best_rows_first(command):

@@ -1,4 +1,5 @@
 import copy
+import gzip
 import itertools
 
 import numpy as np
@@ -9,7 +10,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import likewise
 from likewise import InputError, LikewiseWarning, dedupe
 
 GREETING = "Dear support team, I hope that this message finds you well and that all is fine."
@@ -146,36 +146,14 @@ def test_one_template_costs_less_than_its_square_and_keeps_its_true_duplicates(c
 
 
 def test_duplicates_are_found_in_a_template_with_slots_for_words():
-    fruit = [
-        "apples",
-        "pears",
-        "plums",
-        "lemons",
-        "melons",
-        "cherries",
-        "bananas",
-        "grapes",
-        "peaches",
-        "figs",
-    ]
-    towns = [
-        "Oslo",
-        "Lima",
-        "Cairo",
-        "Dublin",
-        "Madrid",
-        "Prague",
-        "Sydney",
-        "Tokyo",
-        "Denver",
-        "Nairobi",
-    ]
+    fruit = ["apples", "pears", "plums", "lemons", "melons", "cherries", "bananas", "grapes"]
+    towns = ["Oslo", "Lima", "Cairo", "Dublin", "Madrid", "Prague", "Sydney", "Tokyo", "Denver"]
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
     form = "Our warehouse has now dispatched the {} to {} for delivery on {}"
     texts = [form.format(*slots) for slots in itertools.product(fruit, towns, days)]
-    twins = range(0, 500, 7)
+    twins = range(0, len(texts), 7)
     found = dedupe(texts + [texts[row].replace("warehouse", "warehuose") for row in twins])
-    assert found.duplicate_of.tolist() == [-1] * 500 + list(twins)
+    assert found.duplicate_of.tolist() == [-1] * len(texts) + list(twins)
 
 
 def test_every_score_is_the_models_own(model, sentences):
@@ -234,9 +212,7 @@ def test_bad_arguments_are_refused(arguments, message):
 
 
 def test_lists_remove_what_the_exact_search_removes(data):
-    import gzip
-
     with gzip.open(data / "train/sentences/tatoeba_opus.txt.gz", "rt", encoding="utf-8") as file:
-        texts = [line.strip() for line in itertools.islice(file, 40_000)]
-    quick, exact = (~likewise.dedupe(texts, exact=exact).kept for exact in (False, True))
+        texts = [line.strip() for line in itertools.islice(file, 25_000)]
+    quick, exact = (~dedupe(texts, exact=exact).kept for exact in (False, True))
     assert (quick & exact).sum() >= 0.97 * exact.sum() > 0

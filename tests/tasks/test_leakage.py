@@ -85,6 +85,22 @@ def test_a_conflict_is_reported_and_clears_nothing(model):
     assert found.scores.tolist() == model.score(train, test).tolist()
 
 
+def test_a_conflict_makes_no_leak_of_texts_that_differ_in_more():
+    train = ["The 3 engineers inspected the old bridge over the river"]
+    test = [
+        "The 4 engineers inspected the old bridge over the river",
+        "The 4 tourists photographed the old bridge over the river",
+    ]
+    assert leaks(train, test).train_index.tolist() == [0, -1]
+
+
+def test_no_conflict_in_the_meaning_cases_clears_a_row(meaning_cases):
+    for case in meaning_cases:
+        if case["expect"] != "close":
+            found = leaks([case["text1"]], [case["text2"]])
+            assert (found.train_index[0] == -1) == (case["expect"] == "different"), case
+
+
 def test_the_best_leak_is_named():
     train = [QUESTION.replace("north", "south"), PARAGRAPH.format(QUESTION), QUESTION, QUESTION]
     assert [leaks(train[:n], [QUESTION]).train_index[0] for n in (2, 3, 4)] == [1, 2, 2]

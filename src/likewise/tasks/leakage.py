@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from likewise.scoring.explanation import Explanation
 from likewise.scoring.loading import resolve
 from likewise.scoring.model import Embedded, Model
 from likewise.tasks import copies, thresholds
@@ -40,7 +41,7 @@ class Findings(NamedTuple):
     kinds: NDArray[np.uint8]
     scores: NDArray[np.float32]
     conflicts: NDArray[np.uint8]
-    closeness: NDArray[np.float32]
+    closeness: NDArray[np.float32]  # What the threshold is applied to.
     texts: NDArray[np.object_]  # The training text, or the quoted part of it.
 
 
@@ -167,13 +168,51 @@ class LeakSearch:
         proposed = Candidates(embedded).propose(self._test, reach, exact=self._exact)
         pairs = verify(self._model, self._test, embedded, *proposed)
         pairs = pairs.where(copies.is_readable(self._test.vectors)[pairs.lefts])
+        pairs = pairs.where(self._deciding(pairs))
+        pairs = self._past_conflicts(pairs, embedded.texts)
         pairs = pairs.where(best_of_each(pairs.lefts, _preferences(pairs, self.min_score)))
         return _findings(pairs, firsts[pairs.rights], embedded.texts.take(pairs.rights), NEAR)
 
+    def _deciding(self, pairs: Pairs) -> Rows:
+        """Each test text's best pair and, unless that is a leak, its likeliest with a conflict."""
+        best = best_of_each(pairs.lefts, [-pairs.scores])
+        is_leak = (pairs.scores[best] >= self.min_score) & (pairs.conflicts[best] == 0)
+        is_close = pairs.closeness >= self.min_score - thresholds.REPORT_MARGIN
+        is_open = ~np.isin(pairs.lefts, pairs.lefts[best[is_leak]])
+        held = np.flatnonzero((pairs.conflicts != 0) & is_close & is_open)
+        likeliest = (
+            held[best_of_each(pairs.lefts[held], [measure[held]])]
+            for measure in (pairs.differences, -pairs.closeness)
+        )
+        return np.unique(np.concatenate([best, *likeliest]))
+
     def _scored(self, tests: Rows, trains: Rows, texts: Column, kind: int) -> Findings:
-        embedded = Embedded(texts, self._model._embed(texts))
-        pairs = verify(self._model, self._test, embedded, tests, np.arange(len(tests)))
+        pairs = self._past_conflicts(self._verify(tests, texts), texts)
         return _findings(pairs, trains, texts, kind)
+
+    def _verify(self, tests: Rows, texts: Column) -> Pairs:
+        embedded = Embedded(texts, self._model._embed(texts))
+        return verify(self._model, self._test, embedded, tests, np.arange(len(tests)))
+
+    def _past_conflicts(self, pairs: Pairs, trains: Column) -> Pairs:
+        """The pairs with, as their closeness, the score that they would have without conflicts."""
+        closeness, held = pairs.scores.copy(), np.flatnonzero(pairs.conflicts)
+        lefts, rights = self._test.texts.take(pairs.lefts[held]), trains.take(pairs.rights[held])
+        explained = map(self._model._explain, lefts.to_pylist(), rights.to_pylist())
+        again = self._verify(pairs.lefts[held], as_column(map(_reconciled, explained)))
+        without = np.where(again.conflicts, again.closeness, again.scores)
+        closeness[held] = np.maximum(closeness[held], without)
+        return pairs._replace(closeness=closeness)
+
+
+def _reconciled(explanation: Explanation) -> str:
+    """The right text, with the left one's words wherever the two conflict."""
+    text, end = explanation.right, len(explanation.right)
+    for conflict in sorted(explanation.conflicts, key=lambda conflict: -conflict.right.start):
+        if conflict.right.end <= end:
+            end = conflict.right.start
+            text = text[:end] + conflict.left.text + text[conflict.right.end :]
+    return text
 
 
 def merge_findings(parts: Iterable[Findings], min_score: float) -> Findings:

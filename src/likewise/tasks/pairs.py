@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.scoring.model import Embedded, Model
+from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import Rows
 from likewise.text.columns import utf8
 
@@ -22,7 +23,7 @@ class Pairs(NamedTuple):
     scores: NDArray[np.float32]
     conflicts: NDArray[np.uint8]
     differences: NDArray[np.float32]
-    # The score; or, where a conflict holds that down, 5 times the cosine if that is higher.
+    # How alike the texts look, on the score's scale, even where one word holds the score down.
     closeness: NDArray[np.float32]
 
     def where(self, chosen: NDArray[Any]) -> "Pairs":
@@ -42,9 +43,10 @@ def verify(model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: R
     def verify_block(lefts: Rows, rights: Rows) -> Pairs:
         scores, conflicts, differences, _ = model._judge_rows(left, right, lefts, rights)
         closeness = scores.copy()
-        if len(held := np.flatnonzero(conflicts)):
+        if len(held := np.flatnonzero(conflicts | (differences > 0))):
             cosines = np.einsum("ij,ij->i", left.vectors[lefts[held]], right.vectors[rights[held]])
-            closeness[held] = np.clip(5 * cosines, scores[held], 5)
+            looks = thresholds.closeness(cosines, conflicts[held] != 0, differences[held])
+            closeness[held] = np.clip(looks, scores[held], 5)
         return Pairs(lefts, rights, scores, conflicts, differences, closeness)
 
     if not len(lefts):

@@ -17,6 +17,7 @@ DIFFERENCE = 0.5
 REVIEW_MARGIN = 0.5
 # and pairs this far below it are remembered, to show what other thresholds would do.
 REPORT_MARGIN = 1.0
+_ONE_WORD = 1.5  # The difference that a single rare word or number makes, at most.
 
 
 def check_min_score(min_score: object) -> float:
@@ -45,6 +46,16 @@ def difference_limit(min_score: float) -> float:
 def highest_min_score(differences: Any) -> Any:
     """The inverse of `difference_limit`, for an array; above 5 where there is no limit."""
     return DIFFERENCE + DEDUPE - differences + 5 * (differences <= DIFFERENCE)
+
+
+def closeness(cosines: Any, has_conflict: Any, differences: Any) -> Any:
+    """How alike pairs look, whatever their scores, for arrays.
+
+    It is 4 at a cosine of 0.9; with a conflict, at 0.8; and at 0.6 if the conflicting word is all
+    that differs, since one word is much of a short text's vector.
+    """
+    is_only_conflict = has_conflict & (differences <= _ONE_WORD)
+    return 5 * cosines - 0.5 * ~has_conflict + 2.5 * (1 - cosines) * is_only_conflict
 
 
 def cosine_floor(min_score: float) -> float:

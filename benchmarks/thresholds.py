@@ -1,0 +1,125 @@
+"""What each default threshold of dedupe, leaks and match does on dev data, and which to choose."""
+
+import numpy as np
+
+import likewise
+from benchmarks import data
+from benchmarks.timing import print_table
+from likewise.tasks import thresholds
+
+# Of the merged pairs, the share that people graded 4 or more: the same but for unimportant details.
+DEDUPE_PRECISION = 0.95
+HELD_OUT_SHARES = 4  # A quarter of the intents at a time have no answer in the FAQ.
+
+
+def marked(value: float, default: float) -> str:
+    return f"**{value:g}**" if value == default else f"{value:g}"
+
+
+def pair_thresholds(model: likewise.Model) -> None:
+    dev, paws = data.dev(), data.paws()
+    verdicts, traps = model._judge(dev.lefts, dev.rights), model._judge(paws.lefts, paws.rights)
+    gold, is_trap = np.array(dev.gold), np.array(paws.gold) == 0
+
+    def merged(verdicts, score: float, limit: float) -> np.ndarray:
+        return (
+            (verdicts.scores >= score) & (verdicts.conflicts == 0) & (verdicts.differences <= limit)
+        )
+
+    def figures(score: float, limit: float) -> list:
+        chosen = merged(verdicts, score, limit)
+        precision = float(np.mean(gold[chosen] >= 4)) if chosen.any() else None
+        recall = float(chosen[gold >= 4.5].mean())
+        return [
+            int(chosen.sum()),
+            precision,
+            recall,
+            float(merged(traps, score, limit)[is_trap].mean()),
+        ]
+
+    header = [
+        "Merged",
+        "Of those, gold 4 or more",
+        "Of gold 4.5 or more, merged",
+        "PAWS non-paraphrases merged",
+    ]
+    steps = [step / 10 for step in range(39, 49)]
+    rows = {step: figures(step, thresholds.DIFFERENCE) for step in steps}
+    print_table(
+        ["Minimum score", *header],
+        [[marked(step, thresholds.DEDUPE), *row] for step, row in rows.items()],
+        f"dedupe on {len(gold):,} dev pairs, with a difference limit of {thresholds.DIFFERENCE:g}:",
+    )
+    precise = [
+        step
+        for step in steps
+        if all((rows[s][1] or 1) >= DEDUPE_PRECISION for s in steps if s >= step)
+    ]
+    print(f"Precision is {DEDUPE_PRECISION} or more from {min(precise, default=None)} up.\n")
+    print_table(
+        ["Difference limit", *header],
+        [
+            [marked(x, thresholds.DIFFERENCE), *figures(thresholds.DEDUPE, x)]
+            for x in (0.25, 0.5, 0.75, 1, np.inf)
+        ],
+        f"At a minimum score of {thresholds.DEDUPE:g}:",
+    )
+
+    closeness = np.array(
+        [
+            likewise.leaks([a], [b], model=model)._closest.closeness[0]
+            for a, b in zip(dev.lefts, dev.rights, strict=True)
+        ]
+    )
+    print_table(
+        ["Minimum score", "Flagged", "Of those, gold 4 or more", "Of gold 4.5 or more, flagged"],
+        [
+            [
+                marked(step, thresholds.LEAKS),
+                int(flagged.sum()),
+                float(np.mean(gold[flagged] >= 4)),
+                float(flagged[gold >= 4.5].mean()),
+            ]
+            for step in steps
+            if (flagged := closeness >= step).any()
+        ],
+        "leaks on the same pairs:",
+    )
+
+
+def match_threshold(model: likewise.Model) -> None:
+    """A query whose intent was taken out of the FAQ should get no match."""
+    faq = data.faq()
+    asked, offered = np.array(faq.query_intents), np.array(faq.candidate_intents)
+    intents, parts = sorted(set(faq.query_intents)), []
+    firsts = np.unique(offered, return_index=True)[1]
+    # Many an FAQ has one question for each answer, so that case counts as much as the task's ten.
+    for rows in (np.arange(len(offered)), firsts):
+        for share in range(HELD_OUT_SHARES):
+            kept = rows[~np.isin(offered[rows], intents[share::HELD_OUT_SHARES])]
+            found = likewise.match(faq.queries, [faq.candidates[row] for row in kept], model=model)
+            is_right = offered[kept][found.indices[:, 0]] == asked
+            parts.append((found.scores[:, 0], is_right, np.isin(asked, offered[kept])))
+    scores, is_right, has_answer = map(np.concatenate, zip(*parts, strict=True))
+
+    def figures(step: float) -> list[float]:
+        matched = scores >= step
+        precision, recall = is_right[matched].mean(), (is_right & matched).sum() / has_answer.sum()
+        f1 = 2 * precision * recall / (precision + recall)
+        return [
+            float(x)
+            for x in (matched[is_right].mean(), 1 - matched[~has_answer].mean(), precision, f1)
+        ]
+
+    rows = {step / 4: figures(step / 4) for step in range(4, 15)}
+    print_table(
+        ["Minimum score", "Right answers kept", "Unanswerable left unmatched", "Precision", "F1"],
+        [[marked(step, thresholds.MATCH), *row] for step, row in rows.items()],
+        "match on the FAQ task, with a quarter of the intents left without an answer:",
+    )
+    print(f"F1 is highest at {max(rows, key=lambda step: rows[step][-1]):g}.")
+
+
+if __name__ == "__main__":
+    pair_thresholds(likewise.load())
+    match_threshold(likewise.load())
