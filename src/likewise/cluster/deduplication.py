@@ -52,18 +52,18 @@ def dedupe(texts: RemoteTexts, keys: Sequence[int], min_score: float, exact: boo
     rows = sum(part.rows for part in parts)
     if rows > _MOST_ROWS:
         raise InputError(f"{parts[0].name} has over {_MOST_ROWS:,} rows. Dedupe it in parts.")
-    shape, width = ([*texts.positions, *keys], len(texts.positions)), len(texts.positions)
+    positions, width = [*texts.positions, *keys], len(texts.positions)
     count = 1 if exact else lists.list_count(rows)
 
     share = 2 * count * SAMPLE_PER_LIST / max(rows, 1) if count > 1 else 0
-    tasks = [(part, *shape, share) for part in parts]
-    first_of, samples = zip(*job.results("Reading", _survey, tasks, counted=True), strict=True)
-    first_of, sample = np.concatenate(first_of), np.concatenate(samples)
+    readings = [(part, positions, width, share) for part in parts]
+    surveys = job.results("Reading", _survey, readings, counted=True)
+    first_of, sample = map(np.concatenate, zip(*surveys, strict=True))
     centroids = find_centroids(sample, count) if len(sample) else None
 
     shared = job.share(centroids)
-    senders = [job.later(_send_to_lists, part, *shape, shared) for part in parts]
-    members = shuffle(senders, len(shape[0]), 1 if centroids is None else len(centroids))
+    senders = [job.later(_send_to_lists, part, positions, width, shared) for part in parts]
+    members = shuffle(senders, len(positions), 1 if centroids is None else len(centroids))
     tasks = [(cells, width, min_score, exact) for cells in members]
     pairs = []
     for repeats, firsts, found in job.results("Comparing", _search_list, tasks):
@@ -181,7 +181,7 @@ def write_marked(
     )
     partners = texts.partners(rows[has_conflict], found.review_with[rows[has_conflict]])
     tasks = [
-        (part, texts.positions, _Marks(*(array[own] for array in marks)), cells, drop)
+        (part, texts.positions, _Marks._make(array[own] for array in marks), cells, drop)
         for part, own, cells in zip(texts.parts, texts.by_partition(rows), partners, strict=True)
     ]
     deliver(texts.job, "Writing", _marked, tasks, output, source)
