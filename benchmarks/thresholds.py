@@ -8,12 +8,17 @@ from benchmarks.timing import print_table
 from likewise.tasks import thresholds
 
 # Of the merged pairs, the share that people graded 4 or more: the same but for unimportant details.
-DEDUPE_PRECISION = 0.95
+DEDUPE_PRECISION = 0.97
+LETTER = (
+    "Dear support team, I hope that you are well. {} Many thanks and kind regards, the purchasing "
+    "department. This message is confidential, and is meant only for the person it is sent to."
+)
+PAWS_MERGED = 0.05  # The most of the pairs that share their words but not their meaning.
 HELD_OUT_SHARES = 4  # A quarter of the intents at a time have no answer in the FAQ.
 
 
 def marked(value: float, default: float) -> str:
-    return f"**{value:g}**" if value == default else f"{value:g}"
+    return f"**{value:g}**" if value == default else f"{value:g}".replace("inf", "none")
 
 
 def pair_thresholds(model: likewise.Model) -> None:
@@ -50,17 +55,23 @@ def pair_thresholds(model: likewise.Model) -> None:
         [[marked(step, thresholds.DEDUPE), *row] for step, row in rows.items()],
         f"dedupe on {len(gold):,} dev pairs, with a difference limit of {thresholds.DIFFERENCE:g}:",
     )
-    precise = [
-        step
-        for step in steps
-        if all((rows[s][1] or 1) >= DEDUPE_PRECISION for s in steps if s >= step)
-    ]
-    print(f"Precision is {DEDUPE_PRECISION} or more from {min(precise, default=None)} up.\n")
+    safe = (
+        x for x, row in rows.items() if (row[1] or 1) >= DEDUPE_PRECISION and row[3] <= PAWS_MERGED
+    )
+    print(
+        f"The lowest with a precision of {DEDUPE_PRECISION:.0%} that merges at most "
+        f"{PAWS_MERGED:.0%} of PAWS is {min(safe, default=None)}.\n"
+    )
+    letters = model._judge(*([LETTER.format(text) for text in side] for side in dev[:2]))
     print_table(
-        ["Difference limit", *header],
+        ["Difference limit", *header, "Of gold below 4, merged inside a shared letter"],
         [
-            [marked(x, thresholds.DIFFERENCE), *figures(thresholds.DEDUPE, x)]
-            for x in (0.25, 0.5, 0.75, 1, np.inf)
+            [
+                marked(limit, thresholds.DIFFERENCE),
+                *figures(thresholds.DEDUPE, limit),
+                float(merged(letters, thresholds.DEDUPE, limit)[gold < 4].mean()),
+            ]
+            for limit in (0.25, 0.4, 0.5, 0.75, 1, np.inf)
         ],
         f"At a minimum score of {thresholds.DEDUPE:g}:",
     )

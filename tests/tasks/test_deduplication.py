@@ -129,6 +129,20 @@ def test_a_shared_greeting_and_signature_make_no_duplicates(model):
     assert found.scores[1] == model.score(texts[0], texts[1])
 
 
+@pytest.mark.parametrize(
+    "bodies",
+    [
+        ("Come on Monday.", "Come on Tuesday."),
+        ("Ship it in March.", "Ship it in April."),
+        ("When does it ship?", "Where does it ship?"),
+        ("My laptop is broken.", "My tablet is broken."),
+    ],
+)
+def test_one_differing_word_is_not_lost_in_shared_text(bodies):
+    found = dedupe([f"{GREETING} {body} {SIGNATURE}" for body in bodies])
+    assert (found.duplicate_of[1], found.review_with[1]) == (-1, 0)
+
+
 def test_a_shared_opening_does_not_hide_different_endings(model, sentences):
     opening = " ".join(" ".join(sentences).split()[:600])
     texts = [f"{opening} {ending * 20}" for ending in ("Bees make honey. ", "Taxes are due. ")]
