@@ -174,6 +174,7 @@ def test_leaks_counts_training_rows_across_batches(command):
         ("match questions.csv faq.csv -o faq.csv", "would destroy faq.csv"),
         ("leaks tickets.csv questions.csv -o tickets.csv", "would destroy tickets.csv"),
         ("search tickets.csv x -o tickets.csv", "would destroy tickets.csv"),
+        ("dedupe tickets.csv --report -", "Give --report a file"),
         ("dedupe tickets.csv --report tickets.csv", "would overwrite"),
         ("dedupe tickets.csv -o out.csv --report nowhere/page.html", "no folder"),
     ],

@@ -40,6 +40,8 @@ def check_paths(
     if output and _is_same(output, other) and not _is_same(output, table):
         raise InputError(f"writing the result would destroy {other}. Give -o a new file.")
     if report:
+        if str(report) == "-":
+            raise InputError("the page cannot go to standard output. Give --report a file.")
         check_writable(report)
         if any(_is_same(report, path) for path in (table, other, output)):
             raise InputError(f"the page would overwrite {report}. Give --report a new file.")

@@ -24,7 +24,7 @@ from likewise.text.columns import Column, as_column
 
 # `python -m benchmarks.dedupe` shows the recall that these give.
 _NEAREST = 8
-PROBES = 8
+_PROBES = 4
 _EXACT_PAIRS = 5e7
 _BLOCK_PAIRS = 1 << 20
 
@@ -107,7 +107,7 @@ def find_pairs(
 
     rows, reach = (
         joined(fields),
-        Reach(_NEAREST, thresholds.cosine_floor(min_score), PROBES, _EXACT_PAIRS),
+        Reach(_NEAREST, thresholds.cosine_floor(min_score), _PROBES, _EXACT_PAIRS),
     )
     earlier = Allowed(groups[firsts].searchsorted(groups[firsts]), np.arange(len(firsts)))
     proposed = Candidates(rows, among_themselves=True).propose(rows, reach, earlier, exact)

@@ -19,7 +19,7 @@ from likewise.tasks.pairs import Pairs, verify
 from likewise.tasks.results import Result, kind_names
 from likewise.text.columns import as_column
 
-# On the FAQ task, scoring more candidates than this for each query changes no answer's accuracy.
+# The candidates that get a full score for each query.
 SHORTLIST = 32
 # A query's best candidate may be far from it, so lists must be searched more widely than for
 # duplicates, and are put off for longer.

@@ -1,7 +1,7 @@
 """Finds the test texts that also occur in training data."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass, field
 from itertools import islice, repeat
 from typing import Any, NamedTuple
@@ -76,10 +76,11 @@ def leaks(
 
 
 def _columns(texts: Iterable[Any]) -> Iterator[Column]:
-    if not isinstance(texts, Iterator):
+    if isinstance(texts, Sized) or not isinstance(texts, Iterable):
         yield as_column(texts)
         return
-    while block := list(islice(texts, BATCH_ROWS // 16)):
+    stream = iter(texts)
+    while block := list(islice(stream, BATCH_ROWS // 16)):
         yield as_column(block)
 
 

@@ -16,7 +16,7 @@ from likewise.tasks.candidates.nearest import (
     products_in_blocks,
 )
 
-# On Tatoeba, a larger sample or more rounds cost time and found no more duplicates.
+# Rough centroids will do: on Tatoeba these lists lose under 1% of the duplicates.
 SAMPLE_PER_LIST = 32
 ROUNDS = 6
 _LONGEST_PART = 4_096
