@@ -1,5 +1,6 @@
 """The entry point: picks the command, and turns every foreseen failure into one line."""
 
+import gc
 import os
 import signal
 import sys
@@ -86,4 +87,9 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, _stop)
     # OpenBLAS's threads would otherwise spin for a while after NumPy's import, on our cores.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    sys.exit(run(sys.argv[1:]))
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Collections during imports and at exit find nothing, and take a quarter of a short run.
+    gc.set_threshold(200_000, 50, 100)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -30,6 +30,9 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += f"_{_source_digest(function.__module__):08x}"
     dispatcher = numba.njit(**_OPTIONS)(function)
     _enable_cache(dispatcher)
+    if hasattr(dispatcher._cache, "_load_overload"):
+        # The public method first imports all that a compile would need, which takes half a second.
+        dispatcher._cache.load_overload = dispatcher._cache._load_overload
     compile_anew = dispatcher._compiler.compile
 
     def announce_and_compile(*arguments: Any) -> Any:

@@ -8,6 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
+CACHE_LINE = 64
 BYTE = ir.IntType(8)
 INT64 = ir.IntType(64)
 

@@ -13,7 +13,7 @@ from numba.extending import intrinsic, models, register_model
 from likewise.native.memory import BYTE, element
 
 LANES = 64
-_INT32 = ir.IntType(32)
+_INT16, _INT32 = ir.IntType(16), ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -80,15 +80,15 @@ def load_at(_: Any, like: Any, where: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
-    """Write to a float32 array, or round to an int8 one; the values must fit."""
+    """Write to a float32 array, or round to an int16 one; the values must fit."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         row = values[2]
-        if array.dtype == types.int8:
+        if array.dtype == types.int16:
             kind = ir.FunctionType(_FLOATS, [_FLOATS])
             nearest = cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{LANES}f32")
             whole = builder.fptosi(builder.call(nearest, [row]), ir.VectorType(_INT32, LANES))
-            row = builder.trunc(whole, ir.VectorType(BYTE, LANES))
+            row = builder.trunc(whole, ir.VectorType(_INT16, LANES))
         builder.store(row, element(context, builder, array, *values[:2], row.type), align=1)
 
     return types.void(array, types.int64, _lanes), generate
@@ -141,16 +141,18 @@ def lane_maximum(_: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def byte_dot(_: Any, first: Any, second: Any) -> Any:
-    """The exact dot product of the 2 * LANES int8 values at each of two addresses."""
+def short_dot(_: Any, first: Any, at: Any, second: Any, other_at: Any) -> Any:
+    """The exact dot product of 4 * LANES values of two int16 arrays. It must fit an int32."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        count = 2 * LANES
-        narrow, wide = ir.VectorType(BYTE, count), ir.VectorType(_INT32, count)
-        rows = [builder.load(builder.inttoptr(at, narrow.as_pointer()), align=1) for at in values]
+        narrow, wide = (ir.VectorType(kind, 4 * LANES) for kind in (_INT16, _INT32))
+        rows = (
+            builder.load(element(context, builder, first, *values[:2], narrow), align=2),
+            builder.load(element(context, builder, second, *values[2:], narrow), align=2),
+        )
         products = builder.mul(*(builder.sext(row, wide) for row in rows))
         # Adding neighbours first is the shape that LLVM turns into one multiply-add instruction.
-        even, odd = (pick(builder, products, products, range(at, count, 2)) for at in (0, 1))
+        even, odd = (pick(builder, products, products, range(at, 4 * LANES, 2)) for at in (0, 1))
         return _fold(builder, builder.add(even, odd), builder.add)
 
-    return types.int32(types.int64, types.int64), generate
+    return types.int32(first, types.int64, second, types.int64), generate

@@ -90,7 +90,7 @@ def fold_character(character: str) -> str:
 
 
 @inline
-def _decode(data: NDArray[np.uint8], at: int, stop: int) -> tuple[int, int]:
+def decode(data: NDArray[np.uint8], at: int, stop: int) -> tuple[int, int]:
     """The character that starts at a non-ASCII byte, and where it ends."""
     lead = np.int64(data[at])
     length = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
@@ -108,7 +108,7 @@ def _fold_one(
     if data[at] < 128:
         out[size] = data[at] + (32 if 65 <= data[at] <= 90 else 0)
         return at + 1, size + 1
-    code, end = _decode(data, at, stop)
+    code, end = decode(data, at, stop)
     low, high = 0, table.size
     while low < high:
         middle = (low + high) >> 1

@@ -85,7 +85,8 @@ def hash_bytes(data: NDArray[np.uint8], start: int, length: int) -> int:
 
 
 @inline
-def _home(keys: Keys, data: NDArray[np.uint8], start: int, length: int) -> int:
+def home(keys: Keys, data: NDArray[np.uint8], start: int, length: int) -> int:
+    """The slot where the search for a key starts."""
     return ((hash_bytes(data, start, length) * _MIX_B) >> 32) & keys.mask
 
 
@@ -102,8 +103,13 @@ def same_bytes(
 @inline
 def find(keys: Keys, data: NDArray[np.uint8], start: int, length: int) -> int:
     """The position of the key `data[start : start + length]`, or ABSENT."""
+    return find_from(keys, home(keys, data, start, length), data, start, length)
+
+
+@inline
+def find_from(keys: Keys, slot: int, data: NDArray[np.uint8], start: int, length: int) -> int:
+    """`find`, for a caller that has the key's `home`."""
     low, high = _head(data, start, length)
-    slot = _home(keys, data, start, length)
     while True:
         key = np.int64(keys.slots[slot])
         if key == ABSENT:
@@ -125,7 +131,7 @@ def _fill(keys: Keys, count: int) -> None:
     for key in range(count):
         start, length = table.offsets[key], table.offsets[key + 1] - table.offsets[key]
         table.heads[2 * key], table.heads[2 * key + 1] = _head(table.data, start, length)
-        slot = _home(table, table.data, start, length)
+        slot = home(table, table.data, start, length)
         while table.slots[slot] != ABSENT:
             slot = (slot + 1) & table.mask
         table.slots[slot] = key

@@ -40,7 +40,7 @@ def sum_rows(
 
 @inline
 def write_unit(
-    vector: NDArray[np.float32], square: np.float32, width: int, out: NDArray[np.float32], at: int
+    vector: NDArray[np.float32], square: np.float32, width: int, out: NDArray[Any], at: int
 ) -> None:
     """out[at : at + width] = vector / sqrt(square), or zeros if it has no length."""
     factor = np.float32(1) / np.sqrt(square) if square > 0 else np.float32(0)

@@ -111,7 +111,7 @@ def _align(lexicon: Lexicon, left: Side, right: Side, slots: NDArray[np.int32]) 
         link_compounds(this, other)
         if links and this.tally[0].traits & (NAME | UNLISTED):
             link_initials(this, other)
-    loose_cosine = link_similar(lexicon, left, right)
+    loose_cosine = link_similar(lexicon, left, right, links)
 
     traits, right_traits = left.tally[0].traits, right.tally[0].traits
     if links and traits & right_traits & PARTICLE:

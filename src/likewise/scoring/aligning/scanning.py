@@ -1,10 +1,16 @@
-"""Finds where the words of a folded text end."""
+"""Cuts a folded text into tokens: runs of letters, numbers and a few symbols."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
 from likewise.native.letters import STRIDE, leading_letters
+from likewise.native.memory import address, prefetch
+from likewise.scoring.aligning.traits import AFTER_STOP, DIGITS, GLUED, NUMBER, WELDED
+from likewise.text.folding import MARGIN, is_space
+from likewise.vectors.keys import ABSENT, Keys, find, home
 
 SPACE, APOSTROPHE, COMMA, HYPHEN, DOT, SLASH, ZERO = map(ord, " ',-./0")
 PLUS, HASH, COLON = map(ord, "+#:")
@@ -42,7 +48,7 @@ def is_alphanumeric(byte: int) -> bool:
 
 
 @inline
-def letters_end(text: NDArray[np.uint8], at: int) -> int:
+def _letters_end(text: NDArray[np.uint8], at: int) -> int:
     while True:
         run = leading_letters(text, at)
         at += run
@@ -51,7 +57,7 @@ def letters_end(text: NDArray[np.uint8], at: int) -> int:
 
 
 @part
-def short_word_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
+def _short_word_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
     """The end and length of a word that starts with one letter: c++, f#, or u.s.a as usa."""
     stop, length = start + 1, 1
     while text[stop] == DOT and 97 <= text[stop + 1] <= 122 and not is_letter(text[stop + 2]):
@@ -67,7 +73,7 @@ def short_word_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
 
 
 @part
-def number_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
+def _number_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
     """The end and length of a number. Its digits are moved together: 1,200 becomes 1200.
 
     An ending that leaves the value as it is (3rd, 1990s, 9:00) is spanned, but not counted.
@@ -99,4 +105,81 @@ def _digit_count(text: NDArray[np.uint8], start: int) -> int:
     count = 0
     while count < 4 and is_digit(text[start + count]):
         count += 1
+    return count
+
+
+@part
+def _is_listed(words: Keys, text: NDArray[np.uint8], start: int, length: int) -> bool:
+    return find(words, text, start, length) != ABSENT
+
+
+@inline
+def _add_token(
+    words: Keys,
+    text: NDArray[np.uint8],
+    token: Any,
+    start: int,
+    stop: int,
+    length: int,
+    traits: int,
+) -> None:
+    token.start, token.stop, token.length, token.traits = start, stop, length, traits
+    token.slot = home(words, text, start, length)
+    prefetch(address(words.slots, token.slot))
+
+
+@part
+def scan_punctuation(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) -> int:
+    """For a text with no word: each run of punctuation is a token."""
+    start, count = MARGIN, 0
+    for at in range(MARGIN, size + 1):
+        if is_space(text[at]):
+            if at > start:
+                _add_token(words, text, tokens[count], start, at, at - start, 0)
+                count += 1
+            start = at + 1
+    return count
+
+
+@inline
+def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) -> int:
+    """Find the tokens of a folded text, and return how many. Punctuation only leaves traits."""
+    at, traits, count = MARGIN, 0, 0
+    while at < size:
+        kind = BYTE_KINDS[text[at]]
+        if kind == LETTER:
+            stop = _letters_end(text, at)
+            length = stop - at
+            if text[stop] != SPACE:
+                if text[stop] == APOSTROPHE and is_letter(text[stop + 1]):
+                    longer = _letters_end(text, stop + 1)
+                    if _is_listed(words, text, at, longer - at):
+                        stop, length = longer, longer - at
+                elif length == 1:
+                    stop, length = _short_word_end(text, at)
+        elif kind == DIGIT:
+            stop, length = _number_end(text, at)
+            traits |= NUMBER | DIGITS
+        elif kind == SYMBOL:
+            stop, length, traits = at + 1, 1, traits & AFTER_STOP
+        else:
+            stop = length = 0
+            between = is_alphanumeric(text[at - 1]) and is_alphanumeric(text[at + 1])
+            if text[at] == APOSTROPHE and is_letter(text[at + 1]):  # Perhaps 's or 'll.
+                stop = _letters_end(text, at + 1)
+                length = (stop - at) * (_is_listed(words, text, at, stop - at))
+            if not length:
+                if between and (kind == GLUE or kind == WELD):  # noqa: SIM109
+                    traits |= GLUED if kind == GLUE else GLUED | WELDED
+                elif kind == GLUE or kind == STOP:  # noqa: SIM109
+                    traits |= AFTER_STOP
+                at += 1
+                continue
+
+        _add_token(words, text, tokens[count], at, stop, length, traits)
+        count += 1
+        if text[stop] == SPACE:
+            at, traits = stop + 1, 0
+        else:
+            at, traits = stop, GLUED if kind != SYMBOL and is_alphanumeric(text[stop]) else 0
     return count

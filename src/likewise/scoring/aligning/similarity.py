@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from likewise.native.jit import inline, part
-from likewise.native.memory import address
-from likewise.native.vectors import LANES, add_scaled, byte_dot, lane_sum, load, store, zeros
+from likewise.native.vectors import LANES, add_scaled, load_at, short_dot, store, zeros
 from likewise.scoring.aligning.formation import formed_opposites
 from likewise.scoring.aligning.lexicon import NONE, WIDTH, Lexicon, listed_relation
 from likewise.scoring.aligning.traits import (
@@ -25,7 +24,7 @@ from likewise.scoring.aligning.traits import (
     UNRELATED,
 )
 from likewise.scoring.aligning.workspace import BLOCK_WORDS, Side
-from likewise.vectors.sums import sum_rows
+from likewise.vectors.sums import sum_rows, write_unit
 
 RELATED = 0.2  # Below this cosine, a listed relation is taken to be of another sense.
 LINKED = 0.4  # From this cosine on, a match is shown as a link.
@@ -33,7 +32,8 @@ LINKED = 0.4  # From this cosine on, a match is shown as a link.
 SYNONYM_LIFT, KIN_LIFT = 0.6, 0.4
 OPPOSITE_RANK = 0.7  # Only a closer match than this outranks a word's opposite.
 RIVAL_SHARE = 0.4  # Of their cosine, for two words that exclude each other.
-_INT8_LENGTH = 126.0
+_LENGTH = np.float32(1 << 14)
+_FEW_LOOSE = 2  # Where just this many pairs of words differ, even distant opposites count.
 
 
 @inline
@@ -47,34 +47,21 @@ def _gather(side: Side) -> int:
 
 
 @part
-def _locate_rows(lexicon: Lexicon, side: Side, first: int, last: int) -> None:
-    """Each loose word's int8 row, and the scale that makes its length 1."""
+def _write_directions(lexicon: Lexicon, side: Side, first: int, last: int) -> None:
+    """Each loose word's vector at one fixed length, so that a dot product is a cosine."""
     for slot in range(last - first):
-        word = side.words[side.loose[first + slot]]
-        piece = word.first_piece
-        if word.last_piece == piece + 1:
-            side.loose_rows[slot] = side.rows[piece]
-            side.loose_scales[slot] = side.factors[piece] / word.weight
-            continue
-        square = sum_rows(
-            lexicon.vectors,
-            side.rows,
-            side.factors,
-            piece,
-            word.last_piece,
-            1,
-            WIDTH,
-            side.total,
-            0,
-        )
-        factor = np.float32(_INT8_LENGTH / np.sqrt(square + 1e-12))
-        squares = zeros()
-        for column in range(0, WIDTH, LANES):
-            at = slot * WIDTH + column
-            store(side.composed, at, add_scaled(zeros(), load(side.total, column), factor))
-            squares = add_scaled(squares, load(side.composed, at), load(side.composed, at))
-        side.loose_rows[slot] = address(side.composed, slot * WIDTH)
-        side.loose_scales[slot] = 1 / np.sqrt(lane_sum(squares) + 1e-12)
+        word, at = side.words[side.loose[first + slot]], slot * WIDTH
+        piece, stop = word.first_piece, word.last_piece
+        if stop == piece + 1:
+            factor = _LENGTH * side.factors[piece] / word.weight
+            for column in range(0, WIDTH, LANES):
+                row = load_at(lexicon.vectors, side.rows[piece] + column)
+                store(side.directions, at + column, add_scaled(zeros(), row, factor))
+        else:
+            square = sum_rows(
+                lexicon.vectors, side.rows, side.factors, piece, stop, 1, WIDTH, side.total, 0
+            )
+            write_unit(side.total, square / (_LENGTH * _LENGTH), WIDTH, side.directions, at)
 
 
 @part
@@ -118,7 +105,7 @@ def _settle(side: Side, count: int) -> None:
 
 
 @part
-def link_similar(lexicon: Lexicon, left: Side, right: Side) -> float:
+def link_similar(lexicon: Lexicon, left: Side, right: Side, links: int) -> float:
     """Returns the weighted mean cosine between the two texts' loose words.
 
     Long texts are cut into equally many blocks, and only facing blocks are compared.
@@ -128,32 +115,32 @@ def link_similar(lexicon: Lexicon, left: Side, right: Side) -> float:
         (max(count, right_count) + BLOCK_WORDS - 1) // BLOCK_WORDS if count * right_count else 0
     )
     total = mass = np.float32(0)
+    least = 0.0 if count * right_count <= _FEW_LOOSE and links else RELATED
     for block in range(blocks):
         first, last, right_first, right_last = 0, count, 0, right_count
         if blocks > 1:
             first, right_first = block * count // blocks, block * right_count // blocks
             last = max((block + 1) * count // blocks, first + 1)
             right_last = max((block + 1) * right_count // blocks, right_first + 1)
-        _locate_rows(lexicon, left, first, last)
-        _locate_rows(lexicon, right, right_first, right_last)
+        _write_directions(lexicon, left, first, last)
+        _write_directions(lexicon, right, right_first, right_last)
         for slot in range(last - first):
-            at, row = left.loose[first + slot], left.loose_rows[slot]
-            word, scale = left.words[at], left.loose_scales[slot]
+            at = left.loose[first + slot]
+            word = left.words[at]
             for other_slot in range(right_last - right_first):
-                other_at, other_row = (
-                    right.loose[right_first + other_slot],
-                    right.loose_rows[other_slot],
-                )
+                other_at = right.loose[right_first + other_slot]
                 other = right.words[other_at]
-                dot = byte_dot(row, other_row) + byte_dot(row + 2 * LANES, other_row + 2 * LANES)
-                cosine = np.float32(dot) * scale * right.loose_scales[other_slot]
+                dot = short_dot(left.directions, slot * WIDTH, right.directions, other_slot * WIDTH)
+                cosine = np.float32(dot) / (_LENGTH * _LENGTH)
                 total += cosine * word.weight * other.weight
                 mass += word.weight * other.weight
-                if cosine < RELATED:
+                if cosine < least:
                     continue
                 relation, cosine = _relate(lexicon, left, at, right, other_at), min(cosine, 1.0)
                 if relation == OPPOSITE:
                     cosine = max(cosine, OPPOSITE_RANK)
+                elif cosine < RELATED:
+                    continue
                 elif relation == SYNONYM:
                     cosine += (1 - cosine) * SYNONYM_LIFT
                 elif relation == KIN:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from likewise.native.jit import inline, part
-from likewise.native.memory import address, prefetch
+from likewise.native.memory import CACHE_LINE, address, prefetch
 from likewise.scoring.aligning.lexicon import NOISE_ROWS, NONE, WIDTH, Lexicon
 from likewise.scoring.aligning.traits import OWN_ROW
 from likewise.scoring.aligning.workspace import Side
@@ -12,13 +12,12 @@ from likewise.vectors.keys import ABSENT, find, hash_bytes, mix
 LONGEST_SPELLED = 40
 LONGEST_START, LONGEST_ENDING = 18, 10
 _NOISE_PIECES = 4
-_CACHE_LINE = 64
 
 
 @inline
 def add_piece(lexicon: Lexicon, side: Side, piece: int, row: int, factor: float) -> None:
     where = address(lexicon.vectors, row * WIDTH)
-    for line in range(0, WIDTH, _CACHE_LINE):
+    for line in range(0, WIDTH, CACHE_LINE):
         prefetch(where + line)
     side.rows[piece], side.factors[piece] = where, factor
 

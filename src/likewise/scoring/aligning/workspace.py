@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
+from likewise.native.memory import CACHE_LINE
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.lexicon import WIDTH
 from likewise.text.folding import GROWTH, MARGIN, TAIL
@@ -16,6 +17,10 @@ BLOCK_WORDS = 64  # Leftover words are compared each with each, in blocks of at 
 LISTED_CONFLICTS = 32  # Past this many, only the first conflict of a new kind is listed.
 _USUAL_BYTES = 4_096
 
+# A word as it is first found, and the slot where its look-up starts.
+TOKEN = np.dtype(
+    [(name, "i4") for name in ("start", "stop", "length", "traits", "slot")], align=True
+)
 WORD = np.dtype(
     [
         ("key", "i8"),
@@ -46,14 +51,13 @@ class Side(NamedTuple):
 
     tally: NDArray[Any]  # How much of each array is in use; the union of the words' traits.
     folded: NDArray[np.uint8]
+    tokens: NDArray[Any]
     words: NDArray[Any]
     rows: NDArray[np.int64]  # The address of each piece's row.
     factors: NDArray[np.float32]
     total: NDArray[np.float32]
     loose: NDArray[np.int32]  # The content words that have no equal in the other text.
-    loose_rows: NDArray[np.int64]
-    loose_scales: NDArray[np.float32]
-    composed: NDArray[np.int8]  # Rows for loose words that are made of several pieces.
+    directions: NDArray[np.int16]  # The vectors of one block of them.
     conflicts: NDArray[Any]
 
 
@@ -96,13 +100,17 @@ def _side(capacity: int, words: int) -> Side:
     return Side(
         np.zeros(1, TALLY),
         np.empty(MARGIN + GROWTH * capacity + TAIL, np.uint8),
+        np.empty(words, TOKEN),
         np.empty(words, WORD),
         np.empty(pieces, np.int64),
         np.empty(pieces, np.float32),
-        np.empty(WIDTH, np.float32),
+        _on_cache_line(WIDTH, np.float32),
         np.empty(words, np.int32),
-        np.empty(BLOCK_WORDS, np.int64),
-        np.empty(BLOCK_WORDS, np.float32),
-        np.empty(BLOCK_WORDS * WIDTH, np.int8),
+        _on_cache_line(BLOCK_WORDS * WIDTH, np.int16),
         np.empty(LISTED_CONFLICTS + 5, CONFLICT),
     )
+
+
+def _on_cache_line(size: int, dtype: type) -> NDArray[Any]:
+    spare = np.empty(size + CACHE_LINE, dtype)
+    return spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :][:size]
