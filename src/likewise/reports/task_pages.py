@@ -42,7 +42,12 @@ def dedupe_page(name: str, model: Model, fields: Sequence[Column], found: Duplic
     )
     groups = largest_groups(found.duplicate_of, found.duplicate_of, fields, fields)
     count_at = found._evidence.removed_at
-    return threshold_page(wording, model, compared, groups, count_at, found.min_score, lowest)
+    rows = np.flatnonzero(found.conflicts != "")
+    partners, scores = found.review_with[rows], found.scores[rows]
+    conflicting = Compared(fields, fields, rows, partners, partners, scores, scores)
+    return threshold_page(
+        wording, model, compared, groups, count_at, found.min_score, lowest, conflicting
+    )
 
 
 def match_page(

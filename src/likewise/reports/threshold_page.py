@@ -89,7 +89,9 @@ def threshold_page(
     count_at: Callable[[float], int],
     min_score: float,
     lowest: float,
+    conflicting: Compared | None = None,
 ) -> str:
+    """`conflicting` are pairs that no threshold passes."""
     first = max(int(np.ceil(lowest * _STEPS_PER_POINT - 1e-6)), 0)
     edges = np.arange(first, 5 * _STEPS_PER_POINT + 1) / _STEPS_PER_POINT
     steps = sorted({min_score, *edges.tolist()})
@@ -106,6 +108,8 @@ def threshold_page(
         pair_count=len(in_range),
         shown=_SHOWN_PAIRS,
         groups=groups,
+        conflicting=_some_pairs(model, conflicting) if conflicting else [],
+        conflict_count=len(conflicting.lefts) if conflicting else 0,
     )
 
 
@@ -117,6 +121,11 @@ def _sample(scores: NDArray[np.float32], among: Rows) -> Rows:
     turns = np.arange(len(order)) - steps[order].searchsorted(steps[order])
     chosen = np.sort(among[order[np.argsort(turns, kind="stable")[:_SAMPLED_PAIRS]]])
     return chosen[np.argsort(-scores[chosen], kind="stable")]
+
+
+def _some_pairs(model: Model, compared: Compared) -> list[dict[str, Any]]:
+    chosen = np.random.default_rng(0).permutation(len(compared.lefts))[:_GROUPS]
+    return [_pair(model, compared, at) for at in sorted(chosen.tolist())]
 
 
 def _pair(model: Model, compared: Compared, at: int) -> dict[str, Any]:
