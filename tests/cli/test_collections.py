@@ -61,6 +61,14 @@ def test_group_by_and_several_columns(command):
         assert table["duplicate_of"] == ["", "", "1", "", "", "", "", "", "", "2"]
 
 
+def test_group_keys_ignore_spacing_but_not_case(command):
+    keys = ["Café Uno", "Cafe\u0301  Uno ", "Ｃafé\u00a0Uno", "CAFÉ UNO"]
+    write("in.csv", "shop,text\n" + "".join(f"{key},Out of milk\n" for key in keys))
+    done = command("dedupe", "in.csv", "--group-by", "shop")
+    assert columns(done.out)["duplicate_of"] == ["", "1", "1", ""]
+    assert "as two groups" in done.err
+
+
 def test_blank_cells_are_kept_and_words_for_missing_are_text(command):
     done = command(
         "dedupe", write("in.csv", "id,text\n1,\n2,\n3,nan\n4,NA\n5,null\n6,None\n7,NA\n")

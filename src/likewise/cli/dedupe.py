@@ -26,11 +26,13 @@ from likewise.cli.task_options import (
     min_score_option,
     with_report,
 )
+from likewise.errors import warn
 from likewise.tasks import thresholds
 
 if TYPE_CHECKING:
     from likewise.scoring.model import Model
     from likewise.tables.source import Source
+    from likewise.text.columns import Column
 
 
 def dedupe(
@@ -103,16 +105,17 @@ def _dedupe(
     from likewise.reports.task_summaries import dedupe_summary
     from likewise.tables.columns import add_columns, texts
     from likewise.tables.writing import write_table
-    from likewise.tasks import deduplication
-    from likewise.tasks.copies import number_rows
+    from likewise.tasks.deduplication import decide, find_pairs
 
     table = source.read(positions + keys)
     fields = [texts(source, table, position) for position in positions]
-    groups = number_rows([texts(source, table, key) for key in keys])[1] if keys else None
+    groups = [texts(source, table, key) for key in keys]
+    for group in groups:
+        _warn_of_spellings(group)
     with busy("Comparing"):
-        found = deduplication.dedupe(
-            *fields, min_score=min_score, exact=exact, group_by=groups, model=model
-        )
+        pairs, check = find_pairs(model, fields, groups, min_score, exact)
+        found = decide(pairs, min_score, check)
+        del pairs, check  # They hold the vectors.
         if drop:
             table = table.filter(found.kept)
         else:
@@ -122,3 +125,17 @@ def _dedupe(
     with with_report(report, lambda: dedupe_page(source.name, model, fields, found)):
         write_table(table, output, source)
     return dedupe_summary(found)
+
+
+def _warn_of_spellings(keys: "Column") -> None:
+    """Such keys stay apart, since two ids may differ in case alone; but they may be slips."""
+    from likewise.tasks.copies import tidy
+
+    spellings: dict[str, str] = {}
+    for key in tidy(keys.unique()).to_pylist():
+        if (other := spellings.setdefault(key.casefold().rstrip("."), key)) != key:
+            warn(
+                f"--group-by takes {other!r} and {key!r} as two groups. If they are one, spell "
+                "them alike."
+            )
+            return

@@ -70,6 +70,12 @@ def take(texts: Column, rows: Rows) -> Column:
     return texts if is_all else texts.take(rows)
 
 
+def tidy(texts: Column) -> Column:
+    """With one space between words, and one encoding for each letter."""
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.utf8_normalize(texts, "NFKD")))
+    return pc.binary_join(words, pa.scalar(" ", pa.large_string()))
+
+
 def first_equal(texts: Column, among: Column) -> Rows:
     """For each text, the position of the first equal one, or NONE."""
     return pc.index_in(texts, value_set=among).fill_null(NONE).to_numpy().astype(np.int64)

@@ -98,6 +98,7 @@ def find_pairs(
     model: Model, columns: list[Column], keys: list[pa.Array], min_score: float, exact: bool
 ) -> tuple[Found, Check]:
     """The close pairs, and a function that scores any others."""
+    keys = [copies.tidy(key) if key.type == pa.large_string() else key for key in keys]
     firsts, numbers = copies.number_rows(columns + keys)
     groups = copies.number_rows(keys)[1] if keys else np.zeros(len(numbers), np.int64)
     order = np.argsort(groups[firsts], kind="stable")

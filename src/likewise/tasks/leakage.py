@@ -237,6 +237,4 @@ def _findings(pairs: Pairs, trains: Rows, texts: Column, kind: int) -> Findings:
 
 
 def _plain(texts: Column) -> Column:
-    """In lower case, with one space between words."""
-    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.utf8_lower(texts)))
-    return pc.binary_join(words, pa.scalar(" ", pa.large_string()))
+    return pc.utf8_lower(copies.tidy(texts))
