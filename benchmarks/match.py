@@ -1,10 +1,13 @@
 """match on the FAQ task, and one query against an Index beside a matrix-vector product."""
 
+from unittest.mock import patch
+
 import numpy as np
 
 import likewise
 from benchmarks import data
 from benchmarks.timing import machine, medians, print_table
+from likewise.tasks.index import SHORTLIST
 
 QUERIES = 200
 
@@ -16,6 +19,10 @@ def faq_accuracy(model: likewise.Model) -> None:
         "`match`": likewise.match(faq.queries, faq.candidates, model=model).indices[:, 0],
         "The cosine alone": (model.embed(faq.queries) @ model.embed(faq.candidates).T).argmax(1),
     }
+    for count in sorted({4, 8, 16, 32, 64} - {SHORTLIST}):
+        with patch("likewise.tasks.index.SHORTLIST", count):
+            best = likewise.match(faq.queries, faq.candidates, model=model).indices[:, 0]
+        found[f"The score, among the {count} nearest and not {SHORTLIST}"] = best
     print_table(
         ["Ranked by", "Top-1 accuracy"],
         [
