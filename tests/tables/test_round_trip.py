@@ -185,6 +185,12 @@ def test_repeated_names_are_told_apart_only_where_the_format_needs_it(tmp_path):
     assert record == {"id": "1", "text": "a", "text_2": "b", "": "c", "column_5": "d"}
 
 
+def test_plain_lines_are_printed_as_plain_lines(tmp_path, capfd):
+    (tmp_path / "lines.txt").write_text('Café.\n\n"Go on\n', "utf-16")
+    copied(tmp_path / "lines.txt", None)
+    assert capfd.readouterr().out == 'Café.\n\n"Go on\n'
+
+
 def test_text_that_the_encoding_lacks_is_written_as_utf_8_with_a_bom(tmp_path):
     path = tmp_path / "in.csv"
     path.write_bytes("id,text\n1,café\n".encode("windows-1252"))

@@ -129,14 +129,20 @@ def _dialect(ending: str, source: Source | None, schema: pa.Schema) -> Dialect:
     """The source's own, the very object, if the table goes back as it came."""
     own = source.dialect if source else None
     separator = TABLE_ENDINGS.get(ending, "\t")
-    if ending not in TABLE_ENDINGS and len(schema) == 1 and (ending or is_new(schema[0])):
-        if is_new(schema[0]) or not own:
-            return Dialect(None, quoted=False)
-        return replace(own, separator=None, announced=False)
+    if is_new(schema[0]):  # Nothing of the source's is in it.
+        return Dialect(None, quoted=False) if len(schema) == 1 else Dialect(separator)
     if own is None or source is None:
-        return Dialect(separator)
+        return (
+            Dialect(None, quoted=False)
+            if (ending, len(schema)) == (".txt", 1)
+            else Dialect(separator)
+        )
     if not ending:
+        if len(schema) == 1 and own.separator is None and not own.quoted:
+            return Dialect(None, quoted=False)
         return Dialect(separator, quoted=own.quoted if own.separator == "\t" else True)
+    if (ending, len(schema)) == (".txt", 1):
+        return replace(own, separator=None, announced=False)
     if own.separator is None:
         return replace(own, separator=separator, quoted=True)
     if own.separator == separator or ending == source.ending:
