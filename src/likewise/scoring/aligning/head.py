@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, store, zeros
-from likewise.scoring.aligning.findings import is_firm
+from likewise.scoring.aligning.findings import is_firm, is_linked
 from likewise.scoring.aligning.traits import (
     ACTOR,
+    COMMON,
     DIGITS,
     FILLER,
     FUNCTION,
@@ -28,7 +29,7 @@ from likewise.scoring.aligning.workspace import Side
 # Each is measured on both texts. The head sees the lower value, then the higher.
 SIDE_FEATURES = (
     "cover", "equal", "sharp cover", "word cover", "missing", "worst", "length", "rivals", "names",
-    "numbers", "verbs", "questions", "negators", "bigrams", "crossings",
+    "numbers", "verbs", "questions", "negators", "unusual", "grammar", "bigrams", "crossings",
 )  # fmt: skip
 PAIR_FEATURES = (
     "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "shared",
@@ -66,7 +67,9 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
     one = np.float32(1)
     mass = squares = content = np.float32(1e-6)
     covered = equal = sharp = words_covered = missing = worst = np.float32(0)
-    rivals = names = numbers = verbs = questions = negators = bigrams = crossings = np.float32(0)
+    rivals = names = numbers = verbs = questions = negators = unusual = grammar = bigrams = (
+        crossings
+    ) = np.float32(0)
     count, expected, furthest = side.tally[0].words, 0, -1
     for position in range(count):
         word = side.words[position]
@@ -78,13 +81,16 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
         sharp, words_covered = sharp + (weight * best) ** 2, words_covered + is_content * best
         counts = (one - is_equal) * np.float32(traits & FILLER == 0)
         least = _LEAST_WEIGHT * np.float32(traits & (FUNCTION | ACTOR | QUESTION) != FUNCTION)
-        missing, worst = missing + counts * max(gap, least * (one - best)), max(worst, counts * gap)
+        lost = max(weight, least) * (one - best * np.float32(is_linked(word)))
+        missing, worst = missing + counts * lost, max(worst, counts * gap)
         rivals += weight * np.float32((word.relation == RIVAL) | (word.relation == OPPOSITE))
         names += gap * np.float32(traits & (NAME | UNLISTED) != 0)
         numbers += (one - is_equal) * np.float32(traits & (NUMBER | DIGITS) != 0)
         verbs += gap * np.float32(traits & VERB != 0)
         questions += (one - is_equal) * np.float32(traits & QUESTION != 0)
         negators += np.float32(traits & NEGATOR != 0)
+        unusual += gap * np.float32(traits & COMMON == 0)
+        grammar += gap * (one - is_content)
         firm = is_firm(word)
         bigrams += np.float32(firm & (expected - 1 <= word.partner) & (word.partner <= expected))
         expected = word.partner + 1 if firm else -2
@@ -97,6 +103,7 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
             _saturated(missing, 2), _saturated(worst, 1), _saturated(mass, 6),
             _saturated(rivals, 1), _saturated(names, 1), _saturated(numbers, 1),
             _saturated(verbs, 1), _saturated(questions, 1), _saturated(negators, 1),
+            _saturated(unusual, 1), _saturated(grammar, 1),
             bigrams / np.float32(count), _saturated(crossings, 2),
         )
     ):  # fmt: skip

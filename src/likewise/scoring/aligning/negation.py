@@ -3,17 +3,19 @@
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.equals import borrow_vector, link
 from likewise.scoring.aligning.findings import (
+    FIRM,
     NEGATION_CONFLICT,
     OPPOSITE_CONFLICT,
     is_firm,
     is_linked,
     record,
 )
-from likewise.scoring.aligning.lexicon import NONE, Lexicon, listed_relation
+from likewise.scoring.aligning.lexicon import NONE, STEM_KEY, Lexicon, listed_relation
 from likewise.scoring.aligning.traits import (
     ACTOR,
     AFTER_STOP,
     AUXILIARY,
+    BE,
     CLAUSE,
     CODE,
     FUNCTION,
@@ -26,6 +28,7 @@ from likewise.scoring.aligning.traits import (
     OR,
     PARTICLE,
     REFUSAL,
+    SIMILAR,
     SYNONYM,
     TO,
     VERB,
@@ -56,14 +59,20 @@ def _negator_before(side: Side, at: int) -> int:
 
 @inline
 def _cancel(this: Side, negator: int, at: int, other: Side, opposite: int) -> None:
-    link(this, at, other, opposite, NEGATED_OPPOSITE, NEGATED_OPPOSITE_COVER)
-    borrow_vector(this, at, at, other, opposite)
-    word = this.words[negator]
+    """What "is not open" is closed, and what "did not obey" disobeyed. But "do not come" only
+    agrees with "go": it does not say as much."""
+    word, cover = this.words[negator], FIRM
+    is_state = negator > 0 and this.words[negator - 1].key == 4 * BE + STEM_KEY
+    traits = this.words[at].traits | other.words[opposite].traits
+    if is_state or traits & NEGATIVE or not traits & (VERB | PARTICLE):
+        cover = NEGATED_OPPOSITE_COVER
+        borrow_vector(this, at, at, other, opposite)
+    link(this, at, other, opposite, NEGATED_OPPOSITE, cover)
     if word.partner != NONE and other.words[word.partner].traits & NEGATOR:
         # Its twin stays in force, so the other text's negation may now lack an answer.
         other.words[word.partner].best = 0
     word.traits &= ~(NEGATOR | NEGATIVE)
-    word.partner, word.relation, word.best = opposite, NEGATED_OPPOSITE, NEGATED_OPPOSITE_COVER
+    word.partner, word.relation, word.best = opposite, NEGATED_OPPOSITE, cover
     for piece in range(word.first_piece, word.last_piece):
         this.factors[piece] = 0
 
@@ -203,10 +212,22 @@ def pair_negations(this: Side, other: Side) -> None:
         if answer != NONE:
             word.traits &= ~(NEGATOR | NEGATIVE)
             other.words[answer].traits &= ~(NEGATOR | NEGATIVE)
-            word.best = other.words[answer].best = max(word.best, NEGATED_OPPOSITE_COVER)
-            if not is_linked(word) and not is_linked(other.words[answer]):
+            if is_linked(word) or is_linked(other.words[answer]):
+                continue
+            if word.traits & other.words[answer].traits & FUNCTION:  # "never" and "not"
                 link(this, at, other, answer, SYNONYM, NEGATED_OPPOSITE_COVER)
                 borrow_vector(this, at, at, other, answer)
+            else:
+                link(this, at, other, answer, SIMILAR, FIRM)
+
+
+@inline
+def _is_plain(side: Side, negator: int, target: int) -> bool:
+    """Whether the target is the first content word after its negation."""
+    at = negator + 1
+    while at < target and side.words[at].traits & FUNCTION:
+        at += 1
+    return at == target and not side.words[target].traits & FUNCTION
 
 
 @inline
@@ -215,7 +236,7 @@ def _has_own_target(this: Side, at: int, other: Side) -> bool:
     for candidate in nearby(this, at, other):
         if other.words[candidate].traits & NEGATOR:
             target = _target(other, candidate, this)
-            if target == NONE or other.words[target].traits & FUNCTION:
+            if not _is_plain(other, candidate, target):
                 return False
     return True
 
@@ -229,7 +250,7 @@ def check_negations(this: Side, other: Side) -> None:
         if target == NONE:
             continue
         # Two negations agree unless each plainly has a word of its own: "tea, not coffee".
-        is_plain = not this.words[target].traits & FUNCTION and _has_own_target(this, at, other)
+        is_plain = _is_plain(this, at, target) and _has_own_target(this, at, other)
         if _spend_any(this, at, other, NEGATIVE if is_plain else NEGATIVE | NEGATOR):
             word.traits &= ~NEGATOR
         else:

@@ -39,9 +39,9 @@ SPELLED = 1 << 30  # Its key is a hash, so only its bytes can tell what it equal
 # Words that rules name. They are the lexicon's first entries, in this order.
 ANCHORS = (
     "to", "by", "of", "'s", "and", "or", "a", "i", "no", "only", "minus", "negative", "point", "m",
-    "from",
+    "be",
 )  # fmt: skip
-TO, BY, OF, POSSESSIVE, AND, OR, A, I_, NO, ONLY, MINUS, BELOW_ZERO, POINT, M, FROM = range(15)
+TO, BY, OF, POSSESSIVE, AND, OR, A, I_, NO, ONLY, MINUS, BELOW_ZERO, POINT, M, BE = range(15)
 
 # How two words are related. Those up to NEGATED_OPPOSITE are links; see explanation.Relation.
 SAME, FORM, TYPO, SYNONYM, SIMILAR, NEGATED_OPPOSITE, OPPOSITE, RIVAL, UNRELATED, KIN = range(10)

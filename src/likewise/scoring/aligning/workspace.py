@@ -96,7 +96,7 @@ def _allocate(capacity: int) -> Workspace:
 
 def _side(capacity: int, words: int) -> Side:
     # A byte gives at most four pieces, and a text can also borrow the other's pieces.
-    pieces = 2 * 4 * GROWTH * capacity
+    pieces = 2 * 4 * capacity
     return Side(
         np.zeros(1, TALLY),
         np.empty(MARGIN + GROWTH * capacity + TAIL, np.uint8),

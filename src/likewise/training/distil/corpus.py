@@ -16,11 +16,12 @@ def read_folder(folder: Path) -> list[list[str]]:
     paths = sorted([*folder.glob("*.txt"), *folder.glob("*.txt.gz")])
     if not paths:
         raise InputError(f"{folder} has no .txt or .txt.gz files. Name a folder of text.")
-    files = []
-    for path in paths:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-            files.append([line.strip() for line in lines if line.strip()])
-    return files
+    return [read_lines(path) for path in paths]
+
+
+def read_lines(path: Path) -> list[str]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+        return [line.strip() for line in lines if line.strip()]
 
 
 def wordnet_examples(wordnet: Path) -> list[str]:

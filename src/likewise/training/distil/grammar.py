@@ -29,7 +29,7 @@ _CLASSES = (
 )  # fmt: skip
 CLOSED = {word: traits for traits, words in _CLASSES for word in words.split()}
 FILLERS = (
-    "a the this that some any be do have will would can could may of to 's and so there just very "
+    "a the this that some any be do have can could of to 's and so there just very "
     "really quite please also"
 )
 

@@ -18,10 +18,10 @@ from likewise.scoring.aligning.head import (
 # Chosen on dev Pearson, PAWS dev AUC and the FAQ task.
 MEMBERS = 4  # Narrow networks, fitted apart and averaged, vary less than one wide one.
 STEPS = 1_500
-BATCH = 512
+BATCH = 320
 RATE = 0.01
 DECAY = 0.1
-RANKING_WEIGHT = 0.3
+RANKING_WEIGHT = 0.05
 MONOTONY_WEIGHT = 1.0
 
 _NAMES = [*(name for name in SIDE_FEATURES for _ in "12"), *PAIR_FEATURES]
@@ -34,12 +34,23 @@ _DIRECTIONS = torch.tensor([float((name in _RISING) - (name in _FALLING)) for na
 
 
 class Lesson(NamedTuple):
-    """Pairs whose scores should lie from `low` to `high`; for a grade, those are equal."""
+    """Pairs whose scores should lie from `low` to `high`; for a grade, those are equal.
+
+    Where the pairs come in groups, as a second axis, only differences within a group count.
+    """
 
     features: NDArray[np.float32]
     low: NDArray[np.float32]
     high: NDArray[np.float32]
     weight: float
+
+
+def blank_head() -> dict[str, NDArray[np.float32]]:
+    """Enough of a head for a model to give its features."""
+    return {
+        "head_layer": np.zeros((FEATURES + 1, HIDDEN), np.float32),
+        "head_scale": np.zeros(HIDDEN + FEATURES + 1, np.float32),
+    }
 
 
 def fit_head(
@@ -78,7 +89,11 @@ def fit_head(
         loss = RANKING_WEIGHT * torch.nn.functional.softplus(3 * (worse - better)).mean()
         for lesson, (features, low, high) in zip(lessons, tensors, strict=True):
             rows = _draw(features)
-            scores, wrong_way = score(features[rows])
+            scores, wrong_way = score(features[rows].flatten(1, -2))
+            if features.ndim == 3:
+                errors = scores.view(low[rows].shape) - low[rows]
+                loss = loss + lesson.weight * errors.var(dim=2).mean()
+                continue
             # A score below 0 is cut to 0, so there it is no further from a grade of 0.
             over = torch.relu(scores - high[rows])
             under = torch.relu(low[rows] - scores) * (low[rows] > 0)
@@ -101,4 +116,4 @@ def fit_head(
 
 
 def _draw(rows: Any) -> Any:
-    return torch.randint(len(rows), (MEMBERS, BATCH))
+    return torch.randint(len(rows), (MEMBERS, BATCH // rows[0, ..., 0].numel()))

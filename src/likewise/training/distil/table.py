@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch.nn.functional import embedding_bag, normalize
 
 from likewise.native.jit import kernel
 from likewise.native.memory import address, pointers
@@ -14,13 +15,15 @@ from likewise.scoring.aligning.reading import read
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.text.columns import Utf8, utf8
 
-# Chosen on dev Pearson of the plain cosine.
+# Chosen on dev Pearson and the FAQ task.
 WHITENING = 0.5  # Each axis is divided by this power of its singular value.
 SMOOTHING = 0.002  # A row of frequency p starts with weight SMOOTHING / (SMOOTHING + p).
-EPOCHS = 3
-BATCH = 4_096
-RATE = 0.004
-DECAY = 0.3
+EPOCHS = 2
+BATCH = 3_072
+RATE = 0.002
+DECAY = 5.0
+INTENT_WEIGHT = 0.02
+INTENTS_PER_BATCH, INTENT_TEXTS, TEMPERATURE = 64, 512, 0.07
 _AXES_SAMPLE = 100_000
 
 
@@ -29,6 +32,12 @@ class Bags(NamedTuple):
 
     rows: NDArray[np.int32]
     offsets: NDArray[np.int64]
+
+    def take(self, texts: NDArray[np.integer]) -> "Bags":
+        sizes = np.diff(self.offsets)[texts]
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        shifts = np.repeat(self.offsets[texts] - offsets[:-1], sizes)
+        return Bags(self.rows[shifts + np.arange(offsets[-1])], offsets)
 
 
 @kernel
@@ -67,47 +76,63 @@ def projection(embeddings: NDArray[np.float16]) -> Callable[[Any], NDArray[np.fl
 
 
 def fit_table(
-    start: NDArray[np.float32], bags: Bags, targets: NDArray[np.float32], say: Callable[[str], None]
+    start: NDArray[np.float32],
+    bags: Bags,
+    targets: NDArray[np.float32],
+    intents: NDArray[np.integer],
+    say: Callable[[str], None],
 ) -> NDArray[np.float32]:
-    """vector = (start + change) @ map * weight, with a cosine loss. `start` has unit rows."""
-    torch.manual_seed(0)
+    """vector = (start + change) @ map * weight, with a cosine loss. `start` has unit rows.
+
+    `bags` holds a text for each target, and then one for each of `intents`. Those with the same
+    intent are drawn together.
+    """
+    rng = np.random.default_rng(0)
     frequency = np.bincount(bags.rows, minlength=len(start)) / len(bags.rows)
     base, wanted = torch.tensor(start), torch.tensor(targets)
     change = torch.zeros_like(base, requires_grad=True)
-    log_weight = torch.tensor(np.log(SMOOTHING / (SMOOTHING + frequency)), dtype=torch.float32)
+    log_weight = torch.tensor(np.log(SMOOTHING / (SMOOTHING + frequency))).float().requires_grad_()
     mapping = torch.eye(WIDTH, requires_grad=True)
-    log_weight.requires_grad_()
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": [change], "weight_decay": DECAY},
-            {"params": [log_weight], "lr": 4 * RATE},
-            {"params": [mapping], "lr": RATE / 8},
-        ],
-        lr=RATE, weight_decay=0, fused=True,
-    )  # fmt: skip
-    batches = range(0, len(targets), BATCH)
-    steps = EPOCHS * len(batches)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - step / steps)
-    rows, offsets = torch.tensor(bags.rows, dtype=torch.int64), torch.tensor(bags.offsets)
+    groups = [
+        {"params": [change], "weight_decay": DECAY},
+        {"params": [log_weight], "lr": 4 * RATE},
+        {"params": [mapping], "lr": RATE / 8},
+    ]
+    optimiser = torch.optim.AdamW(groups, RATE, weight_decay=0, fused=True)
+    batches = -(-len(targets) // BATCH)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: 1 - n / (EPOCHS * batches))
     for epoch in range(EPOCHS):
         total = 0.0
-        for batch in torch.randperm(len(batches)).tolist():
-            edges = offsets[batches[batch] : batches[batch] + BATCH + 1]
-            used, local = rows[edges[0] : edges[-1]].unique(return_inverse=True)
+        for batch in np.array_split(rng.permutation(len(targets)), batches):
+            labelled = _draw_intents(intents, rng)
+            rows, offsets = map(torch.tensor, bags.take(np.append(batch, labelled + len(targets))))
+            used, local = rows.long().unique(return_inverse=True)
             vectors = (base[used] + change.index_select(0, used)) * log_weight[used, None].exp()
-            sums = torch.nn.functional.embedding_bag(
-                local, vectors, edges[:-1] - edges[0], mode="sum"
-            )
-            target = wanted[batches[batch] : batches[batch] + BATCH]
-            loss = 1 - torch.cosine_similarity(sums @ mapping, target).mean()
+            sums = embedding_bag(local, vectors, offsets[:-1], mode="sum")
+            embedded = normalize(sums @ mapping)
+            cosine = (embedded[: len(batch)] * wanted[batch]).sum(1).mean()
+            scatter = _scatter(embedded[len(batch) :], intents[labelled]) if len(labelled) else 0
             optimiser.zero_grad()
-            loss.backward()
+            (INTENT_WEIGHT * scatter - cosine).backward()
             optimiser.step()
             schedule.step()
-            total += loss.item()
-        say(f"table, epoch {epoch + 1}: cosine to the teachers {1 - total / len(batches):.4f}")
+            total += cosine.item()
+        say(f"table, epoch {epoch + 1}: cosine to the teachers {total / batches:.4f}")
     with torch.no_grad():
         table: NDArray[np.float32] = ((base + change) @ mapping * log_weight[:, None].exp()).numpy()
-    # The unit of weight is the median word of running text that is not among the very commonest.
-    content = bags.rows[frequency[bags.rows] < SMOOTHING / 4]
+    # The unit of weight is the median word of running text, leaving out the very commonest.
+    usual = frequency[bags.rows]
+    content = bags.rows[usual <= max(SMOOTHING / 4, usual.min())]
     return table / np.median(np.linalg.norm(table, axis=1)[content])
+
+
+def _draw_intents(intents: NDArray[np.integer], rng: np.random.Generator) -> NDArray[np.integer]:
+    chosen = np.isin(intents, rng.permutation(np.unique(intents))[:INTENTS_PER_BATCH])
+    return rng.permutation(np.flatnonzero(chosen))[:INTENT_TEXTS]
+
+
+def _scatter(embedded: Any, intents: NDArray[np.integer]) -> Any:
+    """Minus the log of the chance that a text's soft nearest neighbour has its intent."""
+    cosines = embedded @ embedded.T - 1e4 * torch.eye(len(intents))
+    chances = (cosines / TEMPERATURE).softmax(1) * torch.tensor(intents[:, None] == intents)
+    return -(chances.sum(1) + 1e-4).log().mean()

@@ -12,11 +12,12 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoTokenizer
 
-# The first knows topics, the second paraphrases. On dev each scores .867, and their mix .878.
-TEACHERS = (
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "sentence-transformers/paraphrase-MiniLM-L6-v2",
-)
+# Each teacher's weight. The first knows topics, and leads on the FAQ task; the second knows
+# paraphrases. On dev each scores .867, and their mix .878.
+TEACHERS = {
+    "sentence-transformers/all-MiniLM-L6-v2": 1.0,
+    "sentence-transformers/paraphrase-MiniLM-L6-v2": 0.7,
+}
 SHARD_TEXTS = 32_768
 BATCH_TOKENS = 2_048
 MAX_TOKENS = 128
@@ -28,9 +29,16 @@ def teach(texts: Sequence[str], work: Path, say: Callable[[str], None]) -> NDArr
     shards = []
     for start in range(0, len(texts), SHARD_TEXTS):
         shard = texts[start : start + SHARD_TEXTS]
-        shards.append(np.hstack([_cached(teacher, shard, work) for teacher in TEACHERS]))
+        shards.append(
+            np.hstack([weight * _cached(name, shard, work) for name, weight in TEACHERS.items()])
+        )
         say(f"teachers have read {start + len(shard):,} of {len(texts):,} texts")
     return np.vstack(shards)
+
+
+def word_pieces() -> list[str]:
+    vocabulary = _load(next(iter(TEACHERS)))[0].get_vocab()
+    return sorted(vocabulary, key=vocabulary.get)
 
 
 def _cached(teacher: str, texts: Sequence[str], work: Path) -> NDArray[np.float16]:
