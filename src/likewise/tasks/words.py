@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, kernel
 from likewise.native.memory import pointers
 from likewise.text.columns import Column, Utf8, utf8
-from likewise.text.folding import decode as decode
-from likewise.text.folding import fold_character
+from likewise.text.folding import decode, fold_character
 from likewise.vectors.keys import mix
 
 _BREAK, _PASSED_OVER = 0, 1
