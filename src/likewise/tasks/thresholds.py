@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 DEDUPE = 4.5
 LEAKS = 4.5
-MATCH = 2.5  # For the command. The library's default is 0.
+MATCH = 2.25  # For the command. The library's default is 0.
 # The most that two merged texts may have that they do not share, in ordinary content words.
 DIFFERENCE = 0.5
 # Pairs this far below the threshold are pointed out for review,
