@@ -99,3 +99,13 @@ def prefetch(_: Any, where: Any) -> Any:
         builder.call(function, [builder.inttoptr(values[0], BYTE.as_pointer()), read, keep, data])
 
     return types.void(types.int64), generate
+
+
+@intrinsic
+def keep_scalar(_: Any) -> Any:
+    """Stops LLVM from vectorising a loop. Over a few records, its gathers are the slower way."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+
+    return types.void(), generate

@@ -12,7 +12,6 @@ import pytest
 from safetensors.numpy import load_file
 
 from likewise.scoring.aligning.head import HIDDEN
-from likewise.scoring.aligning.traits import OWN_ROW
 from likewise.scoring.loading import BUNDLED
 
 
@@ -22,7 +21,6 @@ class Twin:
         self.table = arrays["vectors"] * arrays["factors"][:, None].astype(np.float64)
         words = self.keys("word")
         self.rows = {word: row for word, row in zip(words, arrays["rows"], strict=True) if row >= 0}
-        self.starts = {w for w, t in zip(words, arrays["traits"], strict=True) if t & OWN_ROW}
         self.endings = {ending: row for row, ending in enumerate(self.keys("ending"))}
 
     def keys(self, name):
@@ -33,7 +31,7 @@ class Twin:
     def pieces(self, word):
         if word in self.rows:
             return [self.rows[word]]
-        piece = max((word[:n] for n in range(1, 19) if word[:n] in self.starts), key=len)
+        piece = max((word[:n] for n in range(1, 19) if word[:n] in self.rows), key=len)
         rows, word = [self.rows[piece]], word[len(piece) :]
         while word:
             piece = max((word[:n] for n in range(1, 11) if word[:n] in self.endings), key=len)

@@ -35,12 +35,19 @@ def link(this: Side, at: int, other: Side, other_at: int, relation: int, cover: 
     word.best = twin.best = cover
 
 
+@inline
+def drop_vector(side: Side, first: int, last: int) -> None:
+    """Take words `first` to `last` out of their text's sum."""
+    side.tally[0].changed = True
+    for piece in range(side.words[first].first_piece, side.words[last].last_piece):
+        side.factors[piece] = 0
+
+
 @part
 def borrow_vector(this: Side, first: int, last: int, other: Side, lender: int) -> None:
     """Let words `first` to `last` count in their text's sum as a word of the other text does."""
     tally, word = this.tally[0], other.words[lender]
-    for piece in range(this.words[first].first_piece, this.words[last].last_piece):
-        this.factors[piece] = 0
+    drop_vector(this, first, last)
     for piece in range(word.first_piece, word.last_piece):
         this.rows[tally.pieces], this.factors[tally.pieces] = (
             other.rows[piece],

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, part
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, store, zeros
 from likewise.scoring.aligning.findings import is_firm, is_linked
+from likewise.scoring.aligning.screening import FAR
 from likewise.scoring.aligning.traits import (
     ACTOR,
     COMMON,
@@ -33,6 +34,7 @@ SIDE_FEATURES = (
 )  # fmt: skip
 PAIR_FEATURES = (
     "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "shared",
+    "far", "far cosine",
 )  # fmt: skip
 FEATURES = 2 * len(SIDE_FEATURES) + len(PAIR_FEATURES)
 _EQUAL, _LENGTH = (2 * SIDE_FEATURES.index(name) for name in ("equal", "length"))
@@ -125,7 +127,15 @@ def describe(
     for kind in range(5):
         signals[at + 2 + kind] = (left.tally[0].kinds >> kind) & 1
     signals[at + 7] = signals[HIDDEN + _EQUAL] * signals[HIDDEN + _LENGTH + 1]
+    signals[at + 8] = signals[at + 9] = 0
     return missing
+
+
+@inline
+def describe_far(cosine: float, signals: NDArray[np.float32]) -> None:
+    """The features of two texts that were not worth aligning."""
+    store(signals, HIDDEN, zeros())
+    signals[SIGNALS - 2], signals[SIGNALS - 1] = 1, cosine / FAR
 
 
 @inline

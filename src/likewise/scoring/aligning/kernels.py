@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.native.jit import inline, kernel
+from likewise.native.jit import inline, kernel, part
 from likewise.native.memory import pointers
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
 from likewise.scoring.aligning.equals import are_equal, link_equals
-from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe
+from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe, describe_far
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.negation import (
     check_negations,
@@ -21,6 +21,7 @@ from likewise.scoring.aligning.numerals import mark_identifiers, settle_numbers
 from likewise.scoring.aligning.order import check_order
 from likewise.scoring.aligning.quantities import check_in_place, check_leftovers
 from likewise.scoring.aligning.reading import read
+from likewise.scoring.aligning.screening import are_far
 from likewise.scoring.aligning.similarity import link_similar
 from likewise.scoring.aligning.traits import (
     CODE,
@@ -132,13 +133,28 @@ def _align(lexicon: Lexicon, left: Side, right: Side, slots: NDArray[np.int32]) 
     return loose_cosine
 
 
-@inline
+@part
 def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
     lengths = np.sqrt(_sum(lexicon, left)) * np.sqrt(_sum(lexicon, right))
     products = zeros()
     for column in range(0, WIDTH, LANES):
         products = add_scaled(products, load(left.total, column), load(right.total, column))
     return min(lane_sum(products) / lengths, np.float32(1)) if lengths > 0 else np.float32(0)
+
+
+@inline
+def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) -> None:
+    # Ties go to the first text, so symmetry needs the same text first either way round.
+    precedence = _precedence(work.left, work.right)
+    left, right = (work.right, work.left) if precedence > 0 else (work.left, work.right)
+    loose_cosine = _align(lexicon, left, right, work.slots)
+    if left.tally[0].changed or right.tally[0].changed:
+        verdict.cosine = _cosine(lexicon, left, right)
+    verdict.difference = describe(left, right, verdict.cosine, loose_cosine, work.signals)
+    verdict.kinds = left.tally[0].kinds
+    verdict.score = apply_head(head, work.signals, verdict.kinds != 0)
+    if precedence == 0 and not verdict.kinds:
+        verdict.score = 5
 
 
 @kernel
@@ -172,16 +188,14 @@ def judge_pairs(
         if verdict.blank:
             verdict.score = verdict.cosine = verdict.difference = verdict.kinds = 0
             continue
-        # Ties go to the first text, so symmetry needs the same text first either way round.
-        precedence = _precedence(space.left, space.right)
-        left, right = (space.right, space.left) if precedence > 0 else (space.left, space.right)
-        loose_cosine = _align(table, left, right, space.slots)
-        verdict.cosine = _cosine(table, left, right)
-        verdict.difference = describe(left, right, verdict.cosine, loose_cosine, space.signals)
-        verdict.kinds = left.tally[0].kinds
-        verdict.score = apply_head(network, space.signals, verdict.kinds != 0)
-        if precedence == 0 and not verdict.kinds:
-            verdict.score = 5
+        verdict.cosine = _cosine(table, space.left, space.right)
+        if are_far(space.left, space.right, verdict.cosine, space.marks):
+            verdict.difference = max(space.left.tally[0].words, space.right.tally[0].words)
+            verdict.kinds = 0
+            describe_far(verdict.cosine, space.signals)
+            verdict.score = apply_head(network, space.signals, False)
+        else:
+            _judge_closely(table, network, space, verdict)
         if len(signals):
             for signal in range(SIGNALS):
                 signals[pair, signal] = space.signals[signal]

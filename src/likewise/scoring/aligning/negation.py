@@ -1,7 +1,7 @@
 """Opposites and negations, and where the two cancel."""
 
 from likewise.native.jit import inline, part
-from likewise.scoring.aligning.equals import borrow_vector, link
+from likewise.scoring.aligning.equals import borrow_vector, drop_vector, link
 from likewise.scoring.aligning.findings import (
     FIRM,
     NEGATION_CONFLICT,
@@ -73,8 +73,7 @@ def _cancel(this: Side, negator: int, at: int, other: Side, opposite: int) -> No
         other.words[word.partner].best = 0
     word.traits &= ~(NEGATOR | NEGATIVE)
     word.partner, word.relation, word.best = opposite, NEGATED_OPPOSITE, cover
-    for piece in range(word.first_piece, word.last_piece):
-        this.factors[piece] = 0
+    drop_vector(this, negator, negator)
 
 
 @inline

@@ -7,6 +7,7 @@ with their prepositions, items of a list and the passive voice trade no roles.
 from typing import Any
 
 from likewise.native.jit import inline, part
+from likewise.native.memory import keep_scalar
 from likewise.scoring.aligning.findings import ORDER_CONFLICT, is_firm, record
 from likewise.scoring.aligning.lexicon import NONE
 from likewise.scoring.aligning.traits import (
@@ -70,6 +71,7 @@ def _is_parted(side: Side, first: int, last: int, traits: int) -> bool:
     found = 0
     for at in range(min(first, last) + 1, max(first, last) + 1):
         found |= side.words[at].traits
+        keep_scalar()
     return found & traits != 0
 
 

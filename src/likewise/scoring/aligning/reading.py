@@ -69,7 +69,7 @@ def read(
     that the waits overlap.
     """
     text, tally, words = side.folded, side.tally[0], lexicon.words
-    tally.words = tally.pieces = tally.traits = tally.conflicts = tally.kinds = 0
+    tally.words = tally.pieces = tally.traits = tally.changed = tally.conflicts = tally.kinds = 0
     size = fold(lexicon.folding, data, first, last, readable, text)
     count = scan(words, text, size, side.tokens)
     if not count:

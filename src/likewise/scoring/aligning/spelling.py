@@ -5,9 +5,8 @@ import numpy as np
 from likewise.native.jit import inline, part
 from likewise.native.memory import CACHE_LINE, address, prefetch
 from likewise.scoring.aligning.lexicon import NOISE_ROWS, NONE, WIDTH, Lexicon
-from likewise.scoring.aligning.traits import OWN_ROW
 from likewise.scoring.aligning.workspace import Side
-from likewise.vectors.keys import ABSENT, find, hash_bytes, mix
+from likewise.vectors.keys import ABSENT, find, hash_bytes, home, mix
 
 LONGEST_SPELLED = 40
 LONGEST_START, LONGEST_ENDING = 18, 10
@@ -26,6 +25,8 @@ def add_piece(lexicon: Lexicon, side: Side, piece: int, row: int, factor: float)
 def spell(lexicon: Lexicon, side: Side, start: int, length: int, first: int) -> tuple[int, float]:
     """Add a word's pieces from `first` on, longest match first. Returns their end and weight."""
     at, stop, piece, square = start, start + length, first, 0.0
+    for size in range(3, min(length, LONGEST_START + 1)):
+        prefetch(address(lexicon.words.slots, home(lexicon.words, side.folded, start, size)))
     while at < stop and length <= LONGEST_SPELLED:
         row = NONE
         size = min(stop - at, LONGEST_START if at == start else LONGEST_ENDING) + 1
@@ -35,7 +36,7 @@ def spell(lexicon: Lexicon, side: Side, start: int, length: int, first: int) -> 
                 row = find(lexicon.endings, side.folded, at, size)
             else:
                 entry = find(lexicon.words, side.folded, at, size)
-                if entry != ABSENT and lexicon.entries[entry].traits & OWN_ROW:
+                if entry != ABSENT:
                     row = lexicon.entries[entry].row
         if row == NONE:
             break

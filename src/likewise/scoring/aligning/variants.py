@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from likewise.native.jit import inline, part
+from likewise.native.memory import keep_scalar
 from likewise.scoring.aligning.equals import borrow_vector, link
 from likewise.scoring.aligning.lexicon import NONE, Lexicon, listed_relation
 from likewise.scoring.aligning.traits import (
@@ -102,6 +103,7 @@ def link_compounds(this: Side, other: Side) -> None:
         word = this.words[at]
         is_free = (word.partner == NONE) & (word.length >= 4)
         outlines |= _outline(this.folded[word.start], word.length) * is_free
+        keep_scalar()
     for first in range(other.tally[0].words - 1):
         head, tail = other.words[first], other.words[first + 1]
         length = head.length + tail.length

@@ -15,6 +15,7 @@ from likewise.text.folding import GROWTH, MARGIN, TAIL
 MAX_TEXT_BYTES = 10_000_000
 BLOCK_WORDS = 64  # Leftover words are compared each with each, in blocks of at most this many.
 LISTED_CONFLICTS = 32  # Past this many, only the first conflict of a new kind is listed.
+MARKS = 8_192
 _USUAL_BYTES = 4_096
 
 # A word as it is first found, and the slot where its look-up starts.
@@ -41,7 +42,7 @@ WORD = np.dtype(
 )
 CONFLICT = np.dtype([("kind", "i4"), ("first", "i4"), ("last", "i4")], align=True)
 TALLY = np.dtype(
-    [(name, "i8") for name in ("words", "pieces", "traits", "loose", "conflicts", "kinds")],
+    [(name, "i8") for name in ("words", "pieces", "traits", "changed", "conflicts", "kinds")],
     align=True,
 )
 
@@ -49,7 +50,7 @@ TALLY = np.dtype(
 class Side(NamedTuple):
     """One text of a pair."""
 
-    tally: NDArray[Any]  # How much of each array is in use; the union of the words' traits.
+    tally: NDArray[Any]  # How much of each array is in use, and what holds for the whole text.
     folded: NDArray[np.uint8]
     tokens: NDArray[Any]
     words: NDArray[Any]
@@ -65,6 +66,7 @@ class Workspace(NamedTuple):
     left: Side
     right: Side
     slots: NDArray[np.int32]
+    marks: NDArray[np.uint8]
     signals: NDArray[np.float32]  # The head's hidden units, then its features.
     capacity: int  # The longest text that fits, in bytes.
 
@@ -91,7 +93,8 @@ def _allocate(capacity: int) -> Workspace:
     # No character folds to more words or pieces than twice its bytes.
     words = 2 * capacity
     slots, signals = np.empty(4 * words, np.int32), np.zeros(2 * LANES, np.float32)
-    return Workspace(_side(capacity, words), _side(capacity, words), slots, signals, capacity)
+    left, right = _side(capacity, words), _side(capacity, words)
+    return Workspace(left, right, slots, np.zeros(MARKS, np.uint8), signals, capacity)
 
 
 def _side(capacity: int, words: int) -> Side:

@@ -27,7 +27,16 @@ MONOTONY_WEIGHT = 1.0
 _NAMES = [*(name for name in SIDE_FEATURES for _ in "12"), *PAIR_FEATURES]
 _CONFLICTS = slice(_NAMES.index("negation"), _NAMES.index("order") + 1)
 # The score should only rise with the first of these, and only fall with the second.
-_RISING = ("cover", "equal", "sharp cover", "word cover", "cosine", "loose cosine", "bigrams")
+_RISING = (
+    "cover",
+    "equal",
+    "sharp cover",
+    "word cover",
+    "cosine",
+    "loose cosine",
+    "bigrams",
+    "far cosine",
+)
 _FALLING = ("missing", "worst", "rivals", "names", "numbers", "questions", "crossings", "negation",
             "number", "identifier", "opposite", "order", "negators")  # fmt: skip
 _DIRECTIONS = torch.tensor([float((name in _RISING) - (name in _FALLING)) for name in _NAMES])

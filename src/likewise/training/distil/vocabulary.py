@@ -99,7 +99,7 @@ def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordN
         traits[word] = _class_traits(word, stem, found, word in names)
         traits[word] |= t.UNIT * (word in units or (stem in units and len(stem) > 2))
         traits[word] |= t.FILLER * (stem in fillers) | t.RECIPROCAL * (stem in reciprocals)
-        traits[word] |= t.OWN_ROW * (word in rowed) | t.COMMON * (rank < COMMON_WORDS)
+        traits[word] |= t.COMMON * (rank < COMMON_WORDS)
         if word not in fixed and word.isalpha() and len(word) > 2:
             is_listed = found or word in names or counts[word] + counts[stem] >= 2 * LISTED_FROM
             traits[word] |= t.UNLISTED * (not is_listed) | t.RARE * (counts[word] < RARE_BELOW)
