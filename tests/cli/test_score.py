@@ -183,6 +183,10 @@ MALFORMED = {
     "deep.jsonl": (RECORD + '{"a": ' + "[" * 100_000, "line 2: "),
     "open.json": ("[" + RECORD, "never closed"),
     "empty.csv": ("", "is empty"),
+    "only-bom.csv": (b"\xef\xbb\xbf", "is empty"),
+    "wrapped.json": ('{"tickets": [' + RECORD + '], "count": 1}', "inside 'tickets'"),
+    "archive.zip": (b"PK\x03\x04" + b"PK\x05\x06" + bytes(18), "zip archive.*Unpack"),
+    "cut.csv.xz": (b"\xfd7zXZ\x00\x00", "cut short"),
     "one-column.txt": ("one text\nanother text\n", "one column"),
     "cut.csv.gz": (b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x4b", "cut short"),
     "text.parquet": (GOOD, "not a whole Parquet"),
@@ -206,6 +210,45 @@ def test_a_named_encoding_settles_late_bytes(file, command, small_blocks):
     path = file("pairs.csv", MALFORMED["late-bytes.csv"][0])
     assert len(command("score", path, "--encoding", "windows-1252").out.split()) == 100
     assert "no encoding" in command("score", path, "--encoding", "nonsense").refusal()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_block_may_end_inside_a_character(encoding, shift, file, command, small_blocks):
+    rows = ["text1,text2", *[f"{'a' * shift}😀€é😀,😀€é😀"] * 40]
+    path = file("pairs.csv", "\n".join(rows).encode(encoding))
+    printed = command("score", path, "-o", "-").out.splitlines()
+    assert [line.split("\t")[:2] for line in printed] == [row.split(",") for row in rows]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1251"])
+def test_a_csv_goes_back_in_the_encoding_that_was_named(encoding, file, command):
+    path = file("pairs.csv", "text1,text2\nДа нет,Да нет\n".encode(encoding))
+    command("score", path, "-o", path, "--encoding", encoding)
+    assert path.read_bytes() == "text1,text2,score\nДа нет,Да нет,5.000000\n".encode(encoding)
+
+
+def test_a_named_encoding_that_cannot_serve_is_refused(file, command):
+    path = file("pairs.csv", GOOD.encode("utf-16-le"))
+    assert "utf-16-le" in command("score", path, "--encoding", "utf-16").refusal()
+    assert "no encoding" in command("score", path, "--encoding", "idna").refusal()
+
+
+def test_bytes_of_no_usual_encoding_are_not_read_in_silence(file, command):
+    path = file("pairs.csv", GOOD.encode() + b"2,caf\xe9 \x81 \x93x\x94,b c d\n")
+    assert "--encoding" in command("score", path).err
+
+
+def test_a_repeated_json_key_keeps_both_values(file, command):
+    path = file("pairs.jsonl", RECORD.replace("}", ', "tag": "a", "tag": "b"}'))
+    command("score", path, "-o", path)
+    assert '"tag": "a", "tag_2": "b"' in path.read_text()
+
+
+def test_a_doubtful_title_names_the_option_that_keeps_it(file, command):
+    path = file("pairs.csv", f"{SAME},\n,\n" + f"{SAME},{SAME}\n" * 3)
+    assert "--no-header" in command("score", path).err
+    assert len(command("score", path, "--no-header").out.split()) == 4
 
 
 def test_rows_that_lack_only_other_cells_are_kept_and_counted(file, command):

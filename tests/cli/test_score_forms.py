@@ -1,9 +1,11 @@
 """Files as people save them give what a clean file gives, in `score` and in `evaluate`."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 import sys
 
 import numpy as np
@@ -101,6 +103,8 @@ FORMS = {
     "reversed.csv": delimited(row[::-1] for row in TABLE),
     "zipped.csv.gz": gzip.compress(delimited()),
     "ZIPPED.TSV.GZ": gzip.compress(delimited(separator="\t", encoding="utf-16")),
+    "zipped.csv.bz2": bz2.compress(delimited()),
+    "zipped.jsonl.xz": lzma.compress(json_lines()),
     "lines.jsonl": json_lines(),
     "lines.jsonl.gz": gzip.compress(json_lines()),
     "array.json": json.dumps(RECORDS, indent=2).encode("utf-8-sig"),

@@ -19,9 +19,8 @@ def progress(description: str, total: float | None = None) -> Iterator[Show]:
     start, is_terminal = time.monotonic(), sys.stderr.isatty()
     bar: Any = None
 
-    def show(done: float, new_total: float | None = None) -> None:
-        nonlocal bar, total
-        total = new_total or total
+    def show(done: float, total: float | None = total) -> None:
+        nonlocal bar
         if bar is None and is_terminal and time.monotonic() - start >= _QUIET_SECONDS:
             bar = stack.enter_context(_bar())
             bar.add_task(description, total=total)
@@ -29,7 +28,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Show]:
             bar.update(bar.task_ids[0], completed=done, total=total)
 
     with ExitStack() as stack:
-        yield lambda done, total=None: show(done, total)
+        yield show
 
 
 def _bar() -> Any:

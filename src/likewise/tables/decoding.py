@@ -1,14 +1,13 @@
-"""A text file, plain or gzipped and in any encoding, as blocks of UTF-8."""
+"""A text file, plain or compressed and in any encoding, as blocks of UTF-8."""
 
 import codecs
-import gzip
-import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from likewise.errors import InputError
+from likewise.errors import InputError, warn
 from likewise.tables import limits
 from likewise.text.encodings import encoding_of
+from likewise.text.files import reporting_damage, unpacker
 
 BLOCK_BYTES = 2 << 20
 _BOM = "\ufeff"
@@ -23,23 +22,25 @@ class TextFile:
         self._file = file
         self._size = _size(file)
         self._stream: Any = file
-        if start.startswith(b"\x1f\x8b"):
-            self._stream, start = gzip.GzipFile(fileobj=_Resumed(start, file), mode="rb"), b""
+        if opener := unpacker(start):
+            self._stream, start = opener(_Resumed(start, file)), b""
         self._first = start + self._read(BLOCK_BYTES - len(start))
         self.is_all_head = len(self._first) < BLOCK_BYTES
         while not self.is_all_head and self._needs_more_lines():
             size = len(self._first)
             self._first += self._read(size)
             self.is_all_head = len(self._first) < 2 * size
-        encoding = encoding_of(self._first, self.is_all_head, encoding)
-        if encoding is None:
-            raise self._not_text()
-        self.encoding = encoding
+        self.encoding = encoding_of(self._first, self.is_all_head, encoding)
         head = self._first.decode(self.encoding, "replace")
         self.bom = head.startswith(_BOM)
         self.head = head.removeprefix(_BOM)
         if self.head[:1000].count("\0") > len(self.head[:1000]) // 3:
-            raise self._not_text()
+            raise InputError(
+                f"{name} does not look like text. Save it as CSV, JSON Lines, Parquet or .xlsx, "
+                "or name its encoding, for example with --encoding utf-16-le."
+            )
+        if not (encoding or self.encoding.startswith(("utf", "cp1252"))):
+            warn(f"{name}: took it for {self.encoding} text. If it is not, pass --encoding.")
 
     def blocks(self) -> Iterator[bytes]:
         """UTF-8 is passed on unchecked, since the parsers check it. They call `undecodable`."""
@@ -52,17 +53,18 @@ class TextFile:
         while True:
             try:
                 text = decoder.decode(block, final=not block)
-            except UnicodeDecodeError as error:
+            except UnicodeError as error:
                 raise self.undecodable(error, line) from None
             if not block:
                 return
             yield text.encode()
             line, block = line + text.count("\n"), self._read()
 
-    def undecodable(self, error: UnicodeDecodeError, first_line: int) -> InputError:
-        before = error.object[: error.start].decode(self.encoding, "replace")
-        line = first_line + before.count("\n")
-        other = "windows-1252" if self.encoding == "utf-8" else "utf-8"
+    def undecodable(self, error: UnicodeError, line: int) -> InputError:
+        """`line` is that on which the bytes given to the decoder began."""
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(self.encoding, "replace").count("\n")
+        other = {"utf-8": "windows-1252", "utf-16": "utf-16-le"}.get(self.encoding, "utf-8")
         return InputError(
             f"{self.name}, line {line}: these bytes are not {self.encoding} text. Name the "
             f"file's encoding, for example with --encoding {other}."
@@ -76,24 +78,14 @@ class TextFile:
         has_lines = any(len(self._first.split(end, 3)) > 3 for end in (b"\n", b"\r"))
         return not has_lines and len(self._first) <= limits.ROW_BYTES
 
-    def _not_text(self) -> InputError:
-        return InputError(
-            f"{self.name} does not look like text. Save it as CSV, JSON Lines, Parquet or .xlsx, "
-            "or name its encoding, for example with --encoding utf-16-le."
-        )
-
     def _read(self, size: int | None = None) -> bytes:
         parts, wanted = [], BLOCK_BYTES if size is None else size
-        try:
+        with reporting_damage(self.name):
             # `read` would go on waiting for a pipe after Ctrl-C had come between two of its parts.
             while wanted and (part := self._stream.read1(wanted)):
                 parts.append(part)
                 wanted -= len(part)
-            return b"".join(parts)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError(
-                f"{self.name} is damaged or cut short ({error}). Copy or compress it again."
-            ) from None
+        return b"".join(parts)
 
 
 class _Resumed:
@@ -105,9 +97,6 @@ class _Resumed:
     def read(self, size: int = -1, /) -> bytes:
         taken, self._start = self._start[:size], self._start[size:]
         return taken + self._file.read(size - len(taken))
-
-    def seek(self, offset: int, /) -> int:
-        raise OSError("cannot seek")
 
 
 def _size(file: BinaryIO) -> int | None:

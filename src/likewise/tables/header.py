@@ -17,6 +17,7 @@ Row = Sequence[str]
 
 _MOST_TITLE_ROWS = 30
 _ROWS_COMPARED = 50
+_IF_DATA = " If that is data, pass --no-header."
 
 
 class Start(NamedTuple):
@@ -37,7 +38,7 @@ def find_start(
         if not (header or _is_header(name, rows[top], rows[top + 1 :], usual)):
             # With no header to mark the start, only an empty row tells a title from data.
             is_set_off = top > 0 and not filled(rows[top - 1]) and len(rows[top]) > 1
-            return Start(_skip(name, rows, top) if is_set_off else 0, False)
+            return Start(_skip(name, rows, top, _IF_DATA) if is_set_off else 0, False)
     return Start(_skip(name, rows, top), True)
 
 
@@ -47,10 +48,10 @@ def most_common(counts: Iterable[int]) -> int:
     return max(tally, key=lambda count: (tally[count], count), default=0)
 
 
-def _skip(name: str, rows: Sequence[Row], top: int) -> int:
+def _skip(name: str, rows: Sequence[Row], top: int, remedy: str = "") -> int:
     if titles := [filled(row)[0].strip() for row in rows[:top] if filled(row)]:
         count = "1 row" if len(titles) == 1 else f"{len(titles)} rows"
-        warn(f"{name}: skipped {count} of title above the table, from {titles[0][:40]!r}.")
+        warn(f"{name}: skipped {count} of title above the table, from {titles[0][:40]!r}.{remedy}")
     return top
 
 

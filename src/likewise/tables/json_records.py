@@ -27,7 +27,18 @@ class _Number(str):
     """A number as the file spells it."""
 
 
-_DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number)
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """`json` would keep only the last value of a repeated key."""
+    found = dict(members)
+    if len(found) == len(members):
+        return found
+    keys, values = zip(*members, strict=True)
+    return dict(zip(names.distinct(keys), values, strict=True))
+
+
+_DECODER = json.JSONDecoder(
+    parse_float=_Number, parse_int=_Number, parse_constant=_Number, object_pairs_hook=_object
+)
 _quoted = json.encoder.encode_basestring
 
 
@@ -51,6 +62,8 @@ class JsonSource(Source):
         kinds = {key: TEXT if key in (all_text or ()) else MIXED for key in keys}
         self.schema = pa.schema(kinds or {"text": TEXT})
         self.sample = sample_of(self._load(0)) if self._ends else []
+        if len(self._ends) == len(self.sample) == 1:
+            _refuse_wrapper(self.name, records[0][1])
 
     def fraction_read(self) -> float | None:
         return self._done / max(len(self._ends), 1)
@@ -151,6 +164,17 @@ def _spelled(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{_quoted(k)}: {_spelled(v)}' for k, v in value.items())}}}"
     return to_json(value)
+
+
+def _refuse_wrapper(name: str, only: dict[str, Any]) -> None:
+    """An API's answer, such as {"tickets": [...], "count": 2}, is not a table of one row."""
+    if any(type(value) is str and " " in value for value in only.values()):
+        return
+    for key, value in only.items():
+        if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+            raise InputError(
+                f"{name} is one object, with its rows inside {key[:40]!r}. Save that array alone."
+            )
 
 
 def _is_storable(record: dict[str, Any]) -> bool:

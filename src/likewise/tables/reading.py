@@ -15,6 +15,7 @@ from likewise.tables.decoding import TextFile
 from likewise.tables.delimited import DelimitedSource
 from likewise.tables.options import AUTOMATIC, ReadOptions
 from likewise.tables.source import Source
+from likewise.text.files import PACKED_ENDINGS
 
 __all__ = ["ReadOptions", "Source", "ending_of", "open_table"]
 
@@ -25,14 +26,15 @@ PARQUET_ENDINGS = (".parquet", ".pq")
 _REFUSED = {
     rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or has a password. Save it as plain .xlsx",
     rb"\x80[\x02-\x05]": "a pickle, which could run code. Save the table as Parquet or CSV",
-    rb"BZh\d1A|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf": "compressed, and not with gzip. Unpack it",
+    rb"\x28\xb5\x2f\xfd|7z\xbc\xaf": "compressed, and not with gzip, bzip2 or xz. Unpack it",
     rb"%PDF-|\x89PNG|\xff\xd8\xff|ARROW1|SQLite f": "in a format that is not read. Export a CSV",
 }
 
 
 def ending_of(path: Path) -> str:
-    """In lower case, and looking past .gz."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    """In lower case, and looking past .gz and its like."""
+    name = Path(path.name.lower())
+    return Path(name.stem).suffix if name.suffix in PACKED_ENDINGS else name.suffix
 
 
 def open_table(

@@ -32,6 +32,11 @@ class WorkbookSource(Source):
         try:
             archive = zipfile.ZipFile(file)
             check_unpacked_size(name, archive)
+            if "xl/workbook.xml" not in archive.namelist():
+                raise InputError(
+                    f"{name} is a zip archive, but not an .xlsx workbook. Unpack it or, if it is "
+                    "another kind of spreadsheet, save it as .xlsx or CSV."
+                )
             survey_of = cache(partial(survey, name, archive))
             file.seek(0)
             with CalamineWorkbook.from_filelike(file) as book:

@@ -1,6 +1,5 @@
 """Writes a table in the format that its path's ending names, or to standard output."""
 
-import gzip
 import os
 import sys
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from likewise.tables.dialects import TABLE_ENDINGS
 from likewise.tables.reading import JSON_ENDINGS, PARQUET_ENDINGS, ending_of
 from likewise.tables.source import Dialect, Source
 from likewise.tables.whole_file import check_writable, whole_file
+from likewise.text.files import PACKED_ENDINGS, packed_like
 
 _TEXT_ENDINGS = (*TABLE_ENDINGS, *JSON_ENDINGS, ".txt")
 
@@ -79,7 +79,7 @@ def check_output(path: Path | None, source: Source | None = None) -> None:
     if path is None or is_standard_output(path):
         return
     check_writable(path)
-    ending, is_zipped = ending_of(path), path.suffix.lower() == ".gz"
+    ending, is_zipped = ending_of(path), path.suffix.lower() in PACKED_ENDINGS
     is_known = ending in _TEXT_ENDINGS or (ending in (*PARQUET_ENDINGS, ".xlsx") and not is_zipped)
     if not is_known and (path.is_file() or not path.exists()):
         raise InputError(
@@ -105,9 +105,7 @@ def open_writer(path: Path | None, source: Source | None = None) -> Iterator[Wri
             if source and is_input(path, source):
                 resources.enter_context(source)  # Windows cannot replace an open file.
             file = resources.enter_context(draft.open("wb"))
-            if path.suffix.lower() == ".gz":
-                zipped = gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0)
-                file = cast(BinaryIO, resources.enter_context(zipped))
+            file = resources.enter_context(packed_like(path.name, file))
         writer = Writer(path, file, source, resources)
         yield writer
         if writer._format:

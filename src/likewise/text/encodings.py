@@ -1,33 +1,36 @@
 """Which encoding a text file is in."""
 
 import codecs
+import logging
 
 from likewise.errors import InputError
 
 
-def encoding_of(start: bytes, is_whole: bool, named: str | None) -> str | None:
-    """The encoding that the user named, or else that of a file's start. None if it is not text."""
+def encoding_of(start: bytes, is_whole: bool, named: str | None) -> str:
+    """The encoding that the user named, or else UnicodeDammit's answer for a file's start."""
     if named:
-        try:
-            "".encode(named)
-        except (LookupError, ValueError):
-            raise InputError(
-                f'there is no encoding "{named}". Give --encoding a name such as utf-8, '
-                "windows-1252 or utf-16."
-            ) from None
-        name = codecs.lookup(named).name.removesuffix("-sig")
-        if name in ("utf-16", "utf-32"):  # Name the byte order, so that a BOM is seen and kept.
-            name += "-be" if start.startswith("\ufeff".encode(f"{name}-be")) else "-le"
-        return name
+        return _known(named)
     from bs4.dammit import UnicodeDammit
 
-    end = len(start)
-    # The start may stop inside a character. Two ASCII bytes end one in every encoding.
-    while not is_whole and end > 4 and not start[end - 2 : end].isascii():
-        end -= 4
-    if not end:
-        return "utf-8"
-    guess = UnicodeDammit(start[:end], user_encodings=["utf-8", "windows-1252"])
-    if guess.contains_replacement_characters or not guess.original_encoding:
-        return None
-    return codecs.lookup(guess.original_encoding).name
+    # It logs that it replaced bytes, even of an empty file; but its text is not used.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+    sample = start if is_whole else _whole_characters(start)
+    answer = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"])
+    return _known(str(answer.original_encoding))
+
+
+def _known(encoding: str) -> str:
+    try:
+        b" ".decode(encoding, "replace")  # Python also has codecs that are not for text files.
+    except (LookupError, ValueError):
+        raise InputError(
+            f'there is no encoding "{encoding}". Give --encoding a name such as utf-8, '
+            "windows-1252 or utf-16."
+        ) from None
+    return codecs.lookup(encoding).name
+
+
+def _whole_characters(block: bytes) -> bytes:
+    """A block may stop inside a character. Two ASCII bytes end one in every encoding."""
+    ends = (end for end in range(len(block), 0, -4) if block[end - 2 : end].isascii())
+    return block[: next(ends, 0)]

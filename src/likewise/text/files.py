@@ -12,30 +12,44 @@ from typing import Any
 
 from likewise.errors import InputError
 
-_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
-_OPENERS |= {b"BZh%d" % level: bz2.open for level in range(1, 9)}
+_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
+_OPENERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
+_PACKERS: dict[str, Any] = {
+    ".gz": lambda file, mode: gzip.GzipFile("", mode, compresslevel=3, fileobj=file, mtime=0),
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+PACKED_ENDINGS = tuple(_PACKERS)
 HEAD_BYTES = 1 << 20
 
 
+def unpacker(start: bytes) -> Any:
+    """What opens a binary file that begins so, or None if it is not compressed."""
+    return next((opener for magic, opener in _OPENERS.items() if start.startswith(magic)), None)
+
+
 @contextmanager
-def unpacked(file: Any, name: object) -> Iterator[io.BufferedReader]:
-    """The content of a buffered binary file. `peek` shows its first HEAD_BYTES."""
-    magic = file.peek(8)
-    opener = next((opener for start, opener in _OPENERS.items() if magic.startswith(start)), None)
+def reporting_damage(name: object) -> Iterator[None]:
+    """For a block that reads from a compressed file."""
     try:
-        yield io.BufferedReader(opener(file) if opener else file, HEAD_BYTES)
+        yield
     except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
-        if not opener or getattr(error, "errno", None):
+        if getattr(error, "errno", None):
             raise
         raise InputError(
             f"{name} is cut short or damaged ({error}). Download or compress it again."
         ) from error
 
 
+@contextmanager
+def unpacked(file: Any, name: object) -> Iterator[io.BufferedReader]:
+    """The content of a buffered binary file. `peek` shows its first HEAD_BYTES."""
+    opener = unpacker(file.peek(8))
+    with reporting_damage(name) if opener else nullcontext():
+        yield io.BufferedReader(opener(file) if opener else file, HEAD_BYTES)
+
+
 def packed_like(name: str, file: Any) -> Any:
     """A context in which to write to a binary file, compressed as the ending of `name` says."""
-    ending = Path(name).suffix.lower()
-    if ending == ".gz":
-        return gzip.GzipFile(name, "wb", compresslevel=6, fileobj=file)
-    opener: Any = {".bz2": bz2.open, ".xz": lzma.open}.get(ending)
-    return opener(file, "wb") if opener else nullcontext(file)
+    packer = _PACKERS.get(Path(name).suffix.lower())
+    return packer(file, "wb") if packer else nullcontext(file)
