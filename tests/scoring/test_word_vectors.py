@@ -70,6 +70,32 @@ def test_sif_is_the_default_and_follows_its_formula(folder):
     assert np.allclose(model.embed(["The CAT runs Paris."]), expected, atol=1e-6)
 
 
+def table_of(path, vectors):
+    """Equally frequent words w0, w1 and so on."""
+    words = packed([f"w{n}" for n in range(len(vectors))])
+    table = WordTable(words, vectors.astype(np.float32), np.ones(len(vectors), np.int64))
+    write_folder(path, {"kind": "word-vectors"}, table.arrays())
+    return likewise.load(path)
+
+
+def test_sif_undoes_an_offset_and_a_stretch_that_all_words_of_a_large_table_share(tmp_path):
+    random = np.random.default_rng(0)
+    meanings = random.normal(size=(5000, 20))
+    turn = np.linalg.qr(random.normal(size=(20, 20)))[0]
+    model = table_of(tmp_path / "model", meanings * np.linspace(1, 4, 20) @ turn + 3)
+    texts = [f"w{n} w{n + 1}" for n in range(50)]
+    embedded = model.embed(texts)
+    sums = np.array([unit(unit(meanings[n]) + unit(meanings[n + 1])) for n in range(50)])
+    assert np.allclose(embedded @ embedded.T, sums @ sums.T, atol=0.07)
+    assert embedded.tolist() == [model.embed([text])[0].tolist() for text in texts]
+    assert not model.embed(["zorb"]).any()
+
+
+@pytest.mark.parametrize(("row", "score"), [([0, 0], 0), ([1, 0], 5)])
+def test_sif_bears_a_large_table_with_no_spread(tmp_path, row, score):
+    assert table_of(tmp_path / "model", np.array([row] * 100)).score("w0", "w1") == score
+
+
 def test_without_counts_later_words_weigh_more(tmp_path):
     model = from_text(tmp_path, "the 1 0 0\ncat 0 1 0\nzebra 0 0 1")
     assert model.score("the zebra", "zebra") > model.score("the zebra", "the")

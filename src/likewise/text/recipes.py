@@ -19,7 +19,7 @@ class Recipe:
     content_words: bool = False
     lemmas: bool = False
     no_stop_words: bool = False
-    sif: bool = False  # Lower case first, frequency weights and centring.
+    sif: bool = False  # Lower case first, frequency weights, centring and whitening.
 
     @property
     def needs_tagger(self) -> bool:

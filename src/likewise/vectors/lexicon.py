@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from likewise.errors import warn
 from likewise.vectors.bags import Summer, look_up
+from likewise.vectors.centring import Centring
 from likewise.vectors.keys import ABSENT, index_keys
 from likewise.vectors.word_table import WordTable
 
 # The row of a word that the key before it covers, such as the "york" of "new york".
 IN_PHRASE = -2
 _LONGEST_PHRASE = 8
-# The a of Arora, Liang and Ma's weight a / (a + p), for a word of frequency p. The best of six
-# values from 1e-5 to 1e-3 on dev, where it gains 0.016 over 1e-3.
+# The a of Arora, Liang and Ma's weight a / (a + p), for a word of frequency p. On dev it is
+# better than 3e-4 by 0.002, and than 1e-3 by 0.012.
 _SMOOTHING = 1e-4
 
 
@@ -68,11 +69,11 @@ class Lexicon:
         return self._sum(rows, np.ones(len(rows), np.float32), ends)
 
     def sif_sums(self, rows: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.float32]:
-        """For each text, the sum of a / (a + p) * (vector - centre) over its rows."""
-        weights = self._weights[rows]
-        texts = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
-        totals = np.bincount(texts, weights, len(ends) - 1).astype(np.float32)
-        return self._sum(rows, weights, ends) - totals[:, None] * self._centre
+        """For each text, the sum of a / (a + p) * centred vector over its rows."""
+        # Only the words in use are centred: a table of millions is never copied.
+        used, places = np.unique(rows, return_inverse=True)
+        centred = self._centring(self._table.vectors[used])
+        return Summer(centred)(places, self._weights[rows], ends)
 
     @cached_property
     def _frequencies(self) -> NDArray[np.float64]:
@@ -96,7 +97,5 @@ class Lexicon:
         return (_SMOOTHING / (_SMOOTHING + frequencies)).astype(np.float32)
 
     @cached_property
-    def _centre(self) -> NDArray[np.float32]:
-        """The mean of the vectors and of zero, so that a table's only word keeps a direction."""
-        vectors = self._table.vectors
-        return (vectors.sum(axis=0, dtype=np.float64) / (len(vectors) + 1)).astype(np.float32)
+    def _centring(self) -> Centring:
+        return Centring(self._table.vectors)
