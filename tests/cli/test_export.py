@@ -39,5 +39,15 @@ def test_the_bundled_model_is_exported_by_default(command, tmp_path):
     assert theirs.similarity("cat", "kitten") > theirs.similarity("cat", "invoice")
 
 
+@pytest.mark.parametrize(("model", "file"), [("in", "in"), ("saved", "saved/weights.safetensors")])
+def test_an_export_does_not_replace_its_own_model(command, tmp_path, model, file):
+    (tmp_path / "in").write_text("new york 1 0\ncat 0 1")
+    likewise.load(tmp_path / "in")._save(tmp_path / "saved", {})
+    before = (tmp_path / file).read_bytes()
+    out = command("export", tmp_path / file, "--format", "word2vec", "--model", tmp_path / model)
+    assert "would replace the model" in out.refusal()
+    assert (tmp_path / file).read_bytes() == before
+
+
 def test_an_unknown_format_is_refused_with_the_choices(command, tmp_path):
     assert "word2vec-binary" in command("export", tmp_path / "out", "--format", "glove").refusal()

@@ -32,9 +32,14 @@ def export(
         return
 
     from likewise.tables.whole_file import check_writable, whole_file
+    from likewise.vectors.folder import ARRAYS_FILE, SETTINGS_FILE
     from likewise.vectors.writing import write_word2vec
 
     check_writable(output)
+    source = Path(model).expanduser() if model else None
+    own_files = [source, source / ARRAYS_FILE, source / SETTINGS_FILE] if source else []
+    if output.resolve() in map(Path.resolve, own_files):
+        raise InputError(f"the export would replace the model in {output}. Choose another name.")
     opened = open_model(model, None)
     if not hasattr(opened, "_word_vectors"):
         raise InputError(
