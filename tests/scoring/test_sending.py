@@ -46,3 +46,15 @@ def test_a_huge_model_goes_by_its_path_and_says_so_when_that_is_missing(vector_f
     vector_file.unlink()
     with pytest.raises(likewise.InputError, match="at that path on every machine"):
         pickle.loads(sent)
+
+
+def test_a_worker_does_not_keep_a_huge_model_that_was_fitted_again(vector_file, monkeypatch):
+    monkeypatch.setattr(sending, "_MOST_BYTES", 10)
+    folder, sent = vector_file.with_name("fitted"), []
+    for threshold in (1.0, 2.0):
+        likewise.load(vector_file)._rescaled(np.array([5, 0]), threshold)._save(folder, {})
+        sent.append(pickle.dumps(likewise.load(folder)))
+        assert pickle.loads(sent[-1]).threshold == threshold
+    sending._reopen.cache_clear()
+    with pytest.raises(likewise.InputError, match="not the one that was sent"):
+        pickle.loads(sent[0])

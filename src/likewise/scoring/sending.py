@@ -36,10 +36,15 @@ def reduce_model(model: Model) -> tuple[Callable[..., Model], tuple[Any, ...]]:
         if where is None:
             return resolve, (None,)
         if not Path(where).is_absolute() or _size(Path(where)) > _MOST_BYTES:
-            return _reopen, (where, recipe)
+            return _reopen, (where, recipe, _identity(model))
     if not hasattr(model, "_parcel"):
         model._parcel = _pack(model)
     return _unpack, (model._parcel,)
+
+
+def _identity(model: Model) -> tuple[Any, ...]:
+    """What changes when another model is trained or fitted into the same place."""
+    return model.name, model.threshold, *model._scale().tolist()
 
 
 def _size(path: Path) -> int:
@@ -73,10 +78,16 @@ def _unpack(parcel: Parcel) -> Model:
 
 
 @lru_cache(_MODELS_KEPT)
-def _reopen(where: str, recipe: str | None) -> Model:
+def _reopen(where: str, recipe: str | None, identity: tuple[Any, ...]) -> Model:
     if Path(where).is_absolute() and not Path(where).exists():
         raise InputError(
             f"a model of over {_MOST_BYTES >> 20} MB is sent by its path, and this machine has no "
             f"{where}. Put the model at that path on every machine."
         )
-    return load(where, recipe=recipe)
+    model = load(where, recipe=recipe)
+    if _identity(model) != identity:
+        raise InputError(
+            f"the model at {where} is not the one that was sent. Put the same model at that path "
+            "on every machine, and load it again."
+        )
+    return model
