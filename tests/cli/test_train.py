@@ -99,6 +99,15 @@ def test_the_end_of_a_very_long_line_is_trained(train, tmp_path, threads):
     assert np.abs(vectors(train(tmp_path / "line.txt", *options))["novel"]).max() > 2 / 200
 
 
+def test_a_linked_folder_is_part_of_the_corpus_and_no_file_is_read_twice(tmp_path):
+    for name in ("texts/a.txt", "texts/.git/b.txt", "elsewhere/c.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "texts/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "texts/loop").symlink_to(tmp_path / "texts")
+    assert [file.name for file in corpus.corpus_files([tmp_path / "texts"])] == ["a.txt", "c.txt"]
+
+
 def test_blocks_and_processes_change_no_count(train, tmp_path, monkeypatch):
     (tmp_path / "line.txt").write_text(content := sentences(300).replace(".\n", " "), "utf-8")
     monkeypatch.setattr(corpus, "BLOCK_CHARACTERS", 500)

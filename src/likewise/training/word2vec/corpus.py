@@ -1,5 +1,6 @@
 """Reads a corpus of any size in blocks."""
 
+import glob
 import io
 import sys
 from collections.abc import Iterator, Sequence
@@ -29,13 +30,12 @@ def corpus_files(paths: Sequence[Path], leave_out: Sequence[Path] = ()) -> list[
     files = []
     for path in paths:
         if path.is_dir():
-            found = [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.is_file()
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
-                and not any(file.resolve().is_relative_to(other) for other in leave_out)
-            ]
+            # Unlike Path.rglob, this follows links to folders, and passes over hidden names.
+            below = (path / name for name in glob.iglob("**", root_dir=path, recursive=True))
+            once = {file.resolve(): file for file in sorted(below, reverse=True) if file.is_file()}
+            found = sorted(
+                file for real, file in once.items() if not any(map(real.is_relative_to, leave_out))
+            )
             if not found:
                 raise InputError(f"the folder {path} has no files. Name a folder of text files.")
             files += found
