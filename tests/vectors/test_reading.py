@@ -102,6 +102,7 @@ def test_a_row_with_a_value_too_many_is_pointed_out(read):
         (binary((b"cat", [1, 0]), (b"dog", [np.nan, 1])), "row 2 "),
         (b"2 2\ncat 7\ndog 0 1", "line 2 .* 1 of the 2 values"),
         (b"cat 1 0\ndog 7", "line 2 "),
+        (b"cat 7\ndog 0 1", "line 1 .* 1 of the 2 values"),
         (b"2 2\ncat 1 0\ndog nan 1", "line 3 .*'nan'"),
         (b"cat nan 0\ndog 0 1", "line 1 .*'nan'"),
         (b"2 2\ncat 1e39 0\ndog 0 1", "line 2 .*'1e39'"),

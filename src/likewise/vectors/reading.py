@@ -79,7 +79,8 @@ def _glove_width(head: bytes) -> int:
     """With no header, the commonest width among the first rows: a key may end in a number."""
     rows = islice(filter(bytes.strip, head.split(b"\n", 1000)), 50)
     widths = Counter(map(_final_numbers, rows))
-    return widths.most_common(1)[0][0] if widths else 0
+    # In a tie the first wins, unless it is 1: that is likelier a row cut short.
+    return max(widths, key=lambda width: (widths[width], width > 1), default=0)
 
 
 def _is_binary(body: bytes, dimensions: int) -> bool:
