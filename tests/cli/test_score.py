@@ -185,6 +185,7 @@ MALFORMED = {
     "empty.csv": ("", "is empty"),
     "only-bom.csv": (b"\xef\xbb\xbf", "is empty"),
     "wrapped.json": ('{"tickets": [' + RECORD + '], "count": 1}', "inside 'tickets'"),
+    "by-column.json": ('{"text1": {"0": "a b"}, "text2": {"0": "c d"}}', "records"),
     "archive.zip": (b"PK\x03\x04" + b"PK\x05\x06" + bytes(18), "zip archive.*Unpack"),
     "cut.csv.xz": (b"\xfd7zXZ\x00\x00", "cut short"),
     "one-column.txt": ("one text\nanother text\n", "one column"),
@@ -249,6 +250,12 @@ def test_a_doubtful_title_names_the_option_that_keeps_it(file, command):
     path = file("pairs.csv", f"{SAME},\n,\n" + f"{SAME},{SAME}\n" * 3)
     assert "--no-header" in command("score", path).err
     assert len(command("score", path, "--no-header").out.split()) == 4
+
+
+def test_an_earlier_score_is_not_taken_for_the_gold(file, command):
+    path = file("pairs.csv", f"text1,text2,score\n{SAME},{SAME},4\n{SAME},No.,1\nA cat.,A dog.,2\n")
+    command("score", path, "-o", path)
+    assert 'Gold is column "score"' in command("evaluate", path).err
 
 
 def test_rows_that_lack_only_other_cells_are_kept_and_counted(file, command):

@@ -62,6 +62,10 @@ WITH_COMMAS = [HEADER, *([*row[:3], row[3].replace(".", ",")] for row in ROWS)]
 TITLED = [["Pairs for review"], [], *TABLE]
 BROKEN = [HEADER, *([row[0], row[1].replace(" ", "\n", 1), *row[2:]] for row in ROWS)]
 TYPED = [HEADER, *([*row[:3], float(row[3])] for row in ROWS)]
+SURVEY = [
+    ["What did you ask us?", "What did we understand?", "Similarity from 0 to 5"],
+    *(row[1:] for row in ROWS),
+]
 FORMS = {
     "clean.csv": delimited(),
     "UPPER.CSV": delimited(),
@@ -90,6 +94,8 @@ FORMS = {
     "title-padded.csv": delimited([["Pairs, for review", "", "", ""], *TABLE], ";"),
     "export-details.csv": delimited([["Source", "Desk"], ["Date", "2024-01-02"], [], *TABLE]),
     "title-odd-names.csv": delimited([["Summary"], ["Ref", "Was", "Now", "Mark"], *ROWS]),
+    "long-names.csv": delimited(SURVEY),
+    "long-names.xlsx": workbook(answers=SURVEY),
     "empty-rows.csv": delimited([[], HEADER, [], *ROWS[:2], [""] * 4, ["  "], *ROWS[2:], []]),
     "line-breaks.csv": delimited(BROKEN),
     "line-breaks.tsv": delimited(BROKEN, "\t"),

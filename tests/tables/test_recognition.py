@@ -1,6 +1,7 @@
 """Where a table begins, how it is split, and which columns are meant."""
 
 import warnings
+from unittest.mock import ANY
 
 import pytest
 
@@ -53,6 +54,8 @@ def rows(source):
         ("a.csv", "Made by,Jo\ntext1,text2\nA.,B.\n", [["A.", "B."]]),
         ("a.csv", "s1,s2,y\nA.,B.,1\n", [["A.", "B.", "1"]]),
         ("a.tsv", "A.\tB.\n\nquestion\tanswer\n", [["A.", "B."], ["question", "answer"]]),
+        ("a.tsv", "word\tterm\t3.2\na\tb\t1\n", [["word", "term", "3.2"], ["a", "b", "1"]]),
+        ("a.csv", "Timestamp,How was it?\n2024/01/02 9:10:11 AM GMT+1,Ok\n", [[ANY, "Ok"]]),
         ("a.csv", "id,text\n1,a,,\n", [["1", "a"]]),
         ("a.csv", "Ref,Was\n1,a;b;c\n2,d;e;f\n", [["1", "a;b;c"], ["2", "d;e;f"]]),
         ("a.csv", ",0,1\n0,a,b\n1,c,d\n", [["0", "a", "b"], ["1", "c", "d"]]),
@@ -78,6 +81,14 @@ def test_a_doubtful_first_row_is_kept_with_a_word_on_the_option(opened):
     with pytest.warns(LikewiseWarning, match="--header"):
         assert len(rows(opened("a.csv", content))) == 2
     assert opened("a.csv", content, header=True).names == ["cat", "dog"]
+
+
+@pytest.mark.parametrize(
+    "content", [f"2023,2024\n{PROSE},{PROSE}\n", f"Why was that?,How did we do?\n{PROSE},4\n"]
+)
+def test_a_first_row_unlike_the_others_is_not_kept_in_silence(content, opened):
+    with pytest.warns(LikewiseWarning, match="--header"):
+        assert len(rows(opened("a.csv", content))) == 2
 
 
 def test_a_guessed_header_comes_with_a_word_on_the_option(opened):

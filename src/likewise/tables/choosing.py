@@ -122,6 +122,7 @@ def gold_column(source: Source, taken: Sequence[int] = ()) -> int | None:
     if _is_stsb(source, profiles):
         return _STSB_GOLD
     others = [p for p in profiles if p.position not in taken and not p.is_id]
+    others = [p for p in others if not p.name.startswith("likewise_")]  # An earlier run's scores.
     graded = [profile for profile in others if profile.is_graded]
     by_name = [
         [profile for profile in group if names.has_word(profile.name, words)]

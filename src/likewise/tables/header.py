@@ -92,7 +92,8 @@ def _row_of_names(rows: Sequence[Row], named: Sequence[str]) -> int | None:
             is_wide = 2 * _extent(row) > extent
             is_names = is_wide and not has_figure and all(map(names.could_be_name, cells))
         else:  # A data row may happen to hold a familiar word or two.
-            is_names = not (top and has_figure and 2 * count < len(cells))
+            is_graded = count == 2 and any(re.fullmatch(r"\d[.,]\d+", cell) for cell in cells)
+            is_names = not (is_graded or (top and has_figure and 2 * count < len(cells)))
         if count > most and is_names and _are_titles(rows[:top], cells, count, most):
             best, most = top, count
     return best
@@ -150,14 +151,15 @@ def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
     columns = [(cell, _column(below, at)) for at, cell in enumerate(row) if cell.strip()]
     if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
         return True  # As pandas writes a table without names.
-    for cell, column in columns:
-        is_word = names.could_be_name(cell) and not (
-            names.is_figure(cell) or names.is_missing(cell)
-        )
-        figures = 2 * sum(map(names.is_figure, column)) > len(column)
-        labels = bool(column) and all(map(names.is_label, column)) and not names.is_label(cell)
-        if is_word and (figures or labels) and not _repeats(cell, column) and cell[0] != "#":
-            return sum(map(names.could_be_name, cells)) * 2 >= len(cells)
+    if odd := [cell for cell, column in columns if _heads_values(cell, column)]:
+        are_short = sum(map(names.could_be_name, cells)) * 2 >= len(cells)
+        if are_short and any(map(names.could_be_name, odd)):
+            return True
+        # The names may be whole questions, as a survey's are.
+        is_named = usual and any(map(names.has_word, odd)) and not any(map(_is_value, cells))
+        return _in_doubt(name, cells, is_named)
+    if all(map(names.is_figure, cells)) and not any(_is_value(c[0]) for _, c in columns if c):
+        return any(column for _, column in columns) and _in_doubt(name, cells, False)
     if not all(map(names.could_be_name, cells)) or any(map(_is_value, cells)):
         return names.plain(" ".join(cells)) == "x y"  # Though "y" may also be a yes.
     if any(_repeats(cell, column) for cell, column in columns):
@@ -171,10 +173,23 @@ def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
     are_phrases = any(len(cell.split()) > 2 for cell in cells)
     if is_familiar and (are_longer or (usual and not are_phrases)):
         return True
-    shown = ", ".join(repr(cell.strip()) for cell in cells[:4])
-    if are_longer and usual and not are_phrases:
+    is_likely = usual and not are_phrases
+    return (are_longer or is_likely) and _in_doubt(name, cells, are_longer and is_likely)
+
+
+def _heads_values(cell: str, column: Sequence[str]) -> bool:
+    """Whether it is a text above numbers, dates or labels."""
+    if names.is_figure(cell) or names.is_missing(cell) or cell[0] == "#" or _repeats(cell, column):
+        return False
+    labels = bool(column) and all(map(names.is_label, column)) and not names.is_label(cell)
+    return labels or 2 * sum(map(names.is_figure, column)) > len(column)
+
+
+def _in_doubt(name: str, cells: Row, is_header: bool) -> bool:
+    """Tell the user what a row was taken for, and give that back."""
+    shown = ", ".join(repr(cell.strip()[:40]) for cell in cells[:4])
+    if is_header:
         warn(f"{name}: took {shown} for column names. If that row is data, pass --no-header.")
-        return True
-    if are_longer or (usual and not are_phrases):
+    else:
         warn(f"{name}: took {shown} for data. If that row names the columns, pass --header.")
-    return False
+    return is_header

@@ -168,6 +168,11 @@ def _spelled(value: Any) -> str:
 
 def _refuse_wrapper(name: str, only: dict[str, Any]) -> None:
     """An API's answer, such as {"tickets": [...], "count": 2}, is not a table of one row."""
+    if len(only) > 1 and all(isinstance(value, dict) for value in only.values()):
+        raise InputError(
+            f"{name} is one object of objects, not a list of rows. Save an array with an object "
+            'for each row, as pandas does with orient="records".'
+        )
     if any(type(value) is str and " " in value for value in only.values()):
         return
     for key, value in only.items():

@@ -27,12 +27,16 @@ SIDE_WORDS = _set("a b x y left right first second one two old new")
 _NAME_WORDS = TEXT_WORDS.union(ID_WORDS, *GOLD_WORDS) | _set(
     "left right source reference candidate original prediction predicted name date time created "
     "updated status category type intent class genre year customer user author email ticket "
-    "product item word term note priority tag topic url value col column pair input output"
+    "product item word term note priority tag topic url value col column pair input output "
+    "timestamp"
 )
 _MISSING = _set("na n/a #n/a nan null none - ?")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
-_FIGURE = re.compile(r"[-+(]?[$€£]?[.,]?\d[\d.,:/ TZeE+-]*[%)]?|[A-Za-z]{0,4}[-_#]?\d{3,}")
+_FIGURE = re.compile(
+    r"[-+(]?[$€£]?[.,]?\d[\d.,:/ TZeE+-]*[%)]?(?:[AP]M ?)?(?:(?:GMT|UTC)[\d:+-]*)?"
+    r"|[A-Za-z]{0,4}[-_#]?\d{3,}"
+)
 
 
 def plain(name: str) -> str:
