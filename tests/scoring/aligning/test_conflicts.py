@@ -56,3 +56,22 @@ def test_a_typo_costs_less_than_another_name_day_or_colour(model):
     assert model.score(text, text.replace("collects", "colects")) > 4.5
     for word, other in (("Helen", "Laura"), ("green", "blue"), ("Tuesday", "Thursday")):
         assert model.score(text, text.replace(word, other)) < 4
+
+
+@pytest.mark.parametrize("typo", ["invocie", "invoce", "invoise", "innvoice"])
+def test_a_typo_in_the_only_content_word_costs_little(model, typo):
+    assert model.score("Where is my invoice?", f"Where is my {typo}?") > 4.5
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("if n != m", "if n = m"),
+        ("Set it to 1e-5", "Set it to 1e5"),
+        ("What is 4 * 5?", "What is 4 / 5?"),
+        ("She got a B- in maths", "She got a B in maths"),
+        ("Restart dbhosta now", "Restart dbhostb now"),
+    ],
+)
+def test_a_changed_symbol_or_letter_is_not_the_same_meaning(model, left, right):
+    assert model.score(left, right) < 4.5

@@ -18,7 +18,9 @@ from likewise.scoring.aligning.traits import (
     BE,
     CLAUSE,
     CODE,
+    FREE,
     FUNCTION,
+    GLUED,
     NEGATED_OPPOSITE,
     NEGATIVE,
     NEGATOR,
@@ -178,9 +180,21 @@ def _spend_any(this: Side, at: int, other: Side, traits: int) -> bool:
 
 
 @part
+def _has_spare(this: Side, at: int, other: Side) -> bool:
+    """Whether the other text has a content word of its own near this place."""
+    found = False
+    for candidate in nearby(this, at, other):
+        word = other.words[candidate]
+        found |= not word.traits & FUNCTION and not is_firm(word)
+    return found
+
+
+@part
 def _target(this: Side, at: int, other: Side) -> int:
     """The word that is negated here and has a partner there, or NONE if the texts part ways."""
     stop, fallback = _scope_end(this, at), NONE
+    if not this.words[at].traits & (FUNCTION | REFUSAL) and _has_spare(this, at, other):
+        return NONE  # "lack of" may be "shortage of".
     for covered in range(at + 1, stop):
         word = this.words[covered]
         if word.traits & FUNCTION:
@@ -189,10 +203,8 @@ def _target(this: Side, at: int, other: Side) -> int:
             return covered
         else:
             # "does not work" may be "is broken", but only if the other text has a word to spare.
-            for candidate in nearby(this, at, other):
-                spare = other.words[candidate]
-                if not spare.traits & FUNCTION and not is_firm(spare):
-                    return NONE
+            if _has_spare(this, at, other):
+                return NONE
             fallback = NONE - 1
     if fallback == NONE and at and is_firm(this.words[at - 1]):
         return at - 1
@@ -245,6 +257,10 @@ def check_negations(this: Side, other: Side) -> None:
     """A negation that is left conflicts, if the other text affirms what it denies."""
     for at in range(this.tally[0].words):
         word = this.words[at]
+        if word.entry == FREE and word.traits & GLUED and at and not is_linked(word):  # sugar-free
+            denied = this.words[at - 1]
+            if is_firm(denied) and not other.tally[0].traits & (NEGATOR | NEGATIVE):
+                record(NEGATION_CONFLICT, this, at - 1, at, other, denied.partner, denied.partner)
         target = _target(this, at, other) if word.traits & NEGATOR else NONE
         if target == NONE:
             continue

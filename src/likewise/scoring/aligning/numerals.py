@@ -4,8 +4,9 @@ from typing import Any
 
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.lexicon import ONE, VALUE_KEY
-from likewise.scoring.aligning.scanning import DOT, HYPHEN, SLASH, ZERO, is_alphanumeric
+from likewise.scoring.aligning.scanning import DOT, HYPHEN, SLASH, ZERO, is_alphanumeric, is_digit
 from likewise.scoring.aligning.traits import (
+    ACTOR,
     AFTER_STOP,
     AND,
     BELOW_ZERO,
@@ -19,10 +20,12 @@ from likewise.scoring.aligning.traits import (
     POINT,
     SPELLED,
     UNIT,
+    VERB,
     WELDED,
     M,
 )
 from likewise.scoring.aligning.workspace import Side
+from likewise.text.folding import MARGIN
 
 _LARGEST = 10**18  # In millionths. Longer numbers are compared digit for digit.
 _NO_VALUE = -1
@@ -102,8 +105,24 @@ def _sign_start(side: Side, start: int) -> int:
     """Where a number's minus sign is, or else 0. In 10-18 there is none."""
     at = start - 1 - (side.folded[start - 1] == 36)  # -$5
     before = side.folded[at - 1]
-    is_sign = side.folded[at] == HYPHEN and not is_alphanumeric(before) and before != HYPHEN
+    is_free = not is_alphanumeric(before) and before != HYPHEN
+    is_exponent = at > MARGIN and before == 101 and is_digit(side.folded[at - 2])  # 1e-5
+    is_sign = side.folded[at] == HYPHEN and (is_free or is_exponent)
     return at if is_sign and before != 37 and before != 41 else 0  # Nor in 5%-8% or (a)-2.
+
+
+@inline
+def _is_version(side: Side, before: Any, word: Any, after: Any) -> bool:
+    """After a noun, as in "release 3.10", a last zero counts. In $2.50 and 2.50 kg it does not."""
+    end = word.start + word.length
+    return (
+        word.length > 3
+        and side.folded[end - 1] == ZERO
+        and side.folded[end - 3] == DOT
+        and side.folded[end - 2] != ZERO
+        and before.traits & (ACTOR | VERB | FUNCTION | UNIT | NUMBER) == ACTOR
+        and not (word.traits & AFTER_STOP or after.traits & (UNIT | MULTIPLIER))
+    )
 
 
 @part
@@ -119,6 +138,13 @@ def settle_numbers(side: Side) -> None:
         elif word.traits & NUMBER:
             value, last = _phrase(side, at, count)
             sign = _sign_start(side, word.start)
+            if kept and _is_version(side, words[kept - 1], word, words[min(last + 1, count - 1)]):
+                value = _NO_VALUE
+            elif after_number and last > at and 0 < value < ONE and word.traits & DIGITS:
+                whole = words[kept - 1]
+                if whole.key & 3 == VALUE_KEY and whole.key > 0 and not word.traits & AFTER_STOP:
+                    value, kept = value + (whole.key >> 2), kept - 1  # 1 1/2
+                    word.start, word.first_piece, word.length = whole.start, whole.first_piece, 0
             if kept and words[kept - 1].entry in (MINUS, BELOW_ZERO):  # noqa: SIM102
                 if not (kept > 1 and words[kept - 2].traits & NUMBER):
                     kept -= 1

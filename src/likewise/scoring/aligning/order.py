@@ -35,19 +35,23 @@ _TRADE_REACH = 24
 @inline
 def _mark_roles(side: Side) -> None:
     """Set each word's `note` to the entry of the marker that governs it, or NONE."""
-    words, marker, has_head = side.words, NONE, False
+    words, marker, has_head, over_clause = side.words, NONE, False, False
     for at in range(side.tally[0].words):
         word = words[at]
         traits = word.traits
-        if traits & (AFTER_STOP | AUXILIARY | CLAUSE) or (traits & OPENER and has_head):
-            marker, has_head = NONE, False
+        ends_phrase = traits & AUXILIARY or (traits & OPENER and has_head)
+        if traits & (AFTER_STOP | CLAUSE) or (ends_phrase and not over_clause):
+            marker, has_head, over_clause = NONE, False, False
         if word.entry == POSSESSIVE and at:
             words[at - 1].note = OF
         elif traits & (MARKER | JOINER) == MARKER:
-            marker, has_head = word.entry, False
+            # "because it rained" and "before you go" govern a clause, not just a phrase.
+            following = words[min(at + 1, side.tally[0].words - 1)].traits
+            has_subject = not traits & FUNCTION and ~following & (OPENER | ACTOR) == 0
+            marker, has_head, over_clause = word.entry, False, traits & CLAUSE != 0 or has_subject
         elif traits & JOINER:
             has_head = False
-        elif traits & (VERB | ACTOR | PARTICIPLE) == VERB and has_head:
+        elif traits & (VERB | ACTOR | PARTICIPLE) == VERB and has_head and not over_clause:
             marker = NONE
         elif traits & ACTOR:
             has_head = True

@@ -9,11 +9,12 @@ from likewise.scoring.aligning.findings import (
     is_linked,
     record,
 )
-from likewise.scoring.aligning.lexicon import NONE
+from likewise.scoring.aligning.lexicon import NONE, ONE, VALUE_KEY
 from likewise.scoring.aligning.traits import (
     ACTOR,
     AFTER_STOP,
     CODE,
+    FORM,
     FUNCTION,
     GLUED,
     I_,
@@ -24,6 +25,8 @@ from likewise.scoring.aligning.traits import (
     A,
 )
 from likewise.scoring.aligning.workspace import Side
+
+_ONE_KEY = 4 * ONE + VALUE_KEY
 
 
 @inline
@@ -112,6 +115,14 @@ def check_in_place(this: Side, other: Side) -> None:
                 rival.traits &= ~(UNIT | CODE)
             elif word.traits & CODE and word.length == 1 and rival.entry in (A, I_):
                 _record_groups(CODE, this, at, other, counterpart)
+            elif (
+                word.traits & NUMBER
+                and word.key != _ONE_KEY
+                and rival.entry == (A if step > 0 else I_)
+            ):
+                # "a pill" and "three pills", but not "the second pill"; Part I and Part II.
+                if step < 0 or neighbour.relation == FORM:
+                    _record_groups(NUMBER, this, at, other, counterpart)
 
 
 @part

@@ -15,19 +15,20 @@ from likewise.vectors.keys import ABSENT, Keys, find, home
 SPACE, APOSTROPHE, COMMA, HYPHEN, DOT, SLASH, ZERO = map(ord, " ',-./0")
 PLUS, HASH, COLON = map(ord, "+#:")
 _ORDINAL_ENDINGS = tuple(ord(a) << 8 | ord(b) for a, b in ("st", "nd", "rd", "th"))
-_S = ord("s")
+_S, _BANG, _EQUALS = map(ord, "s!=")
 
 # What each byte is to the reader.
-OTHER, LETTER, DIGIT, SYMBOL, STOP, GLUE, WELD = range(7)
+LETTER, DIGIT, OTHER, SYMBOL, STOP, GLUE, WELD, OPERATOR = range(8)
 BYTE_KINDS = np.full(256, OTHER, np.uint8)
 BYTE_KINDS[128:] = LETTER
 for _kind, _members in (
     (LETTER, b"abcdefghijklmnopqrstuvwxyz"),
     (DIGIT, b"0123456789"),
     (SYMBOL, b"$%&+<=>"),
-    (STOP, b",;!?()[]{}|"),
+    (STOP, b",;?()[]{}|"),
     (GLUE, b"-./:\\"),  # Between two words these join them; elsewhere they are stops.
     (WELD, b"_@"),
+    (OPERATOR, b"*^!"),  # These are symbols only in a formula.
 ):
     BYTE_KINDS[list(_members)] = _kind
 
@@ -69,6 +70,8 @@ def _short_word_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
         stop += 1
     if is_letter(text[stop]) or (stop == start + 2 and is_digit(text[stop])):
         return start + 1, 1  # A sum, as in a+b.
+    if text[stop] == HYPHEN and not is_alphanumeric(text[stop + 1]) and text[stop + 1] != HYPHEN:
+        stop += 1  # A grade or a blood group.
     return stop, stop - start
 
 
@@ -106,6 +109,23 @@ def _digit_count(text: NDArray[np.uint8], start: int) -> int:
     while count < 4 and is_digit(text[start + count]):
         count += 1
     return count
+
+
+@inline
+def _operates(text: NDArray[np.uint8], at: int) -> bool:
+    """As in 2^3, a * b and x != y, but not in *stressed* words."""
+    if text[at] == _BANG:
+        return text[at + 1] == _EQUALS
+    if is_space(text[at - 1]):
+        return is_space(text[at + 1]) and _follows_a_word(text, at)
+    return is_alphanumeric(text[at - 1]) and is_alphanumeric(text[at + 1])
+
+
+@inline
+def _follows_a_word(text: NDArray[np.uint8], at: int) -> bool:
+    while at > MARGIN and is_space(text[at - 1]):
+        at -= 1
+    return is_alphanumeric(text[at - 1])
 
 
 @part
@@ -160,7 +180,7 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
         elif kind == DIGIT:
             stop, length = _number_end(text, at)
             traits |= NUMBER | DIGITS
-        elif kind == SYMBOL:
+        elif kind == SYMBOL or (kind == OPERATOR and _operates(text, at)):
             stop, length, traits = at + 1, 1, traits & AFTER_STOP
         else:
             stop = length = 0
@@ -171,7 +191,7 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
             if not length:
                 if between and (kind == GLUE or kind == WELD):  # noqa: SIM109
                     traits |= GLUED if kind == GLUE else GLUED | WELDED
-                elif kind == GLUE or kind == STOP:  # noqa: SIM109
+                elif kind == GLUE or kind == STOP or text[at] == _BANG:
                     traits |= AFTER_STOP
                 at += 1
                 continue
@@ -181,5 +201,5 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
         if text[stop] == SPACE:
             at, traits = stop + 1, 0
         else:
-            at, traits = stop, GLUED if kind != SYMBOL and is_alphanumeric(text[stop]) else 0
+            at, traits = stop, GLUED if kind <= DIGIT and is_alphanumeric(text[stop]) else 0
     return count

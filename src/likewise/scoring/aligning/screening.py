@@ -13,7 +13,7 @@ from likewise.vectors.keys import mix
 
 # Below this cosine, aligning texts that share no content word gains nothing on dev.
 FAR = 0.2
-_FEWEST_WORDS = 4  # In a shorter text, one typo can bring the cosine that low.
+_FEWEST_WORDS = 3  # With fewer content words in both, a typo can bring the cosine that low.
 
 
 @inline
@@ -25,17 +25,21 @@ def _mark(word: Any) -> int:
 def are_far(left: Side, right: Side, cosine: float, marks: NDArray[np.uint8]) -> bool:
     """`marks` is all zeros before and after. Words that collide in it only cost an alignment."""
     count, right_count = left.tally[0].words, right.tally[0].words
-    if cosine >= FAR or min(count, right_count) < _FEWEST_WORDS:
+    if cosine >= FAR:
         return False
-    shared = 0
+    shared = content = right_content = 0
     for at in range(count):
         word = left.words[at]
-        marks[_mark(word)] |= word.traits & (FUNCTION | NEGATOR) != FUNCTION
+        is_content = word.traits & (FUNCTION | NEGATOR) != FUNCTION
+        marks[_mark(word)] |= is_content
+        content += is_content
     for at in range(right_count):
         word = right.words[at]
-        shared |= marks[_mark(word)] & (word.traits & (FUNCTION | NEGATOR) != FUNCTION)
+        is_content = word.traits & (FUNCTION | NEGATOR) != FUNCTION
+        shared |= marks[_mark(word)] & is_content
+        right_content += is_content
         keep_scalar()
     for at in range(count):
         marks[_mark(left.words[at])] = 0
         keep_scalar()
-    return not shared
+    return not shared and max(content, right_content) >= _FEWEST_WORDS

@@ -22,11 +22,10 @@ RARE = 1 << 17
 COMMON = 1 << 18
 PARTICIPLE = 1 << 19  # An -ing form.
 QUESTION = 1 << 20
-PERSON = 1 << 21
+FILLER = 1 << 21  # Its absence is no difference: an article, most auxiliaries.
 CONTRACTION = 1 << 22
 REFUSAL = 1 << 23  # Negates what follows its "to", as "fail" does.
 RECIPROCAL = 1 << 24  # Holds both ways, as "meet" and "similar" do.
-FILLER = 1 << 25  # Its absence is no difference: an article, most auxiliaries.
 LEXICAL = (1 << 26) - 1
 
 # Traits that a word's place in its text gives it.
@@ -39,9 +38,9 @@ SPELLED = 1 << 30  # Its key is a hash, so only its bytes can tell what it equal
 # Words that rules name. They are the lexicon's first entries, in this order.
 ANCHORS = (
     "to", "by", "of", "'s", "and", "or", "a", "i", "no", "only", "minus", "negative", "point", "m",
-    "be",
+    "be", "free",
 )  # fmt: skip
-TO, BY, OF, POSSESSIVE, AND, OR, A, I_, NO, ONLY, MINUS, BELOW_ZERO, POINT, M, BE = range(15)
+TO, BY, OF, POSSESSIVE, AND, OR, A, I_, NO, ONLY, MINUS, BELOW_ZERO, POINT, M, BE, FREE = range(16)
 
 # How two words are related. Those up to NEGATED_OPPOSITE are links; see explanation.Relation.
 SAME, FORM, TYPO, SYNONYM, SIMILAR, NEGATED_OPPOSITE, OPPOSITE, RIVAL, UNRELATED, KIN = range(10)

@@ -56,6 +56,11 @@ def _one_slip_apart(this: Side, word: Any, other: Side, meant: Any) -> bool:
         length, other_length = length - 1, other_length - 1
     if length == 2 and other_length == 2:
         return text[at] == other_text[other_at + 1] and text[at + 1] == other_text[other_at]
+    if length == 1 and other_length == 1 and not meant.traits & COMMON:
+        # A changed letter is how rare words and names differ: Kristin, sulfite, server-b.
+        return (
+            word.length >= _SHORTEST_BLIND_GUESS and word.start < at < word.start + word.length - 1
+        )
     return length <= 1 and other_length <= 1 and at > word.start
 
 

@@ -23,7 +23,7 @@ from likewise.vectors.folder import Folder
 # Chosen on dev Pearson and the FAQ task.
 STRESS = 2  # How many times an epoch shows each stressed text.
 EDIT_WEIGHT, EDITS_EACH = 0.4, 1_000
-NEIGHBOUR_WEIGHT = 2.5
+NEIGHBOUR_WEIGHT = 3.0
 QUERIES, POOL, NEIGHBOURS = 12_000, 30_000, 10
 POINTS_PER_COSINE = 5.7  # The slope from the teachers' cosine to graded scores.
 

@@ -25,7 +25,7 @@ _CLASSES = (
     (t.FUNCTION | t.NEGATOR | t.OPENER, "no"),
     (t.FUNCTION | t.NEGATOR | t.MARKER, "without"),
     (t.FUNCTION | t.NEGATIVE | t.JOINER, "nor"),
-    (t.NEGATOR, "hardly barely scarcely seldom rarely"),
+    (t.NEGATOR, "hardly barely scarcely seldom rarely lack lacks lacked lacking"),
 )  # fmt: skip
 CLOSED = {word: traits for traits, words in _CLASSES for word in words.split()}
 FILLERS = (
@@ -34,7 +34,7 @@ FILLERS = (
 )
 
 # Lemmas that add to what WordNet gives them.
-NEGATIVES = "lack miss absent free deny stop avoid prevent forbid ban prohibit few zero doubt"
+NEGATIVES = "miss absent free deny stop avoid prevent forbid ban prohibit few zero doubt"
 REFUSALS = "fail refuse decline forget neglect unable unwilling impossible unlikely"
 RECIPROCALS = (
     "meet marry date equal resemble match compare contrast mix blend combine merge join connect "
@@ -43,7 +43,7 @@ RECIPROCALS = (
 )
 OPPOSED_PARTICLES = (
     "on off", "in out", "into out", "up down", "to from", "for against", "over under",
-    "above below", "above under", "over below", "before after", "inside outside",
+    "above below", "above under", "over below", "before after", "inside outside", "< >",
 )  # fmt: skip
 
 # The first of each is the stem of the rest.
@@ -55,6 +55,9 @@ FORMS = (
 SPELLINGS = (
     "not n't", "and &", "are 're", "have 've", "will 'll", "am 'm", "would 'd", "versus vs",
     "please pls plz", "okay ok", "until till", "while whilst", "among amongst", "nobody noone",
+    "january jan", "february feb", "april apr", "august aug", "september sep sept", "october oct",
+    "november nov", "december dec", "monday mon", "tuesday tue tues", "thursday thu thurs",
+    "friday fri",
 )  # fmt: skip
 UNITS = (
     "percent % pct", "dollar $ usd", "euro € eur", "pound £ gbp lb lbs", "yen ¥", "cent",
@@ -98,5 +101,5 @@ NUMBERS: dict[str, float] = {
     **MULTIPLIERS,
     **dict(zip(_ORDINALS.split(), _VALUES, strict=True)),
     **{"ii": 2, "iii": 3, "iv": 4, "vi": 6, "vii": 7, "viii": 8, "ix": 9, "xii": 12, "xiii": 13},
-    **{"half": 0.5, "twice": 2, "thrice": 3},
+    **{"half": 0.5, "once": 1, "twice": 2, "thrice": 3},
 }

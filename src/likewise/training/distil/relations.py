@@ -138,8 +138,8 @@ def _indirect_opposites(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pa
 def _formed_opposites(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]:
     traits = vocabulary.traits
     for word in vocabulary.words:
-        if word.endswith("less") and word[:-4] + "ful" in traits:
-            yield word, word[:-4] + "ful"
+        if word.endswith("less") and len(word) >= SHORTEST_ROOT + 4:
+            yield from product([word], [word[:-4], word[:-4] + "ful"])
         for prefixes in SURE_PREFIXES + LIKELY_PREFIXES:
             root = word.removeprefix(prefixes[1])
             other = prefixes[0] + root

@@ -65,10 +65,12 @@ def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordN
     needed |= {group[0] for group in groups} | {*twins, *twins.values(), "c++", "c#"}
     needed |= {word for both in grammar.CONTRACTIONS.values() for word in both}
 
+    units = {word for group in grammar.UNITS for word in group.split()}
     readings = {word: wordnet.readings(word) for word in {*counts, *starts, *needed}}
     lemmas = {lemma for lemma, _ in wordnet.senses if _WORD.fullmatch(lemma) and lemma.isalpha()}
     readings |= {lemma: wordnet.readings(lemma) for lemma in lemmas - set(readings)}
     names = {word for word in readings if _is_name(word, counts, capitalised, wordnet)} - needed
+    names |= {group[0] for group in groups if group[0] in capitalised and len(group[0]) > 4} - units
     fixed = needed | set(grammar.CONTRACTIONS)
     for word, found in readings.items():
         if word not in fixed and (stem := _stem(word, found, names, counts)) != word:
@@ -91,7 +93,6 @@ def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordN
     twins = {word: _root(word, twins) for word in twins if _root(word, twins) in rowed}
     words = [*t.ANCHORS, *sorted(listed - set(t.ANCHORS), key=lambda word: (-counts[word], word))]
 
-    units = {word for group in grammar.UNITS for word in group.split()}
     fillers, reciprocals = set(grammar.FILLERS.split()), set(grammar.RECIPROCALS.split())
     traits = {}
     for rank, word in enumerate(words):
