@@ -154,6 +154,10 @@ def test_leaks_writes_every_test_row_and_exits_with_1(command):
     assert table["score"][4] == ""
 
 
+def test_leaks_reads_the_training_column_that_is_named_like_the_tests(command):
+    assert columns(command("leaks", "faq.csv", "questions.csv").out)["kind"][2] == "exact"
+
+
 def test_leaks_exits_with_0_when_there_are_none(command):
     train = write("train.txt", "Owls hunt at night\nCopper conducts heat\n")
     done = command("leaks", train, "questions.csv", "--column", "question")

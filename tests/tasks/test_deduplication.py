@@ -85,7 +85,7 @@ def test_a_row_finds_its_keeper_behind_removed_rows(given_vectors):
 
 def test_only_rows_of_one_group_are_compared():
     texts = ["My card is lost", "My card is lost", "my card is lost", "MY CARD IS LOST"] * 2
-    keys = ["X", "Y", "Y", "X", None, float("nan"), 7, ("X", 1)]
+    keys = ["X", "Y", "Y", "X", None, np.float32("nan"), 7, ("X", 1)]
     assert dedupe(texts, group_by=keys).duplicate_of.tolist() == [-1, -1, 1, 0, -1, 4, -1, -1]
 
 
@@ -136,11 +136,32 @@ def test_a_shared_greeting_and_signature_make_no_duplicates(model):
         ("Ship it in March.", "Ship it in April."),
         ("When does it ship?", "Where does it ship?"),
         ("My laptop is broken.", "My tablet is broken."),
+        ("I will pay.", "I have paid."),
     ],
 )
 def test_one_differing_word_is_not_lost_in_shared_text(bodies):
     found = dedupe([f"{GREETING} {body} {SIGNATURE}" for body in bodies])
     assert (found.duplicate_of[1], found.review_with[1]) == (-1, 0)
+
+
+@pytest.mark.parametrize("form", [f"{GREETING} {{}}. {SIGNATURE}", "Hello,\n\n{}\n\n--\nDana"])
+def test_shared_sentences_do_not_change_what_merges(meaning_cases, form):
+    same = []
+    for case in meaning_cases:
+        texts = case["text1"], case["text2"]
+        is_merged = not dedupe(map(form.format, texts)).kept[1]
+        if case["expect"] == "same":
+            same.append(is_merged)
+        elif case["expect"] != "close":
+            assert not is_merged, case
+    assert np.mean(same) >= 0.9
+
+
+def test_duplicates_are_found_among_many_rows_with_one_signature(sentences):
+    twins = range(0, len(sentences), 20)
+    bodies = sentences + [f"{sentences[row].upper()}!" for row in twins]
+    found = dedupe([f"{GREETING}\n{body}\n{SIGNATURE}" for body in bodies])
+    assert found.duplicate_of.tolist() == [-1] * len(sentences) + list(twins)
 
 
 def test_a_shared_opening_does_not_hide_different_endings(model, sentences):

@@ -101,6 +101,27 @@ def test_no_conflict_in_the_meaning_cases_clears_a_row(meaning_cases):
             assert (found.train_index[0] == -1) == (case["expect"] == "different"), case
 
 
+def test_a_shared_prompt_neither_makes_a_leak_nor_hides_one(model):
+    prompt = (
+        "You are a helpful assistant. Read the question with care, think step by step, and explain "
+        "your reasoning to the user in plain English.\nQuestion: "
+    )
+    seen = ["How do bees make honey?", "Who wrote Hamlet?", "Why is the sky blue?"]
+    train = [prompt + text for text in seen]
+    train += [f"Answer briefly. {QUESTION}", f"Log 7. {prompt}Is tin soft? It is."]
+    asked = ["How do bees make wax?", "Who read Hamlet?", "Who wrote Hamlet?", "why's the sky blue"]
+    test = [prompt + text for text in (*asked, QUESTION, "Is tin soft?")]
+    found = leaks(train, test)
+    assert found.train_index.tolist() == [-1, -1, 1, 2, 3, 4]
+    assert found.kind[2:].tolist() == ["exact", "near", "contained", "contained"]
+    assert found.scores[3] == model.score(test[3], train[2])
+
+
+def test_sentences_that_few_test_texts_share_still_count():
+    story = "Sam keeps bees behind the old mill. Every spring he sells their honey at the market. "
+    assert leaks([story + "He is glad."], [story + "He is happy."]).train_index.tolist() == [0]
+
+
 def test_the_best_leak_is_named():
     train = [QUESTION.replace("north", "south"), PARAGRAPH.format(QUESTION), QUESTION, QUESTION]
     assert [leaks(train[:n], [QUESTION]).train_index[0] for n in (2, 3, 4)] == [1, 2, 2]

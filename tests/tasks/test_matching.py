@@ -106,3 +106,8 @@ def test_results_convert_to_tables():
 def test_bad_arguments_are_refused(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_hits_can_be_sliced():
+    hits = Index(["owls hunt", "copper pipes", "owls sleep"]).search("owls hunt")
+    assert list(hits[:2]) == list(hits)[:2]

@@ -24,8 +24,10 @@ from likewise.cli.task_options import (
     ReportOption,
     check_paths,
     min_score_option,
+    shared_name,
     with_report,
 )
+from likewise.errors import warn
 from likewise.tasks import thresholds
 
 if TYPE_CHECKING:
@@ -87,7 +89,8 @@ def leaks(
         table = source.read([position])
     tested = texts(source, table, position)
     with open_table(train, ReadOptions(sheet, encoding, separator, header), named) as training:
-        position = _column(training, train_column, "--train-column", column)
+        shared = column or shared_name(training, source, position)
+        position = _column(training, train_column, "--train-column", shared)
         if cluster is None:
             with progress("Searching") as show:
                 search = LeakSearch(scorer, tested, min_score, exact)
@@ -109,7 +112,6 @@ def _column(source: "Source", own: str | None, option: str, shared: str | None) 
 
 
 def _stream(source: "Source", position: int, show: Show) -> Iterator["Column"]:
-    from likewise.errors import warn
     from likewise.tables.columns import texts
 
     rows = 0

@@ -1,6 +1,6 @@
 """likewise match: the best candidates for each query."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -22,12 +22,10 @@ from likewise.cli.task_options import (
     busy,
     check_paths,
     min_score_option,
+    shared_name,
     with_report,
 )
 from likewise.tasks import thresholds
-
-if TYPE_CHECKING:
-    from likewise.tables.source import Source
 
 
 def match(
@@ -82,7 +80,7 @@ def match(
         table = source.read([position])
     options = ReadOptions(candidate_sheet, encoding, separator, header)
     with open_table(candidates, options, [candidate_column] if candidate_column else []) as other:
-        wanted = candidate_column or _shared_name(other, source, position)
+        wanted = candidate_column or shared_name(other, source, position)
         other_position = choose_column(other, wanted, "--candidate-column")
         other_table = other.read([other_position])
     asked, offered = texts(source, table, position), texts(other, other_table, other_position)
@@ -97,12 +95,3 @@ def match(
         write_table(table, output, source)
     say(match_summary(ranking, min_score))
     report_coverage(scorer)
-
-
-def _shared_name(candidates: "Source", queries: "Source", position: int) -> str | None:
-    """The name of the queries' column, if the candidates have one of that name too."""
-    from likewise.tables.names import plain
-
-    name = queries.names[position]
-    is_shared = [plain(other) for other in candidates.names].count(plain(name)) == 1
-    return name if is_shared and queries.has_header and candidates.has_header else None

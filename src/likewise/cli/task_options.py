@@ -4,12 +4,15 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from likewise.cli.progress import progress
 from likewise.errors import InputError
+
+if TYPE_CHECKING:
+    from likewise.tables.source import Source
 
 ExactOption = Annotated[
     bool,
@@ -27,6 +30,15 @@ def min_score_option(purpose: str, default: float) -> Any:
         metavar="S",
         help=f"{purpose}, from 0 to 5. Default: {default:g}, or a fitted model's own.",
     )
+
+
+def shared_name(other: "Source", source: "Source", position: int) -> str | None:
+    """The name of the column of `source`, if `other` has one of that name too."""
+    from likewise.tables.names import plain
+
+    name = source.names[position]
+    is_shared = [plain(known) for known in other.names].count(plain(name)) == 1
+    return name if is_shared and source.has_header and other.has_header else None
 
 
 def check_paths(

@@ -18,7 +18,7 @@ from likewise.text.columns import Column, as_column
 
 def dedupe_page(name: str, model: Model, fields: Sequence[Column], found: Duplicates) -> str:
     pairs = found._evidence.pairs
-    pairs = pairs.where(best_of_each(pairs.lefts, [-pairs.scores]))
+    pairs = pairs.where(best_of_each(pairs.lefts, [-pairs.scores, pairs.differences]))
     highest = np.minimum(pairs.scores, thresholds.highest_min_score(pairs.differences))
     highest[pairs.conflicts != 0] = -1
     lowest = found.min_score - thresholds.REPORT_MARGIN

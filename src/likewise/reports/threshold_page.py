@@ -78,7 +78,10 @@ def _text(columns: Sequence[Column], row: int) -> str:
 
 
 def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most // 2]} […] {text[-most // 2 :]}"
+    if len(text) <= most:
+        return text
+    start, end = text[: most // 2].rsplit(" ", 1)[0], text[-most // 2 :].split(" ", 1)[-1]
+    return f"{start} […] {end}"
 
 
 def threshold_page(

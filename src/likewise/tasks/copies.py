@@ -1,6 +1,5 @@
 """Finds equal texts and blank ones, so that only distinct texts are searched."""
 
-import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from likewise.errors import LikewiseWarning
+from likewise.errors import warn
 from likewise.scoring.model import Embedded, Model
 from likewise.tasks.candidates.nearest import NONE, Rows, Vectors
 from likewise.text.columns import Column
@@ -88,5 +87,4 @@ def are_equal(lefts: Column, rights: Column) -> NDArray[np.bool_]:
 def warn_of_blanks(is_blank: NDArray[np.bool_], noun: str, outcome: str) -> None:
     if count := int(is_blank.sum()):
         verb = "is" if count == 1 else "are"
-        message = f"{count:,} of {len(is_blank):,} {noun} {verb} blank: {outcome}."
-        warnings.warn(message, LikewiseWarning, stacklevel=3)
+        warn(f"{count:,} of {len(is_blank):,} {noun} {verb} blank: {outcome}.")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.scoring.loading import resolve
 from likewise.scoring.model import Embedded, Model
-from likewise.tasks import copies, settling, thresholds
+from likewise.tasks import boilerplate, copies, settling, thresholds
 from likewise.tasks.candidates.nearest import NONE, Allowed, Rows
 from likewise.tasks.candidates.search import Candidates, Reach
 from likewise.tasks.pairs import Pairs, join_pairs, pick, verify
@@ -27,6 +28,9 @@ _NEAREST = 8
 _PROBES = 4
 _EXACT_PAIRS = 5e7
 _BLOCK_PAIRS = 1 << 20
+_BLOCK_BODIES = 4_096
+# Pairs that merge only below this threshold are not worth a second score.
+_LOWEST_CHECKED = thresholds.DEDUPE - thresholds.REPORT_MARGIN
 
 
 class Found(NamedTuple):
@@ -180,10 +184,10 @@ def verify_rows(
 ) -> Pairs:
     """Score rows of one or more columns. A pair is only as close as its least alike column."""
     if len(left) == 1:
-        return verify(model, left[0], right[0], lefts, rights)
+        return _verify_bodies(model, left[0], right[0], lefts, rights)
 
     def verify_column(left: Embedded, right: Embedded) -> Pairs:
-        pairs = verify(model, left, right, lefts, rights)
+        pairs = _verify_bodies(model, left, right, lefts, rights)
         zeros = np.flatnonzero(pairs.scores == 0)  # Cells that are empty in both rows agree.
         cells = (
             pc.utf8_trim_whitespace(side.texts.take(rows[zeros]))
@@ -204,6 +208,27 @@ def verify_rows(
     return reduce(least_alike, map(verify_column, left, right))
 
 
+def _verify_bodies(
+    model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: Rows
+) -> Pairs:
+    """Shared sentences raise a score, so the rest is scored too.
+
+    Each point that it lacks of 5 counts as a word of difference.
+    """
+    pairs = verify(model, left, right, lefts, rights)
+    close = np.flatnonzero(settling.can_merge(pairs, _LOWEST_CHECKED) & (pairs.scores < 5))
+    for start in range(0, len(close), _BLOCK_BODIES):
+        block = close[start : start + _BLOCK_BODIES]
+        block = block[boilerplate.has_several_sentences(left.texts.take(lefts[block]))]
+        rows, *bodies = boilerplate.unshared(
+            left.texts.take(lefts[block]), right.texts.take(rights[block])
+        )
+        verdicts = model._judge(*bodies)
+        lacking = np.where(verdicts.blank, 0, 5 - verdicts.scores)
+        pairs.differences[block[rows]] = np.maximum(pairs.differences[block[rows]], lacking)
+    return pairs
+
+
 def _as_keys(keys: Iterable[Any]) -> pa.Array:
     """Any hashable values as a column. Missing ones are equal to each other."""
     if isinstance(keys, str | bytes) or hasattr(keys, "columns") or not isinstance(keys, Iterable):
@@ -214,7 +239,7 @@ def _as_keys(keys: Iterable[Any]) -> pa.Array:
         keys = keys.to_pylist()
     seen: dict[Any, int] = {}
     try:
-        plain = (None if isinstance(key, float) and key != key else key for key in keys)
+        plain = (None if isinstance(key, Real) and key != key else key for key in keys)
         return pa.array([seen.setdefault(key, len(seen)) for key in plain], pa.int64())
     except TypeError as error:
         raise InputError(f"a key in group_by cannot be used: {error}. Use tuples.") from error

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,12 +47,18 @@ class Hits(Result):
     def __len__(self) -> int:
         return len(self.indices)
 
-    def __getitem__(self, rank: int) -> Hit:
+    @overload
+    def __getitem__(self, rank: int) -> Hit: ...
+    @overload
+    def __getitem__(self, rank: slice) -> "Hits": ...
+    def __getitem__(self, rank: int | slice) -> "Hit | Hits":
+        if isinstance(rank, slice):
+            return Hits(*(array[rank] for array in self._columns().values()))
         position, score = int(self.indices[rank]), float(self.scores[rank])
         return Hit(position, self.texts[rank], score, self.conflicts[rank])
 
     def __iter__(self) -> Iterator[Hit]:
-        return map(self.__getitem__, range(len(self)))
+        return (self[rank] for rank in range(len(self)))
 
     def _columns(self) -> dict[str, NDArray[Any]]:
         return dict(

@@ -15,6 +15,7 @@ from likewise.scoring.explanation import Explanation
 from likewise.scoring.loading import resolve
 from likewise.scoring.model import Embedded, Model
 from likewise.tasks import copies, thresholds
+from likewise.tasks.boilerplate import Boilerplate
 from likewise.tasks.candidates.nearest import NONE, Rows
 from likewise.tasks.candidates.search import Candidates, Reach
 from likewise.tasks.pairs import Pairs, best_of_each, pick, verify
@@ -103,7 +104,10 @@ def in_batches(columns: Iterable[Column]) -> Iterator[Column]:
 
 
 class LeakSearch:
-    """A test set, made ready for any number of training batches."""
+    """A test set, made ready for any number of training batches.
+
+    Sentences that many test texts share, such as a prompt, are left out of what is scored.
+    """
 
     def __init__(
         self, model: Model, test: Column, min_score: float | None = None, exact: bool = False
@@ -111,9 +115,12 @@ class LeakSearch:
         self.min_score = thresholds.choose_min_score(min_score, model, thresholds.LEAKS)
         self._model, self._exact = model, exact
         firsts, self._numbers = copies.number_rows([test])
-        texts = copies.take(test, firsts)
-        self._test = Embedded(texts, model._embed(texts))
+        self._texts = texts = copies.take(test, firsts)
+        self._boilerplate = Boilerplate(texts)
+        bodies = self._boilerplate.strip(texts)
+        self._test = Embedded(bodies, model._embed(bodies))
         self._plain, self._quotes = _plain(texts), Quotes(texts)
+        self._body_quotes = Quotes(bodies) if self._boilerplate else None
         self._is_empty = pc.binary_length(self._plain).to_numpy() == 0
 
     def run(self, train: Iterable[Column]) -> Leaks:
@@ -125,12 +132,19 @@ class LeakSearch:
 
     def examine(self, train: Column, first_row: int) -> Findings:
         """What one batch holds. `first_row` counts the training texts before it."""
-        parts = [self._equal(train), self._quoted(train), self._near(train)]
+        bodies = self._boilerplate.strip(train)
+        parts = [self._equal(train), self._quoted(self._quotes, train), self._near(train, bodies)]
+        if self._body_quotes:
+            parts.append(self._quoted(self._body_quotes, bodies))
         found = merge_findings(parts, self.min_score)
         return found._replace(trains=found.trains + first_row)
 
     def result(self, findings: Findings) -> Leaks:
         copies.warn_of_blanks(self._is_empty[self._numbers], "test texts", "counted as clear")
+        if self._boilerplate:  # A pair's score is that of the whole texts, as everywhere else.
+            near = findings.kinds == NEAR
+            tests, trains = self._texts.take(findings.tests[near]), as_column(findings.texts[near])
+            findings.scores[near], findings.conflicts[near], *_ = self._model._judge(tests, trains)
         positions = np.full(len(self._plain), NONE)
         positions[findings.tests] = np.arange(len(findings.tests))
         positions = positions[self._numbers]
@@ -154,16 +168,16 @@ class LeakSearch:
         found.closeness[:] = _SAME_TEXT
         return found
 
-    def _quoted(self, train: Column) -> Findings:
-        quotes, data = self._quotes.find(train), utf8(train).data
+    def _quoted(self, items: Quotes, train: Column) -> Findings:
+        quotes, data = items.find(train), utf8(train).data
         spans = zip(quotes["start"], quotes["end"], strict=True)
         parts = as_column([data[start:end].tobytes().decode() for start, end in spans])
         found = self._scored(quotes["item"].copy(), quotes["text"], parts, CONTAINED)
         found.closeness[quotes["edits"] == 0] = _SAME_WORDS
         return found
 
-    def _near(self, train: Column) -> Findings:
-        embedded, firsts, _ = copies.distinct_texts(self._model, train)
+    def _near(self, train: Column, bodies: Column) -> Findings:
+        embedded, firsts, _ = copies.distinct_texts(self._model, bodies)
         floor = thresholds.cosine_floor(self.min_score)
         reach = Reach(_NEAREST, floor, _PROBES, _EXACT_PAIRS)
         proposed = Candidates(embedded).propose(self._test, reach, exact=self._exact)
@@ -172,7 +186,7 @@ class LeakSearch:
         pairs = pairs.where(self._deciding(pairs))
         pairs = self._past_conflicts(pairs, embedded.texts)
         pairs = pairs.where(best_of_each(pairs.lefts, _preferences(pairs, self.min_score)))
-        return _findings(pairs, firsts[pairs.rights], embedded.texts.take(pairs.rights), NEAR)
+        return _findings(pairs, firsts[pairs.rights], train.take(firsts[pairs.rights]), NEAR)
 
     def _deciding(self, pairs: Pairs) -> Rows:
         """Each test text's best pair and, unless that is a leak, its likeliest with a conflict."""
@@ -188,7 +202,8 @@ class LeakSearch:
         return np.unique(np.concatenate([best, *likeliest]))
 
     def _scored(self, tests: Rows, trains: Rows, texts: Column, kind: int) -> Findings:
-        pairs = self._past_conflicts(self._verify(tests, texts), texts)
+        bodies = self._boilerplate.strip(texts)
+        pairs = self._past_conflicts(self._verify(tests, bodies), bodies)
         return _findings(pairs, trains, texts, kind)
 
     def _verify(self, tests: Rows, texts: Column) -> Pairs:

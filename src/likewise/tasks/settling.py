@@ -103,8 +103,10 @@ def settle(pairs: Pairs, count: int, min_score: float) -> Settled:
     is_near = pairs.closeness >= min_score - thresholds.REVIEW_MARGIN
     near = np.flatnonzero(is_near & is_kept[pairs.lefts])
     # A kept partner comes first, since it is still there after the duplicates are dropped.
-    preferences = [~is_kept[pairs.rights[near]], -pairs.closeness[near], pairs.rights[near]]
-    best, review = near[best_of_each(pairs.lefts[near], preferences)], np.full(count, NONE)
+    # Long shared text makes many equally close, and then the least different one says most.
+    close = pairs.where(near)
+    preferences = [~is_kept[close.rights], -close.closeness, close.differences, close.rights]
+    best, review = near[best_of_each(close.lefts, preferences)], np.full(count, NONE)
     review[pairs.lefts[best]] = best
     reason = np.where(is_kept, review, chosen)
     return Settled(
