@@ -1,4 +1,5 @@
 import random
+import re
 
 import numpy as np
 import pytest
@@ -115,6 +116,8 @@ def test_a_shared_prompt_neither_makes_a_leak_nor_hides_one(model):
     assert found.train_index.tolist() == [-1, -1, 1, 2, 3, 4]
     assert found.kind[2:].tolist() == ["exact", "near", "contained", "contained"]
     assert found.scores[3] == model.score(test[3], train[2])
+    unpunctuated = re.sub(r"\W+", " ", test[0])
+    assert leaks([unpunctuated], test).train_index.tolist() == [0] + [-1] * 5
 
 
 def test_sentences_that_few_test_texts_share_still_count():

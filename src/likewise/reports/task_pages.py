@@ -84,14 +84,16 @@ def leaks_page(name: str, model: Model, test: Column, found: Leaks) -> str:
         title=f"Leaks in {name}",
         summary=leaks_summary(found),
         counted="test rows would be leaks",
-        histogram="How close each test row is to the training data: its best score, or, for a "
-        "pair with a conflict, what it counts as without it. Rows with nothing near are left out.",
+        histogram="How close each test row is to the training data: its best score, as it would "
+        "be without conflicts and without sentences that many test rows share. Rows with nothing "
+        "near are left out.",
         left="Test row",
         right="Training row, or the part that quotes it",
         passed="leak",
         failed="clear",
         leader="Training row",
         members="Test rows",
+        measure="Closeness",
     )
     levels = closeness[rows]
     compared = Compared([test], [trains], rows, rows, closest.trains[rows], levels, levels)

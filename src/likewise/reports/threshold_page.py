@@ -34,6 +34,7 @@ class Wording(NamedTuple):
     failed: str
     leader: str
     members: str
+    measure: str = "Score"  # What the threshold is applied to.
 
 
 class Compared(NamedTuple):

@@ -135,7 +135,7 @@ class LeakSearch:
         bodies = self._boilerplate.strip(train)
         parts = [self._equal(train), self._quoted(self._quotes, train), self._near(train, bodies)]
         if self._body_quotes:
-            parts.append(self._quoted(self._body_quotes, bodies))
+            parts += [self._quoted(self._body_quotes, bodies), self._repunctuated(train)]
         found = merge_findings(parts, self.min_score)
         return found._replace(trains=found.trains + first_row)
 
@@ -167,6 +167,16 @@ class LeakSearch:
         found = self._scored(tests, trains[tests], train.take(trains[tests]), EXACT)
         found.closeness[:] = _SAME_TEXT
         return found
+
+    def _repunctuated(self, train: Column) -> Findings:
+        """Whole copies whose boilerplate is not recognised, since its sentences end elsewhere."""
+        trains = copies.first_equal(_letters(self._texts), _letters(train))
+        tests = np.flatnonzero(trains != NONE)
+        trains, texts = trains[tests], train.take(trains[tests])
+        scores, conflicts, differences, _ = self._model._judge(self._texts.take(tests), texts)
+        pairs = Pairs(tests, trains, scores, conflicts, differences, scores)
+        same = np.flatnonzero(scores == 5)
+        return _findings(pairs.where(same), trains[same], texts.take(same), NEAR)
 
     def _quoted(self, items: Quotes, train: Column) -> Findings:
         quotes, data = items.find(train), utf8(train).data
@@ -253,3 +263,7 @@ def _findings(pairs: Pairs, trains: Rows, texts: Column, kind: int) -> Findings:
 
 def _plain(texts: Column) -> Column:
     return pc.utf8_lower(copies.tidy(texts))
+
+
+def _letters(texts: Column) -> Column:
+    return pc.replace_substring_regex(pc.utf8_lower(texts), r"[^\pL\pN]+", "")
