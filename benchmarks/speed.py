@@ -6,10 +6,17 @@ import subprocess
 import sys
 from functools import partial
 
+import numba
+import numpy as np
+
 import likewise
 from benchmarks import data, rivals
 from benchmarks.timing import machine, medians, print_table, seconds
-from likewise.native.threads import thread_count
+from likewise.native.memory import pointers
+from likewise.native.threads import in_blocks, thread_count
+from likewise.scoring.aligning.lexicon import WIDTH
+from likewise.training.distil.table import bags_of
+from likewise.vectors.sums import sum_rows, write_unit
 
 SINGLE_CALLS = 2_000
 RELATED_REPEATS = 30
@@ -18,7 +25,7 @@ PAIR = ("I want to cancel my subscription", "I do not want to cancel my subscrip
 
 def throughput(model, model2vec, runs):
     texts, (lefts, rights) = data.speed_texts(), data.speed_pairs()
-    # Random pairs have few words in common, which may make them easier to align.
+    # Most random pairs are too far apart to need aligning. Most of these need it.
     related = [side * RELATED_REPEATS for side in data.dev()[:2]]
     work = {
         "embed": partial(model.embed, texts),
@@ -75,6 +82,37 @@ def fresh_model(model, runs):
     print_table(["Job", "Freshly loaded", "Warm", "Ratio"], rows)
 
 
+def limit(model, runs):
+    """`embed` beside the time to gather and sum the very same rows, with no text to read."""
+    texts, lexicon = data.speed_texts(), model._lexicon
+    bags = bags_of(lexicon, texts)
+    rows = lexicon.vectors.ctypes.data + WIDTH * bags.rows.astype(np.int64)
+    factors = lexicon.factors[bags.rows]
+
+    def gather():
+        out = np.empty((len(texts), WIDTH), np.float32)
+
+        def block(start, stop):
+            offsets, total = bags.offsets[start : stop + 1], np.empty(WIDTH, np.float32)
+            _gather(lexicon.vectors, rows, factors, offsets, total, out[start:stop].reshape(-1))
+
+        in_blocks(block, len(texts), 2_048)
+
+    whole, bare = medians({"embed": partial(model.embed, texts), "gather": gather}, runs).values()
+    print_table(
+        ["Job", "`embed`", "Gathering alone", "Share of the limit"],
+        [["texts a second", len(texts) / whole, len(texts) / bare, bare / whole]],
+    )
+
+
+@numba.njit(nogil=True)
+def _gather(table, rows, factors, offsets, total, out):
+    for text in range(len(offsets) - 1):
+        first, last = offsets[text], offsets[text + 1]
+        square = sum_rows(table, pointers(rows), pointers(factors), first, last, 1, WIDTH, total, 0)
+        write_unit(total, square, WIDTH, out, text * WIDTH)
+
+
 def latency(model, model2vec, runs):
     pairs = list(zip(*data.speed_pairs(), strict=True))[:SINGLE_CALLS]
 
@@ -116,6 +154,7 @@ def main() -> None:
     throughput(model, model2vec, runs)
     threads(model, runs)
     fresh_model(model, runs)
+    limit(model, runs)
     latency(model, model2vec, runs)
 
 

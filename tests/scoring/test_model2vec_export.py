@@ -12,7 +12,7 @@ SENTENCES = [
     "How much is the well-known e-book?",
     "In the 1990s, 1,200 U.S. trains left at 9:00 on the 3rd.",
 ]
-WORDS = "the , . a is do n't man Paris paris London 3.50 U.S. 's pay new york".split()  # noqa: SIM905
+WORDS = "the , . a is do n't man Paris paris London 3.50 U.S. 's pay new york".split()
 
 
 @pytest.fixture

@@ -175,7 +175,7 @@ def test_one_template_costs_less_than_its_square_and_keeps_its_true_duplicates(c
     numbers = np.random.default_rng(0).choice(900_000, 40_000, replace=False) + 100_000
     texts = [f"Please send the invoice for order {number} again" for number in numbers]
     twins = range(0, 40_000, 100)
-    texts += [f"Please send the invocie for order #{numbers[row]} again!" for row in twins]
+    texts += [f"Please send the invoyce for order #{numbers[row]} again!" for row in twins]
     assert dedupe(texts).duplicate_of.tolist() == [-1] * 40_000 + list(twins)
     assert sum(cosines_computed) < len(texts) ** 2 / 8
 

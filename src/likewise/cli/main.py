@@ -75,7 +75,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def _fail(message: str) -> int:
-    print("error:", " ".join(message.splitlines()), file=sys.stderr)
+    print("error:", " ".join(line.strip() for line in message.splitlines()), file=sys.stderr)
     return BAD_INPUT
 
 

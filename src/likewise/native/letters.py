@@ -31,11 +31,11 @@ def copy_lowered(_: Any, source: Any, index: Any, target: Any, at: Any) -> Any:
     """Copy STRIDE bytes with A to Z in lower case. Returns how many lead up to a non-ASCII one."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        block = builder.load(element(context, builder, source, *values[:2], _BYTES), align=1)
+        block = builder.load(element(context, builder, source, values[:2], _BYTES), align=1)
         lowered = builder.select(
             _is_letter(builder, block, "A"), builder.or_(block, _all(32)), block
         )
-        builder.store(lowered, element(context, builder, target, *values[2:], _BYTES), align=1)
+        builder.store(lowered, element(context, builder, target, values[2:], _BYTES), align=1)
         return _leading(builder, builder.icmp_signed(">=", block, _all(0)))
 
     return types.int64(source, types.int64, target, types.int64), generate
@@ -46,7 +46,7 @@ def leading_letters(_: Any, data: Any, index: Any) -> Any:
     """How many of the next STRIDE bytes are a to z or non-ASCII, up to the first that is not."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        block = builder.load(element(context, builder, data, *values, _BYTES), align=1)
+        block = builder.load(element(context, builder, data, values, _BYTES), align=1)
         beyond_ascii = builder.icmp_signed("<", block, _all(0))
         return _leading(builder, builder.or_(_is_letter(builder, block, "a"), beyond_ascii))
 

@@ -13,8 +13,9 @@ BYTE = ir.IntType(8)
 INT64 = ir.IntType(64)
 
 
-def element(context: Any, builder: Any, kind: Any, value: Any, index: Any, loaded: Any) -> Any:
-    """The LLVM pointer to `loaded` at `value[index]`, where `value` is an array or a pointer."""
+def element(context: Any, builder: Any, kind: Any, place: Any, loaded: Any) -> Any:
+    """The LLVM pointer to `loaded` at a place: an array or a pointer, and an index into it."""
+    value, index = place
     if isinstance(kind, types.Array):
         value = context.make_array(kind)(context, builder, value).data
     return builder.bitcast(builder.gep(value, [index]), loaded.as_pointer())
@@ -72,7 +73,7 @@ def address(_: Any, array: Any, index: Any) -> Any:
     """Where `array[index]` lies."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.ptrtoint(element(context, builder, array, *values, BYTE), INT64)
+        return builder.ptrtoint(element(context, builder, array, values, BYTE), INT64)
 
     return types.int64(array, types.int64), generate
 
@@ -82,7 +83,7 @@ def eight_bytes(_: Any, data: Any, index: Any) -> Any:
     """`data[index : index + 8]` as one little-endian integer."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(element(context, builder, data, *values, INT64), align=1)
+        return builder.load(element(context, builder, data, values, INT64), align=1)
 
     return types.int64(data, types.int64), generate
 

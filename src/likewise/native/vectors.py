@@ -60,10 +60,10 @@ def zeros(_: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """LANES values of an int8 or float32 array."""
+    """LANES values of an int8 or float32 array, as floats."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _as_floats(builder, array.dtype, element(context, builder, array, *values, BYTE))
+        return _as_floats(builder, array.dtype, element(context, builder, array, values, BYTE))
 
     return _lanes(array, types.int64), generate
 
@@ -89,7 +89,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
             nearest = cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{LANES}f32")
             whole = builder.fptosi(builder.call(nearest, [row]), ir.VectorType(_INT32, LANES))
             row = builder.trunc(whole, ir.VectorType(_INT16, LANES))
-        builder.store(row, element(context, builder, array, *values[:2], row.type), align=1)
+        builder.store(row, element(context, builder, array, values[:2], row.type), align=1)
 
     return types.void(array, types.int64, _lanes), generate
 
@@ -147,8 +147,8 @@ def short_dot(_: Any, first: Any, at: Any, second: Any, other_at: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         narrow, wide = (ir.VectorType(kind, 4 * LANES) for kind in (_INT16, _INT32))
         rows = (
-            builder.load(element(context, builder, first, *values[:2], narrow), align=2),
-            builder.load(element(context, builder, second, *values[2:], narrow), align=2),
+            builder.load(element(context, builder, first, values[:2], narrow), align=2),
+            builder.load(element(context, builder, second, values[2:], narrow), align=2),
         )
         products = builder.mul(*(builder.sext(row, wide) for row in rows))
         # Adding neighbours first is the shape that LLVM turns into one multiply-add instruction.

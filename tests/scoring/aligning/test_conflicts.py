@@ -58,7 +58,7 @@ def test_a_typo_costs_less_than_another_name_day_or_colour(model):
         assert model.score(text, text.replace(word, other)) < 4
 
 
-@pytest.mark.parametrize("typo", ["invocie", "invoce", "invoise", "innvoice"])
+@pytest.mark.parametrize("typo", ["invocie", "invoce", "invoise", "invoyce", "innvoice"])
 def test_a_typo_in_the_only_content_word_costs_little(model, typo):
     assert model.score("Where is my invoice?", f"Where is my {typo}?") > 4.5
 

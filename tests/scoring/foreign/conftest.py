@@ -9,7 +9,7 @@ import pytest
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-TOKENS = "[CLS] [PAD] [SEP] [UNK] a the man cat dog sing ##s bark sleep loudly query : .".split()  # noqa: SIM905
+TOKENS = "[CLS] [PAD] [SEP] [UNK] a the man cat dog sing ##s bark sleep loudly query : .".split()
 WIDTH, POSITIONS = 8, 40
 
 # For each architecture: the layers' prefix, then query, key, value, output, norm, up, down, norm.

@@ -60,7 +60,7 @@ def explanation(
     left: str, right: str, verdict: Any, work: Workspace, folding: Folding
 ) -> Explanation:
     this, other = _Text(left, work.left, folding), _Text(right, work.right, folding)
-    pairs = this.links() + [(partner, at, *how) for at, partner, *how in other.links()]
+    pairs = this.links() + [(there, at, best, how) for at, there, best, how in other.links()]
     links: dict[tuple[Span, Span], Link] = {}
     for at, partner, best, relation in sorted(pairs):
         spans = this.span(at, at), other.span(partner, partner)

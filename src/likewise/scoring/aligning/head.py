@@ -50,7 +50,7 @@ _LEAST_WEIGHT = np.float32(0.8)
 
 
 class Head(NamedTuple):
-    """signals = [relu(features @ layer + its last row), features]; score = signals @ scale + bias."""
+    """signals = [relu([features, 1] @ layer), features], and score = signals @ scale + bias."""
 
     layer: NDArray[np.float32]  # Flat, (FEATURES + 1, HIDDEN).
     scale: NDArray[np.float32]  # Padded with zeros to 2 * LANES.
@@ -58,9 +58,9 @@ class Head(NamedTuple):
 
 
 @inline
-def _saturated(amount: float, half: float) -> float:
+def _saturated(amount: np.float32, half: int) -> np.float32:
     """From 0 towards 1, so that no text is long enough to leave what the head has seen."""
-    return amount / (amount + np.float32(half))  # type: ignore[return-value]
+    return amount / (amount + np.float32(half))
 
 
 @part

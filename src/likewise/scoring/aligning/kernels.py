@@ -107,7 +107,7 @@ def _align(lexicon: Lexicon, left: Side, right: Side, slots: NDArray[np.int32]) 
     """Link the words and record the conflicts. Returns the cosine of the loose words."""
     links = link_equals(left, right, slots)
     for this, other in ((left, right), (right, left)):
-        if this.tally[0].traits & (UNLISTED | RARE):
+        if this.tally[0].traits & (UNLISTED | RARE | NAME):
             link_typos(lexicon, this, other)
         link_compounds(this, other)
         if links and this.tally[0].traits & (NAME | UNLISTED):

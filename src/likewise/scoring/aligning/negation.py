@@ -1,5 +1,7 @@
 """Opposites and negations, and where the two cancel."""
 
+from typing import Any
+
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.equals import borrow_vector, drop_vector, link
 from likewise.scoring.aligning.findings import (
@@ -179,6 +181,12 @@ def _spend_any(this: Side, at: int, other: Side, traits: int) -> bool:
     return False
 
 
+@inline
+def _is_shared_verb(word: Any) -> bool:
+    """An adverb before one, as in "no longer use", does not take the negation from it."""
+    return word.traits & VERB != 0 and is_firm(word)
+
+
 @part
 def _has_spare(this: Side, at: int, other: Side) -> bool:
     """Whether the other text has a content word of its own near this place."""
@@ -201,7 +209,11 @@ def _target(this: Side, at: int, other: Side) -> int:
             fallback = covered if fallback == NONE and is_firm(word) else fallback
         elif is_firm(word):
             return covered
-        else:
+        elif (
+            word.traits & (ACTOR | VERB)
+            or covered + 1 == stop
+            or not _is_shared_verb(this.words[covered + 1])
+        ):
             # "does not work" may be "is broken", but only if the other text has a word to spare.
             if _has_spare(this, at, other):
                 return NONE

@@ -17,13 +17,16 @@ from likewise.scoring.aligning.traits import (
     BY,
     CLAUSE,
     FUNCTION,
+    GLUED,
     JOINER,
     MARKER,
+    NAME,
     OF,
     OPENER,
     PARTICIPLE,
     POSSESSIVE,
     RECIPROCAL,
+    UNIT,
     VERB,
 )
 from likewise.scoring.aligning.workspace import Side
@@ -183,8 +186,25 @@ def _traded_sides(this: Side, other: Side) -> bool:
     return False
 
 
+@inline
+def _turned_round(left: Side, right: Side) -> None:
+    """Two names joined by a sign have a direction: EUR/USD, Oslo-Rome."""
+    for at in range(1, left.tally[0].words):
+        word, before = left.words[at], left.words[at - 1]
+        if (
+            word.traits & GLUED
+            and is_firm(word)
+            and is_firm(before)
+            and before.partner == word.partner + 1
+        ):
+            are_names = word.traits & (NAME | UNIT) and before.traits & (NAME | UNIT)
+            if are_names and word.key != before.key and right.words[before.partner].traits & GLUED:
+                record(ORDER_CONFLICT, left, at - 1, at, right, word.partner, before.partner)
+
+
 @part
 def check_order(left: Side, right: Side) -> None:
+    _turned_round(left, right)
     _mark_roles(left)
     _mark_roles(right)
     if not _traded_markers(left, right) and not _traded_sides(left, right):

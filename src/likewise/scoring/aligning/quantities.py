@@ -84,6 +84,12 @@ def _recounted(number: Any, counted: Any, rival: Any) -> bool:
     )
 
 
+@inline
+def _is_one(word: Any, neighbour: Any, step: int) -> bool:
+    """Whether a word counts as 1: "Part I"; or "a pill" beside "pills", not "the second pill"."""
+    return word.entry == I_ if step < 0 else word.entry == A and neighbour.relation == FORM
+
+
 @part
 def check_in_place(this: Side, other: Side) -> None:
     """Conflicts that only their place shows: a changed part or unit, or the letter A or I."""
@@ -115,14 +121,8 @@ def check_in_place(this: Side, other: Side) -> None:
                 rival.traits &= ~(UNIT | CODE)
             elif word.traits & CODE and word.length == 1 and rival.entry in (A, I_):
                 _record_groups(CODE, this, at, other, counterpart)
-            elif (
-                word.traits & NUMBER
-                and word.key != _ONE_KEY
-                and rival.entry == (A if step > 0 else I_)
-            ):
-                # "a pill" and "three pills", but not "the second pill"; Part I and Part II.
-                if step < 0 or neighbour.relation == FORM:
-                    _record_groups(NUMBER, this, at, other, counterpart)
+            elif word.traits & NUMBER and word.key != _ONE_KEY and _is_one(rival, neighbour, step):
+                _record_groups(NUMBER, this, at, other, counterpart)
 
 
 @part

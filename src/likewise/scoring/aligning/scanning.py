@@ -189,9 +189,9 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
                 stop = _letters_end(text, at + 1)
                 length = (stop - at) * (_is_listed(words, text, at, stop - at))
             if not length:
-                if between and (kind == GLUE or kind == WELD):  # noqa: SIM109
+                if between and kind in (GLUE, WELD):
                     traits |= GLUED if kind == GLUE else GLUED | WELDED
-                elif kind == GLUE or kind == STOP or text[at] == _BANG:
+                elif kind in (GLUE, STOP) or text[at] == _BANG:
                     traits |= AFTER_STOP
                 at += 1
                 continue

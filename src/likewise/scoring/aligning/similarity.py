@@ -131,7 +131,7 @@ def link_similar(lexicon: Lexicon, left: Side, right: Side, links: int) -> float
                 other_at = right.loose[right_first + other_slot]
                 other = right.words[other_at]
                 dot = short_dot(left.directions, slot * WIDTH, right.directions, other_slot * WIDTH)
-                cosine = np.float32(dot) / (_LENGTH * _LENGTH)
+                cosine: Any = np.float32(dot) / (_LENGTH * _LENGTH)
                 total += cosine * word.weight * other.weight
                 mass += word.weight * other.weight
                 if cosine < least:

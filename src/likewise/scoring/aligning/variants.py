@@ -56,11 +56,11 @@ def _one_slip_apart(this: Side, word: Any, other: Side, meant: Any) -> bool:
         length, other_length = length - 1, other_length - 1
     if length == 2 and other_length == 2:
         return text[at] == other_text[other_at + 1] and text[at + 1] == other_text[other_at]
-    if length == 1 and other_length == 1 and not meant.traits & COMMON:
-        # A changed letter is how rare words and names differ: Kristin, sulfite, server-b.
-        return (
-            word.length >= _SHORTEST_BLIND_GUESS and word.start < at < word.start + word.length - 1
-        )
+    is_name = (word.traits | meant.traits) & NAME or meant.traits & (UNLISTED | RARE)
+    if length == 1 and other_length == 1 and is_name:
+        # A changed letter is how names and rare words differ: Kristin and Kristen, hosta and hostb.
+        is_inside = word.start < at < word.start + word.length - 1
+        return word.length >= _SHORTEST_BLIND_GUESS and is_inside
     return length <= 1 and other_length <= 1 and at > word.start
 
 
@@ -77,7 +77,8 @@ def _could_be_meant(word: Any, meant: Any) -> bool:
 def link_typos(lexicon: Lexicon, this: Side, other: Side) -> None:
     for at in range(this.tally[0].words):
         word = this.words[at]
-        if not word.traits & (UNLISTED | RARE) or word.traits & (CODE | NUMBER) or word.best:
+        is_doubtful = word.traits & (UNLISTED | RARE) or word.traits & (NAME | COMMON) == NAME
+        if not is_doubtful or word.traits & (CODE | NUMBER) or word.best:
             continue
         for candidate in nearby(this, at, other):
             meant = other.words[candidate]

@@ -115,5 +115,5 @@ def _side(capacity: int, words: int) -> Side:
 
 
 def _on_cache_line(size: int, dtype: type) -> NDArray[Any]:
-    spare = np.empty(size + CACHE_LINE, dtype)
+    spare: NDArray[Any] = np.empty(size + CACHE_LINE, dtype)
     return spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :][:size]

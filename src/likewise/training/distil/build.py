@@ -22,8 +22,8 @@ from likewise.vectors.folder import Folder
 
 # Chosen on dev Pearson and the FAQ task.
 STRESS = 2  # How many times an epoch shows each stressed text.
-EDIT_WEIGHT, EDITS_EACH = 0.4, 1_000
-NEIGHBOUR_WEIGHT = 3.0
+EDIT_WEIGHT, EDITS_EACH = 0.3, 1_000
+NEIGHBOUR_WEIGHT = 1.5
 QUERIES, POOL, NEIGHBOURS = 12_000, 30_000, 10
 POINTS_PER_COSINE = 5.7  # The slope from the teachers' cosine to graded scores.
 
@@ -100,10 +100,8 @@ def _neighbour_lesson(
     distinct = np.array(list({text: row for row, text in enumerate(texts)}.values()))
     # Later rows are the stressed ones, and are drawn more often.
     order = distinct[np.argsort(-np.random.default_rng(0).random(len(distinct)) * distinct**0.5)]
-    queries, pool = (
-        order[: 2 * QUERIES : 2],
-        np.append(order[1 : 2 * QUERIES : 2], order[2 * QUERIES :])[:POOL],
-    )
+    queries = order[: 2 * QUERIES : 2]
+    pool = order[~np.isin(order, queries)][:POOL]
     candidates = model.embed([texts[row] for row in pool])
     nearest = np.vstack(
         [

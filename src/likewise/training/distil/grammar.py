@@ -72,11 +72,12 @@ UNITS = (
 )  # fmt: skip
 
 _AUXILIARIES = "do does did is are was were has have had could would should must might need"
+_SUBJECTS = "it he she that there here what who where how"
 CONTRACTIONS = {
     **{f"{verb}n{mark}t": (verb, "not") for verb in _AUXILIARIES.split() for mark in ("'", "")},
     **dict.fromkeys(("can't", "cant", "cannot"), ("can", "not")),
     **dict.fromkeys(("won't", "wont"), ("will", "not")),
-    **{f"{word}'s": (word, "is") for word in "it he she that there here what who where how".split()},
+    **{f"{word}'s": (word, "is") for word in _SUBJECTS.split()},
     **{f"{word}s": (word, "is") for word in ("that", "what", "there")},
     "shan't": ("shall", "not"), "ain't": ("is", "not"), "let's": ("let", "us"), "im": ("i", "am"),
     "ive": ("i", "have"), "youre": ("you", "are"), "gonna": ("going", "to"),

@@ -16,11 +16,11 @@ from likewise.scoring.aligning.head import (
 )
 
 # Chosen on dev Pearson, PAWS dev AUC and the FAQ task.
-MEMBERS = 4  # Narrow networks, fitted apart and averaged, vary less than one wide one.
+MEMBERS = 2  # Narrow networks, fitted apart and averaged, vary less than one wide one.
 STEPS = 1_500
 BATCH = 320
 RATE = 0.01
-DECAY = 0.1
+DECAY = 0.02
 RANKING_WEIGHT = 0.05
 MONOTONY_WEIGHT = 1.0
 

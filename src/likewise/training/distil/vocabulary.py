@@ -1,7 +1,7 @@
 """Chooses the lexicon's words, and works out what depends on a word alone."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_lowercase, digits
@@ -126,11 +126,11 @@ def _stem(
     if not readings:  # A plural of a word that WordNet lacks.
         is_plural = word not in names and len(word) > 3 and counts[word[:-1]] > counts[word] / 2
         return word.removesuffix("s") if is_plural else word
-    shares: Counter[str] = Counter({word: 1e-6})
+    shares = defaultdict(float, {word: 1e-6})
     for (lemma, _), share in readings.items():
         if _WORD.fullmatch(lemma) and (word not in names or lemma in names):
             shares[lemma] += share
-    return shares.most_common(1)[0][0]
+    return max(shares, key=shares.__getitem__)
 
 
 def _spelling_variants(wordnet: WordNet, counts: Counter[str], lemmas: set[str]) -> dict[str, str]:
