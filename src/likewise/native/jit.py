@@ -26,9 +26,18 @@ on_compile: Callable[[], None] | None = None
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It is cached on disk wherever that is possible."""
+    return _kernel(function, _OPTIONS)
+
+
+def kernel_with_gil(function: Function) -> Function:
+    """A `kernel` that may call Python's C interface."""
+    return _kernel(function, _OPTIONS | {"nogil": False})
+
+
+def _kernel(function: Function, options: dict[str, Any]) -> Function:
     # Numba only watches the kernel's own file, so its name is made to change with its parts.
     function.__qualname__ += f"_{_source_digest(function.__module__):08x}"
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = numba.njit(**options)(function)
     _enable_cache(dispatcher)
     if hasattr(dispatcher._cache, "_load_overload"):
         # The public method first imports all that a compile would need, which takes half a second.

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
+from likewise.native.strings import concatenate
 
 # An Arrow large_string array without nulls. Arrow is imported only when it is needed.
 Column: TypeAlias = Any
 # A list, whose items are checked block by block as they are encoded, or a Column.
 Texts: TypeAlias = Any
 
-# Up to this many texts, Python encodes them faster than Arrow starts.
+# Up to this many texts, Python encodes them faster than a kernel starts.
 _FEW = 8
 
 
@@ -63,6 +64,8 @@ def utf8(texts: Texts, start: int = 0, stop: int | None = None) -> Utf8:
                 return pack([text.encode() for text in block])
             except (AttributeError, UnicodeError):
                 pass  # Arrow accepts the missing values, and the rest is explained below.
+        elif joined := concatenate(block):
+            return Utf8(_read_only(joined[0]), _read_only(joined[1]))
         block = _from_list(block, start)
     if not len(block):
         return pack([])

@@ -23,7 +23,7 @@ from likewise.vectors.folder import Folder, write_folder
 from likewise.vectors.keys import key_words
 
 # Large enough to hide the cost of a call, small enough that threads finish together.
-_BLOCK_TEXTS = 2_048
+_BLOCK_TEXTS = 1_024
 _NO_SIGNALS = np.empty((0, SIGNALS), np.float32)
 
 
