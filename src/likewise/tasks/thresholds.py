@@ -8,7 +8,7 @@ from likewise.errors import InputError
 if TYPE_CHECKING:
     from likewise.scoring.model import Model
 
-DEDUPE = 4.5
+DEDUPE = 4.6
 LEAKS = 4.5
 MATCH = 2.25  # For the command. The library's default is 0.
 # The most that two merged texts may have that they do not share, in ordinary content words.
