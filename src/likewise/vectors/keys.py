@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline, kernel, part
 from likewise.native.memory import eight_bytes, pointers
+from likewise.native.wrapping import wrapping_product
 from likewise.text.columns import pack
 
 # `find` reads this many bytes at a word's start, so buffers end with that much slack.
@@ -71,14 +72,14 @@ def _head(data: NDArray[np.uint8], start: int, length: int) -> tuple[int, int]:
 @inline
 def mix(state: int, value: int) -> int:
     """One step of a 64-bit hash."""
-    state = (state ^ value) * _MIX_A
+    state = wrapping_product(state ^ value, _MIX_A)
     return state ^ ((state >> 32) & 0xFFFFFFFF)
 
 
 @inline
 def hash_bytes(data: NDArray[np.uint8], start: int, length: int) -> int:
     low, high = _head(data, start, length)
-    state = mix(low, high * _MIX_B)
+    state = mix(low, wrapping_product(high, _MIX_B))
     for position in range(start + _HEAD_BYTES, start + length):
         state = mix(state, data[position])
     return state
@@ -87,7 +88,7 @@ def hash_bytes(data: NDArray[np.uint8], start: int, length: int) -> int:
 @inline
 def home(keys: Keys, data: NDArray[np.uint8], start: int, length: int) -> int:
     """The slot where the search for a key starts."""
-    return ((hash_bytes(data, start, length) * _MIX_B) >> 32) & keys.mask
+    return (wrapping_product(hash_bytes(data, start, length), _MIX_B) >> 32) & keys.mask
 
 
 @part

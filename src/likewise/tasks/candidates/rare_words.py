@@ -100,7 +100,7 @@ def _fill_keys(
         first = second = third = unset
         numbers = 0
         for word in words.hashes[words.firsts[text] : words.firsts[text + 1]]:
-            numbers += word * (word & 1)
+            numbers += (word >> 24) * (word & 1)  # Shifted, so that the sum cannot overflow.
             count = np.int64(counts[_slot(word, len(counts))])
             rank = (count << _ROW_BITS) | ((word >> _ROW_BITS) & _ROW_MASK)
             if count >= fewest and rank != first and rank != second:
