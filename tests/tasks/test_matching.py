@@ -75,8 +75,10 @@ def test_the_row_with_the_same_number_is_found_among_a_templates_rows():
 
 def test_an_index_agrees_with_match_and_reads_its_texts_once(model, sentences, monkeypatch):
     expected = match(sentences[:3], sentences[3:], top_k=5)
-    searched, embed, embedded = Index(sentences[3:], model=model), model._embed, []
-    monkeypatch.setattr(model, "_embed", lambda texts: embedded.append(len(texts)) or embed(texts))
+    searched, embed, embedded = Index(sentences[3:], model=model), model._embed_for_search, []
+    monkeypatch.setattr(
+        model, "_embed_for_search", lambda texts: embedded.append(len(texts)) or embed(texts)
+    )
     for row, query in enumerate(sentences[:3]):
         hits = searched.search(query)
         assert [hit.position for hit in hits] == expected.indices[row].tolist()

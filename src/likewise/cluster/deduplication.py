@@ -150,7 +150,7 @@ def _verify_here(
 ) -> Pairs:
     own, lefts = np.unique(later - part.first_row, return_inverse=True)
     left, right = (
-        [Embedded(column, model._embed(column)) for column in columns]
+        [Embedded(column, model._embed_for_search(column)) for column in columns]
         for columns in ([column.take(own) for column in part.columns(positions)], partners.columns)
     )
     return verify_rows(model, left, right, lefts, partners.rows.searchsorted(earlier))

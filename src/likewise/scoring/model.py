@@ -111,6 +111,10 @@ class Model(ABC):
     def _score_one(self, left: str, right: str) -> float:
         return float(self._judge([left], [right]).scores[0])
 
+    def _embed_for_search(self, texts: Texts) -> NDArray[np.float32]:
+        """Vectors whose cosine proposes the pairs that may score high."""
+        return self._embed(texts)
+
     def _judge_rows(
         self,
         left: Embedded,

@@ -26,7 +26,7 @@ class Distinct(NamedTuple):
 
 def distinct_texts(model: Model, texts: Column) -> Distinct:
     firsts, numbers = number_rows([texts])
-    vectors = model._embed(take(texts, firsts))
+    vectors = model._embed_for_search(take(texts, firsts))
     readable = is_readable(vectors)
     firsts, numbers = keep_numbered(firsts, numbers, readable)
     return Distinct(Embedded(take(texts, firsts), keep_vectors(vectors, readable)), firsts, numbers)

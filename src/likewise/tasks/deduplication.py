@@ -158,7 +158,7 @@ def embed_fields(
     model: Model, columns: Sequence[Column]
 ) -> tuple[list[Embedded], NDArray[np.bool_]]:
     """Each column embedded, without the rows that are blank in all; and which rows remain."""
-    vectors = [model._embed(column) for column in columns]
+    vectors = [model._embed_for_search(column) for column in columns]
     readable = reduce(np.logical_or, map(copies.is_readable, vectors))
     fields = [
         Embedded(

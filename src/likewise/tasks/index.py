@@ -100,7 +100,7 @@ class Index:
             raise InputError("search takes one text. For a list of queries, use likewise.match.")
         top_k, min_score = min(check_top_k(top_k), len(self)), thresholds.check_min_score(min_score)
         texts = as_column([query])
-        vectors = self._model._embed(texts)
+        vectors = self._model._embed_for_search(texts)
         if not vectors.any():
             warn("the query is blank, so nothing is found.")
         ranking = self._rank(Embedded(texts, vectors), top_k if vectors.any() else 0)

@@ -118,7 +118,7 @@ class LeakSearch:
         self._texts = texts = copies.take(test, firsts)
         self._boilerplate = Boilerplate(texts)
         bodies = self._boilerplate.strip(texts)
-        self._test = Embedded(bodies, model._embed(bodies))
+        self._test = Embedded(bodies, model._embed_for_search(bodies))
         self._plain, self._quotes = _plain(texts), Quotes(texts)
         self._body_quotes = Quotes(bodies) if self._boilerplate else None
         self._is_empty = pc.binary_length(self._plain).to_numpy() == 0
@@ -217,7 +217,7 @@ class LeakSearch:
         return _findings(pairs, trains, texts, kind)
 
     def _verify(self, tests: Rows, texts: Column) -> Pairs:
-        embedded = Embedded(texts, self._model._embed(texts))
+        embedded = Embedded(texts, self._model._embed_for_search(texts))
         return verify(self._model, self._test, embedded, tests, np.arange(len(tests)))
 
     def _past_conflicts(self, pairs: Pairs, trains: Column) -> Pairs:

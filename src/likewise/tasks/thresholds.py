@@ -59,5 +59,5 @@ def closeness(cosines: Any, has_conflict: Any, differences: Any) -> Any:
 
 
 def cosine_floor(min_score: float) -> float:
-    """Generous, since a pair with a typo can score above 4.5 at a cosine of 0.7."""
+    """Generous, since a pair with a compound or initials can score high at a low cosine."""
     return min_score / 5 - 0.35 if min_score > 2 else -2.0

@@ -78,7 +78,7 @@ def test_scores_equal_the_plain_network_on_the_same_features(model, twin, senten
 
 
 def test_a_link_has_the_cosine_of_the_closest_word(model, twin):
-    left, right = "guitar beach soup", "noodles saxophone surfing"
+    left, right = "doctor airport coffee", "caffeine hospital flight"
     explained = model.explain(left, right)
     assert explained.cosine == pytest.approx(twin.embed(left) @ twin.embed(right), abs=1e-5)
     assert explained.alignment

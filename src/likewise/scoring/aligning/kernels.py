@@ -11,6 +11,7 @@ from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
 from likewise.scoring.aligning.equals import are_equal, link_equals
 from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe, describe_far
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
+from likewise.scoring.aligning.mending import mend_typos
 from likewise.scoring.aligning.negation import (
     check_negations,
     check_opposites,
@@ -53,8 +54,10 @@ def _sum(lexicon: Lexicon, side: Side) -> np.float32:
 
 
 @kernel
-def embed_texts(lexicon: Lexicon, texts: Utf8, work: Workspace, out: NDArray[np.float32]) -> int:
-    """out[i] = the unit sum of text i's word vectors.
+def embed_texts(
+    lexicon: Lexicon, texts: Utf8, mend: bool, work: Workspace, out: NDArray[np.float32]
+) -> int:
+    """out[i] = the unit sum of text i's word vectors; with `mend`, after guessing at its typos.
 
     Returns 0; or, having done nothing, the length of a text that the workspace is too small for.
     """
@@ -69,6 +72,8 @@ def embed_texts(lexicon: Lexicon, texts: Utf8, work: Workspace, out: NDArray[np.
     )
     for text in range(len(texts.offsets) - 1):
         read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
+        if mend and side.tally[0].traits & UNLISTED:
+            mend_typos(table, side, pointers(work.right.folded))
         write_unit(side.total, _sum(table, side), WIDTH, rows, text * WIDTH)
     return 0
 

@@ -41,11 +41,17 @@ class AligningModel(Model):
             self.threshold = float(settings["threshold"])
 
     def _embed(self, texts: Texts) -> NDArray[np.float32]:
+        return self._sums(texts, mend=False)
+
+    def _embed_for_search(self, texts: Texts) -> NDArray[np.float32]:
+        return self._sums(texts, mend=True)
+
+    def _sums(self, texts: Texts, mend: bool) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), WIDTH), np.float32)
 
         def embed_block(start: int, stop: int) -> None:
             block, out = utf8(texts, start, stop), vectors[start:stop].reshape(-1)
-            _with_room(lambda work: embed_texts(self._lexicon, block, work, out))
+            _with_room(lambda work: embed_texts(self._lexicon, block, mend, work, out))
 
         in_blocks(embed_block, len(texts), _BLOCK_TEXTS)
         return vectors
