@@ -53,6 +53,15 @@ def _kernel(function: Function, options: dict[str, Any]) -> Function:
     return cast(Function, dispatcher)
 
 
+def compiled_for(function: Function, *arguments: Any) -> Function:
+    """A kernel that must only be given arguments of the very types that these have.
+
+    It skips Numba's check of the types, which is half the cost of scoring a single pair.
+    """
+    dispatcher: Any = function
+    return cast(Function, dispatcher.compile(tuple(map(numba.typeof, arguments))))
+
+
 def part(function: Function) -> Function:
     """A compiled function that only kernels call."""
     return _part(function, forceinline=False)

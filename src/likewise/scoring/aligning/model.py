@@ -2,12 +2,14 @@
 
 import copy
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from likewise.native.jit import compiled_for
 from likewise.native.threads import in_blocks
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.explaining import explanation
@@ -131,11 +133,14 @@ class AligningModel(Model):
     def _run(
         self, lefts: Utf8, rights: Utf8, verdicts: NDArray[Any], signals: NDArray[np.float32]
     ) -> Workspace:
-        return _with_room(
-            lambda work: judge_pairs(
-                self._lexicon, self._head, lefts, rights, work, verdicts, signals
-            )
-        )
+        judge, lexicon, head = self._judge_pairs, self._lexicon, self._head
+        return _with_room(lambda work: judge(lexicon, head, lefts, rights, work, verdicts, signals))
+
+    @cached_property
+    def _judge_pairs(self) -> Callable[..., int]:
+        texts, verdicts = utf8([]), np.empty(0, VERDICT)
+        arguments = self._lexicon, self._head, texts, texts, workspace(), verdicts, _NO_SIGNALS
+        return compiled_for(judge_pairs, *arguments)
 
 
 def _with_room(run: Callable[[Workspace], int]) -> Workspace:
