@@ -27,6 +27,7 @@ def file(tmp_path):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
+    monkeypatch.setattr(decoding, "HEAD_BYTES", 256)
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 256)
 
 

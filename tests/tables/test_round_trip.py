@@ -85,7 +85,7 @@ def test_blocks_may_end_anywhere(rows, separator, newline, quoting, encoding, bl
     writer.writerows([NAMES, *rows])
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock.patch.object(decoding, "BLOCK_BYTES", 4 * block),
+        mock.patch.multiple(decoding, HEAD_BYTES=4 * block, BLOCK_BYTES=4 * block),
     ):
         path = Path(folder, "table.csv")
         path.write_bytes(text.getvalue().encode(encoding))

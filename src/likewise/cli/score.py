@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from likewise.scoring.model import Model
     from likewise.tables.source import Batch, Source
 
-# Read while the model loads, which keeps only one core busy. Each is about 4 MB in memory.
-_BATCHES_AHEAD = 16
+# Read while the model loads, which keeps only one core busy. Each is about 8 MB in memory.
+_BATCHES_AHEAD = 8
 
 
 def score(

@@ -9,7 +9,8 @@ from likewise.tables import limits
 from likewise.text.encodings import encoding_of
 from likewise.text.files import reporting_damage, unpacker
 
-BLOCK_BYTES = 2 << 20
+HEAD_BYTES = 2 << 20
+BLOCK_BYTES = 4 << 20
 _BOM = "\ufeff"
 
 
@@ -24,8 +25,8 @@ class TextFile:
         self._stream: Any = file
         if opener := unpacker(start):
             self._stream, start = opener(_Resumed(start, file)), b""
-        self._first = start + self._read(BLOCK_BYTES - len(start))
-        self.is_all_head = len(self._first) < BLOCK_BYTES
+        self._first = start + self._read(HEAD_BYTES - len(start))
+        self.is_all_head = len(self._first) < HEAD_BYTES
         while not self.is_all_head and self._needs_more_lines():
             size = len(self._first)
             self._first += self._read(size)

@@ -104,12 +104,17 @@ def open_writer(path: Path | None, source: Source | None = None) -> Iterator[Wri
             draft = resources.enter_context(whole_file(path))
             if source and is_input(path, source):
                 resources.enter_context(source)  # Windows cannot replace an open file.
-            file = resources.enter_context(draft.open("wb"))
+            file = resources.enter_context(open(draft, "wb", opener=_open_as_it_is))
             file = resources.enter_context(packed_like(path.name, file))
         writer = Writer(path, file, source, resources)
         yield writer
         if writer._format:
             writer._format.finish()
+
+
+def _open_as_it_is(path: str, flags: int) -> int:
+    """A draft is empty already. Were it truncated, ext4 would make its closing wait for the disk."""
+    return os.open(path, flags & ~os.O_TRUNC)
 
 
 def write_table(table: pa.Table, path: Path | None, source: Source | None = None) -> None:
