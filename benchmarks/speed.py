@@ -148,7 +148,7 @@ def latency(model, model2vec, runs):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=11)
+    parser.add_argument("--runs", type=int, default=21)
     runs = parser.parse_args().runs
     model, model2vec = likewise.load(), rivals.model2vec()
     throughput(model, model2vec, runs)

@@ -113,7 +113,7 @@ def open_writer(path: Path | None, source: Source | None = None) -> Iterator[Wri
 
 
 def _open_as_it_is(path: str, flags: int) -> int:
-    """A draft is empty already. Were it truncated, ext4 would make its closing wait for the disk."""
+    """A draft is empty already. If it were truncated, ext4 would flush it on closing."""
     return os.open(path, flags & ~os.O_TRUNC)
 
 
