@@ -70,12 +70,15 @@ def minilm_reference() -> Embed:
 
 def minilm_setups() -> dict[str, Embed]:
     """Every way of running MiniLM that might be the fastest on this machine."""
+    import torch
+
     engines = {
         "PyTorch float32": partial(_torch_engine, "float32"),
-        "PyTorch bfloat16": partial(_torch_engine, "bfloat16"),
         "ONNX float32": partial(_onnx_engine, "model.onnx"),
         "ONNX int8": partial(_onnx_engine, "model_quantized.onnx"),
     }
+    if torch.cpu._is_avx512_bf16_supported():  # Emulated, it is seven times as slow as float32.
+        engines["PyTorch bfloat16"] = partial(_torch_engine, "bfloat16")
     threads, setups = thread_count(), {}
     for name, engine in engines.items():
         for at_once in sorted({1, threads}):
