@@ -1,7 +1,6 @@
 """What the commands share: the choice of model, and messages on standard error."""
 
 import sys
-from functools import cache
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -38,23 +37,9 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def prepare_kernels(threads: int | None) -> None:
-    from likewise.native import jit
-    from likewise.native.threads import set_threads
-
-    set_threads(threads)
-    jit.on_compile = _announce_compilation
-
-
 def open_model(model: str | None, recipe: str | None, threads: int | None = None) -> "Model":
+    from likewise.native.threads import set_threads
     from likewise.scoring.loading import load
 
-    prepare_kernels(threads)
+    set_threads(threads)
     return load(model, recipe=recipe)
-
-
-@cache
-def _announce_compilation() -> None:
-    say(
-        "Compiling kernels for this CPU. This takes up to half a minute, and is kept for next time."
-    )

@@ -4,12 +4,13 @@ Kernels allocate nothing and count no references (`_nrt=False`): counting refere
 that all threads share would cost more than the work itself. Callers pass in every buffer.
 """
 
+import logging
 import os
 import sys
 import tempfile
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -19,9 +20,6 @@ from numba.core import types
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
-# Called before each compilation. The command line sets it, to explain the wait.
-on_compile: Callable[[], None] | None = None
 
 
 def kernel(function: Function) -> Function:
@@ -39,18 +37,34 @@ def _kernel(function: Function, options: dict[str, Any]) -> Function:
     function.__qualname__ += f"_{_source_digest(function.__module__):08x}"
     dispatcher = numba.njit(**options)(function)
     _enable_cache(dispatcher)
-    if hasattr(dispatcher._cache, "_load_overload"):
-        # The public method first imports all that a compile would need, which takes half a second.
-        dispatcher._cache.load_overload = dispatcher._cache._load_overload
+    is_kept = hasattr(dispatcher._cache, "_load_overload")
+    if is_kept:
+        dispatcher._cache.load_overload = partial(_load_cached, dispatcher._cache)
     compile_anew = dispatcher._compiler.compile
 
     def announce_and_compile(*arguments: Any) -> Any:
-        if on_compile:
-            on_compile()
+        _announce(is_kept)
         return compile_anew(*arguments)
 
     dispatcher._compiler.compile = announce_and_compile
     return cast(Function, dispatcher)
+
+
+def _load_cached(kept: Any, *arguments: Any) -> Any:
+    try:
+        # The public method first imports all that a compile would need, which takes half a second.
+        return kept._load_overload(*arguments)
+    except Exception:  # A file that a crash cut short can raise anything.
+        kept.flush()
+        return None
+
+
+@cache
+def _announce(is_kept: bool) -> None:
+    logging.getLogger("likewise").warning(
+        "Compiling likewise's kernels for this job and CPU. This takes up to half a minute, %s.",
+        "and is kept for next time" if is_kept else "each time: set NUMBA_CACHE_DIR to keep them",
+    )
 
 
 def compiled_for(function: Function, *arguments: Any) -> Function:
