@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from typing import Any, get_args
 
-from likewise.scoring.aligning.traits import FUNCTION, NEGATED_OPPOSITE, NEGATOR
+from likewise.scoring.aligning.traits import FILLER, NEGATED_OPPOSITE
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.scoring.explanation import (
     CONFLICT_KINDS,
@@ -46,12 +46,12 @@ class _Text:
             if relation <= NEGATED_OPPOSITE
         ]
 
-    def unmatched(self) -> tuple[Span, ...]:
-        """The words without a link, but for those that only hold a sentence together."""
+    def unmatched(self, omitted: int) -> tuple[Span, ...]:
+        """The words without a link, but for those with an `omitted` trait."""
         spans = [
             self.span(at, at)
             for at, (_, _, traits, _, _, relation) in enumerate(self.words)
-            if relation > NEGATED_OPPOSITE and traits & (FUNCTION | NEGATOR) != FUNCTION
+            if relation > NEGATED_OPPOSITE and not traits & omitted
         ]
         return tuple(dict.fromkeys(spans))
 
@@ -69,13 +69,15 @@ def explanation(
         Conflict(CONFLICT_KINDS[kind], this.span(*here), other.span(*there))
         for (kind, *here), (_, *there) in zip(this.conflicts, other.conflicts, strict=True)
     ]
+    unmatched = this.unmatched(FILLER), other.unmatched(FILLER)
+    if not any(unmatched) and not conflicts:  # Then the fillers are what lowers the score.
+        unmatched = this.unmatched(0), other.unmatched(0)
     return Explanation(
         left,
         right,
         float(verdict["score"]),
         float(verdict["cosine"]),
         tuple(links.values()),
-        this.unmatched(),
-        other.unmatched(),
+        *unmatched,
         tuple(dict.fromkeys(conflicts)),
     )
