@@ -1,6 +1,7 @@
 """How likewise tells its caller that something is wrong."""
 
 import importlib
+import sys
 import warnings
 from types import ModuleType
 
@@ -18,7 +19,11 @@ class LikewiseWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, LikewiseWarning, stacklevel=3)
+    """Warn at the caller's line that led into likewise."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("likewise."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, LikewiseWarning, stacklevel=level)
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -7,7 +7,8 @@ import pytest
 
 from likewise import InputError, LikewiseWarning
 from likewise.tables.choosing import pair_columns, text_column
-from likewise.tables.reading import ReadOptions, open_table
+from likewise.tables.options import ReadOptions
+from likewise.tables.reading import open_table
 
 PROSE = "the parcel never came"
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from likewise.vectors.bags import Summer, look_up
-from likewise.vectors.keys import ABSENT, index_words
+from likewise.vectors.keys import ABSENT, index_keys
+from likewise.vectors.word_table import packed
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (300, 1), (70, 64), (500, 200)])
@@ -19,7 +20,7 @@ def test_sums_equal_numpys_for_a_table_of_any_width(shape):
 
 
 def test_words_and_runs_of_words_are_found():
-    keys = index_words(["é", "new york", "new", "x" * 40])
+    keys = index_keys(*packed(["é", "new york", "new", "x" * 40]))
     line = f"new york é {'x' * 40} {'x' * 41} "
     assert look_up(keys, line).tolist() == [2, ABSENT, 0, 3, ABSENT]
     assert look_up(keys, line, 2).tolist() == [1, ABSENT, ABSENT, ABSENT]

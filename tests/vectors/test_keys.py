@@ -3,7 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likewise.native.jit import kernel
-from likewise.vectors.keys import ABSENT, SLACK, find, index_words
+from likewise.vectors.keys import ABSENT, SLACK, find, index_keys
+from likewise.vectors.word_table import packed
+
+
+def index_words(words):
+    return index_keys(*packed(words))
 
 
 @kernel

@@ -66,7 +66,9 @@ def run(arguments: list[str]) -> int:
         if not hasattr(error, "format_message"):  # Typer exports no base class for usage errors.
             raise
         command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
-        return _fail(f"{error.format_message()} See likewise {command}--help.")
+        cause = error.format_message()
+        stop = "" if cause.endswith((".", "?")) else "."
+        return _fail(f"{cause}{stop} See likewise {command}--help.")
     return status or 0
 
 

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from numbers import Integral
 
 from likewise.errors import InputError
 
@@ -16,9 +17,10 @@ _chosen: int | None = None
 def set_threads(count: int | None) -> None:
     """Use `count` threads from now on. None means LIKEWISE_THREADS, or else every allowed CPU."""
     global _chosen
-    if count is not None and (not isinstance(count, int) or count < 1):
+    is_whole = isinstance(count, Integral) and not isinstance(count, bool)
+    if count is not None and (not is_whole or count < 1):
         raise InputError(f"the thread count is {count!r}. Give a whole number, 1 or more.")
-    _chosen = count
+    _chosen = None if count is None else int(count)
 
 
 def thread_count() -> int:

@@ -17,6 +17,8 @@ def load(model: str | os.PathLike[str] | None = None, *, recipe: str | None = No
 
     `recipe` says how word vectors read a text; see docs/paper.md.
     """
+    if not isinstance(model, str | os.PathLike | None):
+        raise InputError(f"cannot load {model!r}. Give a model's path or name, or nothing.")
     path = BUNDLED if model is None else Path(model).expanduser()
     if (path / SETTINGS_FILE).is_file():
         opened = _open_folder(read_folder(path), recipe)

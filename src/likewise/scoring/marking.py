@@ -98,11 +98,6 @@ def as_html(rows: list[Row]) -> str:
     return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(cells)}</table>'
 
 
-def marked_html(explanation: "Explanation", side: Side) -> str:
-    """One text as escaped HTML that needs no style sheet."""
-    return _html(stretches(explanation, side))
-
-
 def _html(parts: list[Stretch]) -> str:
     return "".join(
         escape(text)

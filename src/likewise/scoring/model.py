@@ -13,6 +13,14 @@ from likewise.errors import InputError
 from likewise.scoring.explanation import Explanation
 from likewise.text.columns import Column, Texts, as_list, as_texts
 
+# The options of sentence-transformers' `encode` that change the shape or type of its result.
+_USUAL_RESULT = {
+    "convert_to_tensor": False,
+    "output_value": "sentence_embedding",
+    "precision": "float32",
+    "truncate_dim": None,
+}
+
 
 class Verdicts(NamedTuple):
     """What a model found in each pair."""
@@ -79,8 +87,15 @@ class Model(ABC):
     def encode(self, inputs: str | Iterable[Any], **hints: Any) -> NDArray[np.float32]:
         """`embed` as SemHash, BERTopic and their kind call it. One text gives one vector.
 
-        Their hints on batch size and progress bars cannot change the result, and are ignored.
+        Their hints, as on batch size and progress bars, are ignored. An option that asks for
+        another kind of result is refused.
         """
+        for name, usual in _USUAL_RESULT.items():
+            if hints.get(name, usual) != usual:
+                raise InputError(
+                    f"encode does not offer {name}={hints[name]!r}. Leave it out, and convert the "
+                    "float32 array that you get."
+                )
         return self.embed([inputs])[0] if isinstance(inputs, str) else self.embed(inputs)
 
     def explain(self, left: str, right: str) -> Explanation:

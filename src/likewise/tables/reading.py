@@ -17,8 +17,6 @@ from likewise.tables.options import AUTOMATIC, ReadOptions
 from likewise.tables.source import Source
 from likewise.text.files import PACKED_ENDINGS
 
-__all__ = ["ReadOptions", "Source", "ending_of", "open_table"]
-
 JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
 PARQUET_ENDINGS = (".parquet", ".pq")
 

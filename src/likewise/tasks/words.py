@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.native.jit import inline, kernel
+from likewise.native.jit import kernel
 from likewise.native.memory import pointers
+from likewise.scoring.aligning.scanning import is_digit
 from likewise.text.columns import Column, Utf8, utf8
 from likewise.text.folding import decode, fold_character
 from likewise.vectors.keys import mix
@@ -57,11 +58,6 @@ def _letters() -> NDArray[np.int64]:
     return np.array([value(chr(code)) for code in range(_TABLED)])
 
 
-@inline
-def _is_digit(letter: int) -> bool:
-    return 48 <= letter <= 57
-
-
 @kernel
 def _read(texts: Utf8, letters: NDArray[np.int64], words: Words) -> None:
     data, table, out, count = pointers(texts.data), pointers(letters), pointers(words), 0
@@ -72,13 +68,13 @@ def _read(texts: Utf8, letters: NDArray[np.int64], words: Words) -> None:
             start = at
             code, at = (np.int64(data[at]), at + 1) if data[at] < 128 else decode(data, at, stop)
             letter: Any = table[code] if code < _TABLED else code
-            if code == _COMMA and _is_digit(previous) and at < stop and _is_digit(data[at]):
+            if code == _COMMA and is_digit(previous) and at < stop and is_digit(data[at]):
                 continue
             if letter == _BREAK:
                 previous = _BREAK
             elif letter != _PASSED_OVER:
                 if previous == _BREAK:
                     out.starts[count], state, digits, count = start, 0, 0, count + 1
-                state, digits, previous = mix(state, letter), digits | _is_digit(letter), letter
+                state, digits, previous = mix(state, letter), digits | is_digit(letter), letter
                 out.hashes[count - 1], out.ends[count - 1] = (state & ~1) | digits, at
         out.firsts[text + 1] = count

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
+from likewise.native.memory import CACHE_LINE
 
 FORMAT_VERSION = 1
 SETTINGS_FILE = "likewise.json"
@@ -24,7 +25,6 @@ _DTYPES = {
     "I8": "i1", "U8": "u1", "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4",
     "I64": "<i8", "F32": "<f4", "F64": "<f8",
 }  # fmt: skip
-_CACHE_LINE = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +140,7 @@ def _write_arrays(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
     if "vectors" in arrays and arrays["vectors"].dtype == np.int8:
         # A row that starts on a cache line is fetched in one line fewer.
         header, start = _header(_mapped(path))
-        shortfall = -(start + header["vectors"]["data_offsets"][0]) % _CACHE_LINE
+        shortfall = -(start + header["vectors"]["data_offsets"][0]) % CACHE_LINE
         save_file(arrays, path, {"padding": " " * shortfall})
 
 

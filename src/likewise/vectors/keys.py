@@ -4,7 +4,6 @@ The hash only says where to look. A word is found when its bytes are equal, so a
 swap two words.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, kernel, part
 from likewise.native.memory import eight_bytes, pointers
 from likewise.native.wrapping import wrapping_product
-from likewise.text.columns import pack
 
 # `find` reads this many bytes at a word's start, so buffers end with that much slack.
 SLACK = 16
@@ -48,10 +46,6 @@ def index_keys(data: NDArray[np.uint8], offsets: NDArray[np.integer]) -> Keys:
     )
     _fill(keys, count)
     return keys
-
-
-def index_words(words: Sequence[str]) -> Keys:
-    return index_keys(*pack([word.encode() for word in words]))
 
 
 def key_words(keys: Keys) -> list[str]:
