@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.native.memory import CACHE_LINE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # The newest that is read. A folder is written in the oldest that holds it.
 SETTINGS_FILE = "likewise.json"
 ARRAYS_FILE = "weights.safetensors"
 
@@ -121,13 +121,16 @@ def write_folder(
 ) -> None:
     """Save a model, whole or not at all. `files` are copied in, under the given names."""
     check_destination(path)
-    with _replacing(path.resolve()) as draft:
+    with replacing(path.resolve()) as draft:
         _write_arrays(draft / ARRAYS_FILE, arrays)
         for name, source in (files or {}).items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, draft / name)
         checksum = _checksum(_mapped(draft / ARRAYS_FILE))
-        stamped = settings | {"format_version": FORMAT_VERSION, "checksum": checksum}
+        stamped = settings | {
+            "format_version": settings.get("format_version", 1),
+            "checksum": checksum,
+        }
         (draft / SETTINGS_FILE).write_text(json.dumps(stamped, indent=2) + "\n", "utf-8")
         shutil.copymode(draft / SETTINGS_FILE, draft / ARRAYS_FILE)
 
@@ -145,7 +148,8 @@ def _write_arrays(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
+    """An empty folder to fill, which then takes the place of `path`, whole or not at all."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.partial")
     old = draft.with_suffix(".old")
     draft.mkdir(parents=True)
@@ -164,3 +168,6 @@ def _replacing(path: Path) -> Iterator[Path]:
             old.rename(path)
         shutil.rmtree(draft, ignore_errors=True)
         shutil.rmtree(old, ignore_errors=True)
+
+
+_replacing = replacing
