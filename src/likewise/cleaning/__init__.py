@@ -1,0 +1,1 @@
+"""Takes out of texts what is not their message: markup, quoted mail, signatures, prompts."""
