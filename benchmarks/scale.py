@@ -21,11 +21,11 @@ from distributed import Client
 import likewise
 from benchmarks import data
 from benchmarks.timing import machine, note, print_table, seconds
-from likewise.cluster import deduplication, leakage, lists, scoring
-from likewise.cluster.connection import local_cluster
-from likewise.cluster.job import Job
-from likewise.cluster.partitions import partitions_of
-from likewise.cluster.texts import RemoteTexts
+from likewise.dask_backend import deduplication, leakage, lists, scoring
+from likewise.dask_backend.connection import local_cluster
+from likewise.dask_backend.job import Job
+from likewise.dask_backend.partitions import partitions_of
+from likewise.dask_backend.texts import RemoteTexts
 from likewise.tables.reading import open_table
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.lists import SAMPLE_PER_LIST, find_centroids

@@ -84,7 +84,7 @@ def fresh_model(model, runs):
 
 def limit(model, runs):
     """`embed` beside the time to gather and sum the very same rows, with no text to read."""
-    texts, lexicon = data.speed_texts(), model._lexicon
+    texts, lexicon = data.speed_texts(), model.scorer._lexicon
     bags = bags_of(lexicon, texts)
     rows = lexicon.vectors.ctypes.data + WIDTH * bags.rows.astype(np.int64)
     factors = lexicon.factors[bags.rows]

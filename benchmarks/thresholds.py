@@ -5,6 +5,7 @@ import numpy as np
 import likewise
 from benchmarks import data
 from benchmarks.timing import print_table
+from likewise.scoring.model import judge
 from likewise.tasks import thresholds
 
 # Of the merged pairs, the share that people graded 4 or more: the same but for unimportant details.
@@ -23,7 +24,7 @@ def marked(value: float, default: float) -> str:
 
 def pair_thresholds(model: likewise.Model) -> None:
     dev, paws = data.dev(), data.paws()
-    verdicts, traps = model._judge(dev.lefts, dev.rights), model._judge(paws.lefts, paws.rights)
+    verdicts, traps = judge(model, dev.lefts, dev.rights), judge(model, paws.lefts, paws.rights)
     gold, is_trap = np.array(dev.gold), np.array(paws.gold) == 0
 
     def merged(verdicts, score: float, limit: float) -> np.ndarray:
@@ -62,7 +63,7 @@ def pair_thresholds(model: likewise.Model) -> None:
         f"The lowest with a precision of {DEDUPE_PRECISION:.0%} that merges at most "
         f"{PAWS_MERGED:.0%} of PAWS is {min(safe, default=None)}.\n"
     )
-    letters = model._judge(*([LETTER.format(text) for text in side] for side in dev[:2]))
+    letters = judge(model, *([LETTER.format(text) for text in side] for side in dev[:2]))
     print_table(
         ["Difference limit", *header, "Of gold below 4, merged inside a shared letter"],
         [
@@ -78,7 +79,7 @@ def pair_thresholds(model: likewise.Model) -> None:
 
     closeness = np.array(
         [
-            likewise.leaks([a], [b], model=model)._closest.closeness[0]
+            likewise.leaks([a], [b], model=model).closest.closeness[0]
             for a, b in zip(dev.lefts, dev.rights, strict=True)
         ]
     )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from likewise._version import __version__
 
 if TYPE_CHECKING:
+    from likewise.cleaning.cleaner import clean
     from likewise.errors import InputError, LikewiseWarning
     from likewise.evaluation.agreement import evaluate
     from likewise.native.threads import set_threads
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from likewise.tasks.index import Index
     from likewise.tasks.leakage import leaks
     from likewise.tasks.matching import match
+    from likewise.training.fitting import fit
 
 __all__ = [
     "Index",
@@ -26,8 +28,10 @@ __all__ = [
     "LikewiseWarning",
     "Model",
     "__version__",
+    "clean",
     "dedupe",
     "evaluate",
+    "fit",
     "leaks",
     "load",
     "match",
@@ -40,8 +44,10 @@ _HOMES = {
     "InputError": "errors",
     "LikewiseWarning": "errors",
     "Model": "scoring.model",
+    "clean": "cleaning.cleaner",
     "dedupe": "tasks.deduplication",
     "evaluate": "evaluation.agreement",
+    "fit": "training.fitting",
     "leaks": "tasks.leakage",
     "load": "scoring.loading",
     "match": "tasks.matching",

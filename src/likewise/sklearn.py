@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError, require
-from likewise.scoring.loading import load, resolve
+from likewise.scoring.loading import as_model, load
 from likewise.scoring.model import Model
 
 require("sklearn", "sklearn")
@@ -68,7 +68,7 @@ class Embedder(TransformerMixin, BaseEstimator):
 
     def _open(self) -> Model:
         if self.recipe is None:
-            return resolve(self.model)
+            return as_model(self.model)
         if isinstance(self.model, Model):
             raise InputError("an open model already has its recipe. Give it to likewise.load.")
         return load(self.model, recipe=self.recipe)

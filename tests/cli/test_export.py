@@ -20,7 +20,10 @@ def test_gensim_and_likewise_read_an_export_exactly(command, tmp_path, form, nam
     (tmp_path / "glove").write_text("\n".join(rows), "utf-8")
     outcome = command("export", tmp_path / name, "--format", form, "--model", tmp_path / "glove")
     assert outcome.status == 0
-    theirs, ours = in_gensim(tmp_path / name, form), likewise.load(tmp_path / name)._word_vectors()
+    theirs, ours = (
+        in_gensim(tmp_path / name, form),
+        likewise.load(tmp_path / name).scorer.word_vectors(),
+    )
     assert theirs.index_to_key == ours[0] == words
     assert theirs.vectors.tolist() == ours[1].tolist() == vectors.tolist()
 
@@ -42,7 +45,7 @@ def test_the_bundled_model_is_exported_by_default(command, tmp_path):
 @pytest.mark.parametrize(("model", "file"), [("in", "in"), ("saved", "saved/weights.safetensors")])
 def test_an_export_does_not_replace_its_own_model(command, tmp_path, model, file):
     (tmp_path / "in").write_text("new york 1 0\ncat 0 1")
-    likewise.load(tmp_path / "in")._save(tmp_path / "saved", {})
+    likewise.load(tmp_path / "in").save(tmp_path / "saved")
     before = (tmp_path / file).read_bytes()
     out = command("export", tmp_path / file, "--format", "word2vec", "--model", tmp_path / model)
     assert "would replace the model" in out.refusal()

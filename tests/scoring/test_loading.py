@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import likewise
-from likewise.scoring.loading import BUNDLED
+from likewise.scoring.kinds import BUNDLED
 from likewise.vectors.folder import read_folder, write_folder
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1" / "aligning"

@@ -38,7 +38,7 @@ def test_model2vec_runs_the_bundled_model_as_we_do(command, model, tmp_path):
 @pytest.mark.parametrize("recipe", ["sif", "run3", "run3-nostop"])
 def test_model2vec_runs_word_vectors_as_their_recipe_does(command, vector_file, tmp_path, recipe):
     model = likewise.load(vector_file, recipe=recipe)
-    model._save(tmp_path / "saved", {})
+    model.save(tmp_path / "saved")
     command("export", tmp_path / "out", "--format", "model2vec", "--model", tmp_path / "saved")
     texts = ["The man don’t pay 3.50, the U.S. pay.", "Paris is London's zebra", "LONDON, a man"]
     assert agreement(model, tmp_path / "out", texts).min() > 0.9999

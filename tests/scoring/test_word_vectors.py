@@ -57,7 +57,7 @@ def rows(*words):
 def test_a_paper_recipe_embeds_the_plain_sum_of_its_known_words(folder, recipe, summed):
     model, text = likewise.load(folder, recipe=recipe), "The cats is the zorb that runs Paris."
     assert np.allclose(model.embed([text]), unit(VECTORS[rows(*summed.split())].sum(0)), atol=1e-6)
-    assert model._steps(text)[-1] == ("with a vector", summed.split())
+    assert model.scorer.steps(text)[-1] == ("with a vector", summed.split())
 
 
 def test_sif_is_the_default_and_follows_its_formula(folder):
@@ -147,8 +147,8 @@ def test_a_high_share_of_unknown_words_is_warned_of_once(folder):
 
 
 def test_a_fitted_scale_holds_only_for_its_recipe(folder, tmp_path):
-    fitted = likewise.load(folder, recipe="run3")._rescaled(np.array([1, 2], np.float32), 2.5)
-    fitted._save(tmp_path / "fitted", {})
+    fitted = likewise.load(folder, recipe="run3").scorer.rescaled(np.array([1, 2], np.float32), 2.5)
+    fitted.save(tmp_path / "fitted")
     again = likewise.load(tmp_path / "fitted")
     assert (again.recipe, again.threshold, again.score("cat", "cat")) == ("run3", 2.5, 3)
     with pytest.warns(likewise.LikewiseWarning, match="fitted with run3"):

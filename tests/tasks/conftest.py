@@ -4,11 +4,13 @@ import random
 import numpy as np
 import pytest
 
-from likewise.scoring.cosine import CosineModel
+from likewise import Model
+from likewise.scoring.cosine import CosineScorer
+from likewise.scoring.tally import ALL_READ
 from likewise.text.columns import as_list
 
 
-class GivenVectors(CosineModel):
+class GivenVectors(CosineScorer):
     """A model whose vectors the test chooses."""
 
     name = "given"
@@ -17,17 +19,17 @@ class GivenVectors(CosineModel):
         self.vectors = {text: row / np.linalg.norm(row) for text, row in vectors.items()}
         self.dimensions = len(next(iter(vectors.values())))
 
-    def _embed(self, texts):
+    def embed(self, texts):
         rows = [self.vectors.get(text, np.zeros(self.dimensions)) for text in as_list(texts)]
-        return np.array(rows, np.float32).reshape(-1, self.dimensions)
+        return np.array(rows, np.float32).reshape(-1, self.dimensions), ALL_READ
 
-    def _save(self, path, notes):
+    def contents(self):
         raise NotImplementedError
 
 
 @pytest.fixture
 def given_vectors():
-    return GivenVectors
+    return lambda vectors: Model(GivenVectors(vectors))
 
 
 @pytest.fixture(scope="session")

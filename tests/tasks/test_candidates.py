@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info
 
 import likewise
-from likewise.scoring.model import Embedded
+from likewise.scoring.scorer import Embedded
 from likewise.tasks.candidates.lists import find_centroids, nearest_lists
 from likewise.tasks.candidates.nearest import Allowed, compare_all, nearest, none_nearest
 from likewise.tasks.candidates.rare_words import RareWords

@@ -200,7 +200,7 @@ def test_every_score_is_the_models_own(model, sentences):
     assert found.scores[rows].tolist() == expected.tolist()
     assert np.isnan(np.delete(found.scores, rows)).all()
     assert found.kept[found.duplicate_of[~found.kept]].all()
-    assert found._evidence.removed_at(3.8) == (~found.kept).sum() >= 100
+    assert found.evidence.removed_at(3.8) == (~found.kept).sum() >= 100
 
 
 def test_a_fitted_threshold_replaces_the_default(given_vectors):

@@ -16,7 +16,7 @@ def test_twins_are_found_through_lists_too(monkeypatch, given_vectors, cosines_c
     monkeypatch.setattr(index, "_EXACT_PAIRS", 0)
     vectors = np.random.default_rng(0).standard_normal((20_000, 8))
     model = given_vectors({f"t{row}": vector for row, vector in enumerate(vectors)})
-    texts = list(model.vectors)
+    texts = list(model.scorer.vectors)
     assert match(texts, texts, model=model).indices[:, 0].tolist() == list(range(20_000))
     assert sum(cosines_computed) < 20_000**2 / 2
 
@@ -75,9 +75,9 @@ def test_the_row_with_the_same_number_is_found_among_a_templates_rows():
 
 def test_an_index_agrees_with_match_and_reads_its_texts_once(model, sentences, monkeypatch):
     expected = match(sentences[:3], sentences[3:], top_k=5)
-    searched, embed, embedded = Index(sentences[3:], model=model), model._embed_for_search, []
+    searched, embed, embedded = Index(sentences[3:], model=model), model.scorer.embed_for_search, []
     monkeypatch.setattr(
-        model, "_embed_for_search", lambda texts: embedded.append(len(texts)) or embed(texts)
+        model.scorer, "embed_for_search", lambda texts: embedded.append(len(texts)) or embed(texts)
     )
     for row, query in enumerate(sentences[:3]):
         hits = searched.search(query)

@@ -64,7 +64,8 @@ def ablate(
     vectors = ablation.word_vectors(open_model(model, None, threads))
     with progress("Scoring", total=len(labels.rows)) as show:
         study = ablation.ablate(vectors, lefts, rights, labels, seed, show)
-    max((run.coverage for run in study.runs.values()), key=lambda x: x.share).warn_if_high()
+    totals = [run.model.totals for run in study.runs.values()]
+    max(totals, key=lambda each: each.tally.unknown_share).warn_of_unknown()
     if blank := [f"{run.blank:,} in {name}" for name, run in study.runs.items() if run.blank]:
         warn(f"pairs with a text that has no known word score 0: {', '.join(blank)}.")
     if report:

@@ -12,7 +12,7 @@ from likewise.cli.progress import progress
 from likewise.cli.task_options import with_report
 
 if TYPE_CHECKING:
-    from likewise.cluster.job import Job
+    from likewise.dask_backend.job import Job
     from likewise.scoring.model import Model
     from likewise.tables.source import Source
     from likewise.tasks.leakage import Leaks
@@ -36,7 +36,7 @@ def check_output_for(cluster: str | None, output: Path | None, source: "Source")
 
         check_output(output, source)
     else:
-        from likewise.cluster.output import check_destination
+        from likewise.dask_backend.output import check_destination
 
         check_destination(output, source)
 
@@ -44,9 +44,9 @@ def check_output_for(cluster: str | None, output: Path | None, source: "Source")
 @contextmanager
 def open_job(cluster: str, model: "Model", source: "Source") -> Iterator["Job"]:
     """`source` is the table that the workers will read."""
-    from likewise.cluster.connection import connect
-    from likewise.cluster.job import Job
-    from likewise.cluster.partitions import check_parquet
+    from likewise.dask_backend.connection import connect
+    from likewise.dask_backend.job import Job
+    from likewise.dask_backend.partitions import check_parquet
 
     check_parquet(source)
     with connect(cluster) as client:
@@ -66,9 +66,9 @@ def dedupe_on_cluster(
     report: Path | None,
 ) -> str:
     """Returns the summary."""
-    from likewise.cluster.deduplication import dedupe, write_marked
-    from likewise.cluster.partitions import partitions_of
-    from likewise.cluster.texts import RemoteTexts
+    from likewise.dask_backend.deduplication import dedupe, write_marked
+    from likewise.dask_backend.partitions import partitions_of
+    from likewise.dask_backend.texts import RemoteTexts
     from likewise.reports.task_pages import dedupe_page
     from likewise.reports.task_summaries import dedupe_summary
 
@@ -90,7 +90,7 @@ def leaks_on_cluster(
     min_score: float,
     exact: bool,
 ) -> "Leaks":
-    from likewise.cluster.leakage import leaks
+    from likewise.dask_backend.leakage import leaks
 
     with open_job(cluster, model, train) as job:
         return leaks(job, train, position, test, min_score, exact)

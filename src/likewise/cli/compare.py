@@ -26,18 +26,17 @@ def compare(
     Put -- before the texts if one of them begins with a dash.
     """
     from likewise.scoring import marking
+    from likewise.scoring.model import judge
 
-    scorer = open_model(model, recipe)
-    explanation = scorer.explain(first, second)
-    report_coverage(scorer)
+    opened = open_model(model, recipe)
+    explanation = opened.explain(first, second)
+    report_coverage(opened)
     if explanation.score == 0:
-        report_blank(int(scorer._judge([first], [second]).blank[0]))
-    steps = []
-    if hasattr(scorer, "_steps"):
-        both = zip(scorer._steps(first), scorer._steps(second), strict=True)
-        steps = [(step, left, right) for (step, left), (_, right) in both]
+        report_blank(int(judge(opened, [first], [second]).blank[0]))
+    both = zip(opened.scorer.steps(first), opened.scorer.steps(second), strict=True)
+    steps = [(step, left, right) for (step, left), (_, right) in both]
     if as_json:
-        result = explanation.to_dict() | {"signature": scorer.signature}
+        result = explanation.to_dict() | {"signature": opened.signature}
         if steps:
             result["steps"] = [dict(zip(("step", "left", "right"), x, strict=True)) for x in steps]
         print(json.dumps(result, indent=2))

@@ -10,8 +10,7 @@ if TYPE_CHECKING:
 
 def report_coverage(model: "Model") -> None:
     """For the end of a command. Only word vectors can lack a word."""
-    coverage = getattr(model, "_coverage", None)
-    if coverage and coverage.words:
-        coverage.warn_if_high()
-        if not coverage.warned:
-            say(f"{coverage}.")
+    totals = model.totals
+    totals.warn_of_unknown()
+    if totals.tally.words and not totals.warned_of_unknown:
+        say(f"{totals.tally}.")

@@ -26,13 +26,11 @@ from likewise.cli.task_options import (
     min_score_option,
     with_report,
 )
-from likewise.errors import warn
 from likewise.tasks import thresholds
 
 if TYPE_CHECKING:
     from likewise.scoring.model import Model
     from likewise.tables.source import Source
-    from likewise.text.columns import Column
 
 
 def dedupe(
@@ -100,42 +98,22 @@ def _dedupe(
     report: Path | None,
 ) -> str:
     """Returns the summary."""
-    from likewise.reports.task_columns import conflict_words, dedupe_columns
+    from likewise.reports.task_columns import Marks, marked_table
     from likewise.reports.task_pages import dedupe_page
     from likewise.reports.task_summaries import dedupe_summary
-    from likewise.tables.columns import add_columns, texts
+    from likewise.tables.columns import texts
     from likewise.tables.writing import write_table
-    from likewise.tasks.deduplication import decide, find_pairs
+    from likewise.tasks import copies, deduplication
 
     table = source.read(positions + keys)
     fields = [texts(source, table, position) for position in positions]
-    groups = [texts(source, table, key) for key in keys]
-    for group in groups:
-        _warn_of_spellings(group)
+    groups = copies.group_numbers([texts(source, table, key) for key in keys]) if keys else None
     with busy("Comparing"):
-        pairs, check = find_pairs(model, fields, groups, min_score, exact)
-        found = decide(pairs, min_score, check)
-        del pairs, check  # They hold the vectors.
-        if drop:
-            table = table.filter(found.kept)
-        else:
-            words = conflict_words(model, fields, fields, found.review_with, found.conflicts != "")
-            new = dedupe_columns(found.duplicate_of, found.scores, words, found.review_with)
-            table = add_columns(table, new)
+        found = deduplication.dedupe(
+            *fields, min_score=min_score, exact=exact, group_by=groups, model=model
+        )
+        marks = Marks(found.duplicate_of, found.review_with, found.scores, found.conflicts != "")
+        table = marked_table(model, table, fields, fields, found.review_with, marks, drop)
     with with_report(report, lambda: dedupe_page(source.name, model, fields, found)):
         write_table(table, output, source)
     return dedupe_summary(found)
-
-
-def _warn_of_spellings(keys: "Column") -> None:
-    """Such keys stay apart, since two ids may differ in case alone; but they may be slips."""
-    from likewise.tasks.copies import tidy
-
-    spellings: dict[str, str] = {}
-    for key in tidy(keys.unique()).to_pylist():
-        if (other := spellings.setdefault(key.casefold().rstrip("."), key)) != key:
-            warn(
-                f"--group-by takes {other!r} and {key!r} as two groups. If they are one, spell "
-                "them alike."
-            )
-            return

@@ -109,6 +109,7 @@ def _measure(
     from likewise.evaluation.agreement import agreement, predictions_signature
     from likewise.evaluation.gold import as_gold
     from likewise.reports.agreement import Evaluated
+    from likewise.scoring.model import judge
     from likewise.tables.pairs import read_predictions
 
     gold = as_gold(pairs.gold, scale)
@@ -122,7 +123,7 @@ def _measure(
                 "scale, but the mean error and the worst pairs take it to be 0 to 5."
             )
     else:
-        verdicts = model._judge(pairs.lefts, pairs.rights)
+        verdicts = judge(model, pairs.lefts, pairs.rights)
         scores, signature = verdicts.scores.astype(float), model.signature
         report_blank(int(verdicts.blank[gold.rows].sum()))
     lefts, rights = pairs.lefts.to_pylist(), pairs.rights.to_pylist()

@@ -41,12 +41,12 @@ def export(
     if output.resolve() in map(Path.resolve, own_files):
         raise InputError(f"the export would replace the model in {output}. Choose another name.")
     opened = open_model(model, None)
-    if not hasattr(opened, "_word_vectors"):
+    if (table := opened.scorer.word_vectors()) is None:
         raise InputError(
             f"{opened.name} has no table of word vectors to export. Name word vectors or the "
             "bundled model."
         )
-    words, vectors = opened._word_vectors()
+    words, vectors = table
     with whole_file(output) as draft:
         write_word2vec(draft, output.name, words, vectors, binary=form is Format.BINARY)
     say(f"Wrote {output}: {len(words):,} words, {vectors.shape[1]} dimensions.")

@@ -20,7 +20,6 @@ from likewise.cli.table_options import (
     open_pairs,
     report_blank,
 )
-from likewise.errors import InputError
 
 
 def fit(
@@ -53,19 +52,15 @@ def fit(
     header: HeaderOption = None,
 ) -> None:
     """Adapt a model's scale and threshold to your own labelled pairs."""
-    from likewise.evaluation.gold import as_gold
     from likewise.reports.fit import summary
     from likewise.training import fitting
     from likewise.vectors.folder import check_destination
 
-    if precision is not None and not 0 < precision <= 1:
-        raise InputError(f"the precision is {precision:g}. Give a share up to 1, such as 0.95.")
     check_destination(output)
     options = ReadOptions(sheet, encoding, separator, header)
     pairs = open_pairs(file, options, columns, gold, gold_column)
-    labels = as_gold(pairs.gold, scale)
-    lefts, rights = pairs.lefts.to_pylist(), pairs.rights.to_pylist()
-    result = fitting.fit(open_model(model, recipe, threads), lefts, rights, labels, precision, seed)
+    opened, labelled = open_model(model, recipe, threads), (pairs.lefts, pairs.rights, pairs.gold)
+    result = fitting.fit(*labelled, model=opened, precision=precision, scale=scale, seed=seed)
     report_blank(result.blank)
-    result.save(output)
-    print(json.dumps(result.to_dict(), indent=2) if as_json else summary(result, labels, output))
+    result.model.save(output)
+    print(json.dumps(result.to_dict(), indent=2) if as_json else summary(result, output))

@@ -67,7 +67,7 @@ def score(
             ending_of(output) != ".txt" or is_input(output, source)
         )
         if cluster is not None:
-            from likewise.cluster.scoring import score as score_on_cluster
+            from likewise.dask_backend.scoring import score as score_on_cluster
 
             scorer = open_model(model, recipe, threads)
             with open_job(cluster, scorer, source) as job:

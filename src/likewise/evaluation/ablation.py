@@ -1,7 +1,7 @@
 """The paper's study: every recipe on the same pairs, and what each step adds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
 
@@ -12,9 +12,8 @@ from likewise.errors import InputError
 from likewise.evaluation.agreement import Agreement, agreement, check_counts
 from likewise.evaluation.gold import Gold
 from likewise.evaluation.paired import Difference, difference, resampled_pearsons
-from likewise.scoring.coverage import Coverage
-from likewise.scoring.model import Model
-from likewise.scoring.word_vectors import WordVectorModel
+from likewise.scoring.model import Model, judge
+from likewise.scoring.word_vectors import WordVectorScorer
 from likewise.text.recipes import PAPER_RECIPES, RECIPES, SIF
 from likewise.text.tagging import tag, tagger
 
@@ -26,11 +25,14 @@ _EXAMPLES = 5
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    model: WordVectorModel
+    model: Model
     result: Agreement
     scores: NDArray[np.float32]  # Of the pairs that have a gold label.
     blank: int
-    coverage: Coverage
+
+    @property
+    def unknown_share(self) -> float:
+        return self.model.totals.tally.unknown_share
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,7 @@ class Ablation:
             },
             "effects": effects,
             "from_best": [comparison.to_dict() for comparison in self.from_best],
-            "unknown_share": {name: run.coverage.share for name, run in self.runs.items()},
+            "unknown_share": {name: run.unknown_share for name, run in self.runs.items()},
             "blank_pairs": {name: run.blank for name, run in self.runs.items()},
         }
 
@@ -97,19 +99,19 @@ class Ablation:
         return helped[gains[helped] > 0].tolist(), hurt[gains[hurt] < 0].tolist()
 
 
-def word_vectors(model: Model) -> WordVectorModel:
+def word_vectors(model: Model) -> WordVectorScorer:
     """Refuses, before any work, what cannot run the study."""
-    if not isinstance(model, WordVectorModel):
+    if not isinstance(model.scorer, WordVectorScorer):
         raise InputError(
             f"the paper's runs need word vectors, which {model.name} is not. Give --model a "
             "folder from likewise train, or a word2vec, GloVe or fastText .vec file."
         )
     tagger()
-    return model
+    return model.scorer
 
 
 def ablate(
-    model: WordVectorModel,
+    vectors: WordVectorScorer,
     lefts: list[str],
     rights: list[str],
     gold: Gold,
@@ -118,7 +120,7 @@ def ablate(
 ) -> Ablation:
     check_counts(lefts, rights, gold)
     tag_once = cache(tag)
-    models = [model._following(recipe, tag_once) for recipe in RECIPES.values()]
+    models = [Model(vectors.following(recipe, tag_once)) for recipe in RECIPES.values()]
     labelled = [lefts[row] for row in gold.rows], [rights[row] for row in gold.rows]
     scores, blank = _scores(models, *labelled, advance)
     runs = {}
@@ -126,7 +128,7 @@ def ablate(
         for_all = np.full(gold.count, np.nan)
         for_all[gold.rows] = row
         result = agreement(lefts, rights, gold, for_all, one.signature, seed)
-        runs[name] = Run(one, result, row, int(blanks.sum()), replace(one._coverage))
+        runs[name] = Run(one, result, row, int(blanks.sum()))
     resampled = dict(zip(runs, resampled_pearsons(scores, gold.values, seed), strict=True))
 
     def change(pairs: Sequence[tuple[str, str]]) -> Difference | None:
@@ -144,7 +146,7 @@ def ablate(
 
 
 def _scores(
-    models: list[WordVectorModel],
+    models: list[Model],
     lefts: list[str],
     rights: list[str],
     advance: Callable[[int], None],
@@ -154,7 +156,7 @@ def _scores(
     for start in range(0, len(lefts), _BLOCK_PAIRS):
         block = slice(start, min(start + _BLOCK_PAIRS, len(lefts)))
         for run, model in enumerate(models):
-            verdicts = model._judge(lefts[block], rights[block])
+            verdicts = judge(model, lefts[block], rights[block])
             scores[run, block], blank[run, block] = verdicts.scores, verdicts.blank
         advance(block.stop)
     return scores, blank

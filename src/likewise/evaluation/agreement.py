@@ -1,6 +1,5 @@
 """How well scores agree with gold labels."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -22,8 +21,7 @@ from likewise.evaluation.statistics import (
     pearson,
     spearman,
 )
-from likewise.scoring.loading import resolve
-from likewise.scoring.model import Model
+from likewise.scoring.loading import ModelChoice, as_model
 from likewise.text.columns import as_list
 
 WORST_PAIRS = 10
@@ -75,7 +73,7 @@ def evaluate(
     rights: Iterable[Any],
     gold: Iterable[Any],
     *,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
     predictions: Iterable[float] | None = None,
     scale: Scale | None = None,
     seed: int = 0,
@@ -88,7 +86,7 @@ def evaluate(
     lefts, rights, labels = as_list(lefts), as_list(rights), as_gold(gold, scale)
     check_counts(lefts, rights, labels)
     if predictions is None:
-        scorer = resolve(model)
+        scorer = as_model(model)
         return agreement(lefts, rights, labels, scorer.score(lefts, rights), scorer.signature, seed)
     if model is not None:
         raise InputError("got both a model and predictions. Pass the one to be measured.")

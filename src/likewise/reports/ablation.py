@@ -76,10 +76,10 @@ def _runs_table(study: Ablation) -> Rows:
         if not recipe.no_stop_words:
             both = study.runs[recipe.name], study.runs[f"{recipe.name}-nostop"]
             steps = ("yes" if taken else "no" for taken in (recipe.content_words, recipe.lemmas))
-            shares = " / ".join(f"{run.coverage.share:.1%}" for run in both)
+            shares = " / ".join(f"{run.unknown_share:.1%}" for run in both)
             rows.append([recipe.name, *steps, *map(_pearson, both), shares])
     sif = study.runs[SIF.name]
-    return [*rows, [SIF.name, "no", "no", _pearson(sif), "", f"{sif.coverage.share:.1%}"]]
+    return [*rows, [SIF.name, "no", "no", _pearson(sif), "", f"{sif.unknown_share:.1%}"]]
 
 
 def _best_title(study: Ablation) -> str:
@@ -172,7 +172,7 @@ def _examples(study: Ablation, effect: Effect) -> dict[str, Any]:
             "row": study.gold.rows[pair] + 1,
             "gold": f"{gold:.2f}" if study.gold.scale else ("no", "yes")[int(gold)],
             "scores": [f"{run.scores[pair]:.2f}" for run in (before, after)],
-            "texts": [(text, " ".join(after.model._steps(text)[-1][1])) for text in texts],
+            "texts": [(text, " ".join(after.model.scorer.steps(text)[-1][1])) for text in texts],
         }
 
     helped, hurt = ([described(pair) for pair in pairs] for pairs in study.most_changed(alone))

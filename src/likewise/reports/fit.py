@@ -17,7 +17,8 @@ _LABELS = {
 }
 
 
-def summary(fit: Fit, gold: Gold, folder: Path) -> str:
+def summary(fit: Fit, folder: Path) -> str:
+    gold = fit.gold
     unscored = gold.count - fit.pairs
     left_out = f" ({unscored:,} more have no label)" if unscored else ""
     lines = [

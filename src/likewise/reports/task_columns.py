@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +32,7 @@ def conflict_words(
 
     @lru_cache(4_096)
     def words(left: str, right: str) -> list[str]:
-        return [str(conflict) for conflict in model._explain(left, right).conflicts]
+        return [str(conflict) for conflict in model.explain(left, right).conflicts]
 
     rows = np.flatnonzero(has_conflict)
     columns = [
@@ -46,15 +46,37 @@ def conflict_words(
     return pa.array(cells, pa.large_string())
 
 
-def dedupe_columns(
-    duplicate_of: Rows, scores: NDArray[np.float32], conflicts: Column, review_with: Rows
-) -> dict[str, Any]:
-    return {
-        "duplicate_of": row_numbers(duplicate_of),
-        "score": scores,
-        "conflicts": conflicts,
-        "review_with": row_numbers(review_with),
+class Marks(NamedTuple):
+    """What dedupe found for some rows."""
+
+    duplicate_of: Rows
+    review_with: Rows
+    scores: NDArray[np.float32]
+    has_conflict: NDArray[np.bool_]
+
+
+def marked_table(
+    model: Model,
+    table: pa.Table,
+    own: Sequence[Column],
+    others: Sequence[Column],
+    partners: Rows,
+    marks: Marks,
+    drop: bool,
+) -> pa.Table:
+    """Every row with dedupe's columns or, with `drop`, the kept rows as they are.
+
+    `own` are the rows' texts. The row that each is to be reviewed with is `partners` of `others`.
+    """
+    if drop:
+        return table.filter(marks.duplicate_of == NONE)
+    columns = {
+        "duplicate_of": row_numbers(marks.duplicate_of),
+        "score": marks.scores,
+        "conflicts": conflict_words(model, own, others, partners, marks.has_conflict),
+        "review_with": row_numbers(marks.review_with),
     }
+    return add_columns(table, columns)
 
 
 def hit_columns(model: Model, query: str, hits: Hits) -> dict[str, Any]:
@@ -68,7 +90,7 @@ def hit_columns(model: Model, query: str, hits: Hits) -> dict[str, Any]:
 
 
 def leak_columns(model: Model, test: Column, leaks: Leaks) -> dict[str, Any]:
-    trains = as_column(leaks._closest.texts)
+    trains = as_column(leaks.closest.texts)
     conflicts = conflict_words(model, [test], [trains], np.arange(len(test)), leaks.conflicts != "")
     return {
         "train_row": row_numbers(leaks.train_index),

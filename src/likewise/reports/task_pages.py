@@ -17,7 +17,7 @@ from likewise.text.columns import Column, as_column
 
 
 def dedupe_page(name: str, model: Model, fields: Sequence[Column], found: Duplicates) -> str:
-    pairs = found._evidence.pairs
+    pairs = found.evidence.pairs
     pairs = pairs.where(best_of_each(pairs.lefts, [-pairs.scores, pairs.differences]))
     highest = np.minimum(pairs.scores, thresholds.highest_min_score(pairs.differences))
     highest[pairs.conflicts != 0] = -1
@@ -41,7 +41,7 @@ def dedupe_page(name: str, model: Model, fields: Sequence[Column], found: Duplic
         fields, fields, pairs.lefts, pairs.rights, pairs.rights, pairs.scores, highest
     )
     groups = largest_groups(found.duplicate_of, found.duplicate_of, fields, fields)
-    count_at = found._evidence.removed_at
+    count_at = found.evidence.removed_at
     rows = np.flatnonzero(found.conflicts != "")
     partners, scores = found.review_with[rows], found.scores[rows]
     conflicting = Compared(fields, fields, rows, partners, partners, scores, scores)
@@ -77,7 +77,7 @@ def match_page(
 
 
 def leaks_page(name: str, model: Model, test: Column, found: Leaks) -> str:
-    closest = found._closest
+    closest = found.closest
     trains, closeness = as_column(closest.texts), np.minimum(closest.closeness, 5)
     rows = np.flatnonzero(closest.trains != NONE)
     wording = Wording(

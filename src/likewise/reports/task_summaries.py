@@ -19,7 +19,7 @@ def dedupe_summary(found: Duplicates) -> str:
         f"{counted(rows - kept, 'duplicate')} in {counted(rows, 'row')} at --min-score "
         f"{found.min_score:g}. Kept: {kept:,}, of which {doubtful:,} to review.\n"
         f"Rows that other thresholds would remove: "
-        f"{_others(found._evidence.removed_at, found.min_score, lowest)}."
+        f"{_others(found.evidence.removed_at, found.min_score, lowest)}."
     )
 
 

@@ -135,7 +135,7 @@ def _some_pairs(model: Model, compared: Compared) -> list[dict[str, Any]]:
 def _pair(model: Model, compared: Compared, at: int) -> dict[str, Any]:
     left, right = int(compared.lefts[at]), int(compared.rights[at])
     explained = [
-        model._explain(lefts[left].as_py(), rights[right].as_py())
+        model.explain(lefts[left].as_py(), rights[right].as_py())
         for lefts, rights in zip(compared.left_texts, compared.right_texts, strict=True)
     ]
     conflicts = [str(conflict) for one in explained for conflict in one.conflicts]

@@ -1,87 +1,88 @@
-"""Models whose score is a straight-line map of the cosine."""
+"""Scorers whose score is a straight-line map of the cosine."""
 
-import copy
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.scoring.explanation import Explanation
-from likewise.scoring.model import Embedded, Model, Verdicts
+from likewise.scoring.scorer import Embedded, Rows, Scorer, Vectors, Verdicts, saved_threshold
+from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Texts, as_column
-from likewise.vectors.folder import Folder
 
+UNFITTED = (5.0, 0.0)
 _BLOCK_PAIRS = 16_384
 
+# The unit vectors of a block of pairs' left texts and right texts.
+Sides = Callable[[slice], tuple[Vectors, Vectors, Tally]]
 
-class CosineModel(Model):
-    """score = slope * cosine + intercept, kept within 0 and 5. A subclass embeds and saves."""
 
-    _line: tuple[float, float] = (5.0, 0.0)
+class CosineScorer(Scorer):
+    """score = slope * cosine + intercept, kept within 0 and 5.
 
-    def _judge(self, lefts: Texts, rights: Texts) -> Verdicts:
-        return self._verdicts(*self._text_cosines(lefts, rights))
+    A subclass gives `embed` and `contents`, with the `line` among its settings.
+    """
 
-    def _judge_rows(
-        self,
-        left: Embedded,
-        right: Embedded,
-        left_rows: NDArray[np.integer],
-        right_rows: NDArray[np.integer],
-    ) -> Verdicts:
-        def vectors(block: slice) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-            return left.vectors[left_rows[block]], right.vectors[right_rows[block]]
+    line: tuple[float, float] = UNFITTED
 
-        return self._verdicts(*_cosines(vectors, len(left_rows)))
+    def judge(self, lefts: Texts, rights: Texts) -> tuple[Verdicts, Tally]:
+        cosines, blank, tally = self._text_cosines(lefts, rights)
+        return self._verdicts(cosines, blank), tally
 
-    def _explain(self, left: str, right: str) -> Explanation:
-        cosines, blank = self._text_cosines([left], [right])
+    def judge_rows(
+        self, left: Embedded, right: Embedded, lefts: Rows, rights: Rows
+    ) -> tuple[Verdicts, Tally]:
+        def sides(block: slice) -> tuple[Vectors, Vectors, Tally]:
+            return left.vectors[lefts[block]], right.vectors[rights[block]], ALL_READ
+
+        cosines, blank, _ = _cosines(sides, len(lefts))
+        return self._verdicts(cosines, blank), ALL_READ
+
+    def explain(self, left: str, right: str) -> tuple[Explanation, Tally]:
+        cosines, blank, tally = self._text_cosines([left], [right])
         score = self._verdicts(cosines, blank).scores[0]
-        return Explanation(left, right, float(score), float(cosines[0]))
+        return Explanation(left, right, float(score), float(cosines[0])), tally
 
-    def _signals(self, lefts: Texts, rights: Texts) -> NDArray[np.float32]:
+    def signals(self, lefts: Texts, rights: Texts) -> NDArray[np.float32]:
         return self._text_cosines(lefts, rights)[0][:, None]
 
-    def _scale(self) -> NDArray[np.float32]:
-        return np.array(self._line, np.float32)
+    def scale(self) -> NDArray[np.float32]:
+        return np.array(self.line, np.float32)
 
-    def _rescaled(self, scale: NDArray[np.float32], threshold: float | None) -> Model:
-        model = copy.copy(self)
-        model._line, model.threshold = (float(scale[0]), float(scale[1])), threshold
-        return model
+    def _set_scale(self, scale: NDArray[np.float32]) -> None:
+        self.line = (float(scale[0]), float(scale[1]))
 
-    def _calibration(self) -> dict[str, Any]:
-        """The settings that `_save` stores, and `_restore_calibration` reads."""
-        return {"line": list(self._line), "threshold": self.threshold}
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        """Take the line and the threshold from a folder that is being opened."""
+        slope, intercept = map(float, settings.get("line", self.line))
+        self.line, self.threshold = (slope, intercept), saved_threshold(settings)
 
-    def _restore_calibration(self, folder: Folder) -> None:
-        slope, intercept = map(float, folder.settings.get("line", self._line))
-        threshold = folder.settings.get("threshold")
-        self._line = (slope, intercept)
-        self.threshold = None if threshold is None else float(threshold)
+    def _embed_sides(self, lefts: Texts, rights: Texts) -> tuple[Vectors, Vectors, Tally]:
+        (left, tally), (right, more) = self.embed(lefts), self.embed(rights)
+        return left, right, tally + more
 
     def _text_cosines(
         self, lefts: Texts, rights: Texts
-    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    ) -> tuple[NDArray[np.float32], NDArray[np.bool_], Tally]:
         if len(lefts) > _BLOCK_PAIRS:  # So that an error names the position in the whole list.
             lefts, rights = as_column(lefts), as_column(rights)
-        return _cosines(
-            lambda block: (self._embed(lefts[block]), self._embed(rights[block])), len(lefts)
-        )
+        return _cosines(lambda block: self._embed_sides(lefts[block], rights[block]), len(lefts))
 
     def _verdicts(self, cosines: NDArray[np.float32], blank: NDArray[np.bool_]) -> Verdicts:
-        slope, intercept = self._line
+        slope, intercept = self.line
         scores = np.where(blank, 0, np.clip(slope * cosines + intercept, 0, 5)).astype(np.float32)
         return Verdicts(scores, np.zeros(len(scores), np.uint8), np.zeros_like(scores), blank)
 
 
-def _cosines(vectors: Any, count: int) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-    """Row-by-row cosines of the unit vectors that `vectors(block)` gives, and the blank pairs."""
-    cosines, blank = np.empty(count, np.float32), np.empty(count, np.bool_)
+def _cosines(sides: Sides, count: int) -> tuple[NDArray[np.float32], NDArray[np.bool_], Tally]:
+    """Row-by-row cosines, and which pairs have a blank text."""
+    cosines, blank, total = np.empty(count, np.float32), np.empty(count, np.bool_), ALL_READ
     for start in range(0, count, _BLOCK_PAIRS):
         block = slice(start, start + _BLOCK_PAIRS)
-        left, right = vectors(block)
+        left, right, tally = sides(block)
         blank[block] = ~(left.any(axis=1) & right.any(axis=1))
         equal = (left == right).all(axis=1) & ~blank[block]
         cosines[block] = np.where(equal, 1, (left * right).sum(axis=1))
-    return cosines, blank
+        total += tally
+    return cosines, blank, total

@@ -1,15 +1,15 @@
-"""Finds out what kind of model a name stands for, and opens it."""
+"""Opens a model."""
 
 import os
-import re
 from functools import cache
-from pathlib import Path
+from typing import TypeAlias
 
 from likewise.errors import InputError
+from likewise.scoring.kinds import open_scorer, origin_of
 from likewise.scoring.model import Model
-from likewise.vectors.folder import SETTINGS_FILE, Folder, damaged, read_folder
 
-BUNDLED = Path(__file__).parent.parent / "bundled"
+# What a public function's `model=` takes.
+ModelChoice: TypeAlias = Model | str | os.PathLike[str] | None
 
 
 def load(model: str | os.PathLike[str] | None = None, *, recipe: str | None = None) -> Model:
@@ -19,33 +19,10 @@ def load(model: str | os.PathLike[str] | None = None, *, recipe: str | None = No
     """
     if not isinstance(model, str | os.PathLike | None):
         raise InputError(f"cannot load {model!r}. Give a model's path or name, or nothing.")
-    path = BUNDLED if model is None else Path(model).expanduser()
-    if (path / SETTINGS_FILE).is_file():
-        opened = _open_folder(read_folder(path), recipe)
-    elif path.is_file():
-        from likewise.scoring.word_vectors import open_vector_file
-
-        opened = open_vector_file(path, recipe)
-    elif path.is_dir() or (isinstance(model, str) and _is_hub_name(model)):
-        from likewise.scoring.foreign import open_foreign
-
-        opened = open_foreign(str(path) if path.is_dir() else str(model))
-    else:
-        raise InputError(
-            f"there is no model at {model}. Name a model folder, a file of word vectors, or a "
-            "Hugging Face model as owner/name."
-        )
-    if recipe is not None and opened.recipe is None:
-        raise InputError(
-            f"the recipe {recipe} is for word vectors, which {opened.name} is not. Leave the "
-            "recipe out, or name word vectors as the model."
-        )
-    where = None if model is None else str(path.resolve() if path.exists() else model)
-    opened._source = (where, recipe)
-    return opened
+    return Model(open_scorer(model, recipe), origin_of(model, recipe))
 
 
-def resolve(model: Model | str | os.PathLike[str] | None) -> Model:
+def as_model(model: ModelChoice) -> Model:
     """The model that a function's `model=` argument stands for."""
     if isinstance(model, Model):
         return model
@@ -57,30 +34,6 @@ def _bundled() -> Model:
     return load()
 
 
-def _is_hub_name(name: str) -> bool:
-    """owner/name, unless it looks more like a mistyped path."""
-    shaped = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name)
-    is_file = name.lower().endswith((".txt", ".vec", ".bin", ".gz"))
-    return bool(shaped) and not is_file and not Path(name).parent.is_dir()
-
-
-def _open_folder(folder: Folder, recipe: str | None) -> Model:
-    kind = folder.settings.get("kind")
-    try:
-        if kind == "aligning":
-            from likewise.scoring.aligning.model import AligningModel
-
-            return AligningModel(folder)
-        if kind == "word-vectors":
-            from likewise.scoring.word_vectors import open_vector_folder
-
-            return open_vector_folder(folder, recipe)
-        if kind == "foreign":
-            from likewise.scoring.foreign import open_foreign_folder
-
-            return open_foreign_folder(folder)
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError) as error:
-        raise damaged(folder.path, f"its settings and arrays do not agree ({error})") from error
-    raise damaged(folder.path, f"its kind, {kind!r}, is unknown")
+def resolve(_: None) -> Model:
+    """A pipeline that was saved with likewise-1 as the bundled model opens by calling this."""
+    return _bundled()

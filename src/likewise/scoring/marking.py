@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape
 from itertools import groupby
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from likewise.scoring.explanation import Explanation, Span
+from likewise.scoring.reasons import Reasons, Span
 
 Mark = Literal["plain", "similar", "unmatched", "conflict"]
 Side = Literal["left", "right"]
@@ -23,7 +22,7 @@ _STYLES = {
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def stretches(explanation: "Explanation", side: Side) -> list[Stretch]:
+def stretches(explanation: Reasons, side: Side) -> list[Stretch]:
     """The whole of one text, in order. A conflict's mark wins over the others."""
     text: str = getattr(explanation, side)
     spans = {
@@ -39,7 +38,7 @@ def stretches(explanation: "Explanation", side: Side) -> list[Stretch]:
     return [("".join(character for character, _ in run), mark) for mark, run in runs]
 
 
-def layout(explanation: "Explanation") -> list[Row]:
+def layout(explanation: Reasons) -> list[Row]:
     """All that an explanation says, row by row."""
     rows: list[Row] = [
         ("score", [(f"{_shown_score(explanation)} of 5: {explanation.meaning}", "plain")]),
@@ -62,12 +61,12 @@ def layout(explanation: "Explanation") -> list[Row]:
     return rows + (words or [("cosine", [(f"{explanation.cosine:.3f}", "plain")])])
 
 
-def _shown_score(explanation: "Explanation") -> str:
+def _shown_score(explanation: Reasons) -> str:
     # Rounding must not lift a conflict to 4.
     return f"{min(explanation.score, 3.99 if explanation.conflicts else 5):.2f}"
 
 
-def _listed(spans: "Sequence[Span]", mark: Mark) -> list[Stretch]:
+def _listed(spans: Sequence[Span], mark: Mark) -> list[Stretch]:
     parts: list[Stretch] = []
     for span in spans:
         parts += [(", ", "plain"), (span.text, mark)]

@@ -1,9 +1,10 @@
-"""What every model offers, whatever is inside it."""
+"""The public `Model`, and the calls through which the tasks use one."""
 
-from abc import ABC, abstractmethod
+import os
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,16 @@ from numpy.typing import NDArray
 from likewise._version import __version__
 from likewise.errors import InputError
 from likewise.scoring.explanation import Explanation
-from likewise.text.columns import Column, Texts, as_list, as_texts
+from likewise.scoring.kinds import Origin
+from likewise.scoring.pickling import Address, Parcel, pack
+from likewise.scoring.scorer import Embedded, Rows, Scorer, Vectors, Verdicts
+from likewise.scoring.tally import Tally, Totals
+from likewise.text.columns import Column, Texts, as_column, as_list, as_texts, utf8
+
+if TYPE_CHECKING:
+    from likewise.scoring.results import Judgements
+
+Found = TypeVar("Found")
 
 # The options of sentence-transformers' `encode` that change the shape or type of its result.
 _USUAL_RESULT = {
@@ -20,39 +30,25 @@ _USUAL_RESULT = {
     "precision": "float32",
     "truncate_dim": None,
 }
+# Fewer words than this say too little about the vectors for a library call to warn of.
+_TELLING_WORDS = 100
+_MOST_MATRIX_PAIRS = 10**9
+_BLOCK_PAIRS, _BLOCK_BYTES = 1 << 16, 1 << 26
+_MODELS_KEPT = 4
 
 
-class Verdicts(NamedTuple):
-    """What a model found in each pair."""
-
-    scores: NDArray[np.float32]
-    conflicts: NDArray[np.uint8]  # Bit i stands for CONFLICT_KINDS[i].
-    # The weight of what the texts do not share, in ordinary content words, on the side that has
-    # more of it. Unlike the score, it does not shrink as shared text grows. 0 if unknown.
-    differences: NDArray[np.float32]
-    blank: NDArray[np.bool_]  # One of the texts has nothing that the model can read.
-
-
-class Embedded(NamedTuple):
-    """Texts and their embeddings, so that a slow model need not read them twice."""
-
-    texts: Column
-    vectors: NDArray[np.float32]
-
-
-class Model(ABC):
+class Model:
     """Scores, embeds and explains. Get one from `likewise.load`.
 
-    Members with a leading underscore are for the rest of likewise, not for users.
+    `scorer` and `totals` are for the rest of likewise, not for users.
     """
 
-    name: str
-    dimensions: int
-    recipe: str | None = None
-    threshold: float | None = None  # Set by `likewise fit`.
-    # The arguments with which `load` gives this model in another process.
-    _source: tuple[str | None, str | None]
-    _parcel: Any  # Its files, once it has been sent to another process.
+    def __init__(self, scorer: Scorer, origin: Origin | None = None) -> None:
+        self.name, self.dimensions = scorer.name, scorer.dimensions
+        self.recipe, self.threshold = scorer.recipe, scorer.threshold
+        self.scorer, self.totals = scorer, Totals(scorer.name, scorer.token_limit)
+        self._origin = origin
+        self._packed: Parcel | Address | None = None
 
     @property
     def signature(self) -> str:
@@ -66,23 +62,54 @@ class Model(ABC):
     def score(self, left: Any, right: Any) -> Any:
         """How alike two texts are, from 0 to 5; or two equally long lists, row by row."""
         if _is_one(left) and _is_one(right):
-            return self._score_one(left, right)
+            return self._told(self.scorer.score_one(left, right))
         if _is_one(left) or _is_one(right):
             raise InputError(
                 "got one text and a list. Pass two texts or two lists; to compare one text with "
                 "many, use likewise.Index."
             )
-        lefts, rights = as_texts(left), as_texts(right)
-        if len(lefts) != len(rights):
+        return self._told(self.scorer.judge(*_paired(left, right))).scores
+
+    def judge(self, lefts: Iterable[Any], rights: Iterable[Any]) -> "Judgements":
+        """The `scores` and `conflicts` of two equally long lists, row by row."""
+        from likewise.scoring.results import Judgements, kind_names
+
+        verdicts = self._told(self.scorer.judge(*_paired(lefts, rights)))
+        return Judgements(verdicts.scores, kind_names(verdicts.conflicts))
+
+    def matrix(
+        self, lefts: Iterable[Any], rights: Iterable[Any] | None = None
+    ) -> NDArray[np.float32]:
+        """Every pair's score: a row for each left text, and a column for each right one.
+
+        Without `rights`, the texts are scored against each other.
+        """
+        sides = [as_column(texts) for texts in ([lefts] if rights is None else [lefts, rights])]
+        height, width = len(sides[0]), len(sides[-1])
+        if height * width > _MOST_MATRIX_PAIRS:
             raise InputError(
-                f"got {len(lefts):,} left texts but {len(rights):,} right texts. Pass one of "
-                "each for every pair."
+                f"{height:,} by {width:,} texts are over {_MOST_MATRIX_PAIRS:,} pairs. For the "
+                "closest pairs alone, use likewise.match or likewise.dedupe."
             )
-        return self._judge(lefts, rights).scores
+        embedded = [
+            Embedded(side, self._told(self.scorer.embed_for_search(side))) for side in sides
+        ]
+        longest = max(int(np.diff(utf8(side).offsets).max(initial=1)) for side in sides)
+        step = min(max(_BLOCK_BYTES // longest, 1), _BLOCK_PAIRS)
+        scores = np.empty((height, width), np.float32)
+        for start in range(0, scores.size, step):
+            rows, columns = np.divmod(np.arange(start, min(start + step, scores.size)), width)
+            if rights is None:
+                rows, columns = rows[rows <= columns], columns[rows <= columns]
+            found = judge_rows(self, embedded[0], embedded[-1], rows, columns).scores
+            scores[rows, columns] = found
+            if rights is None:
+                scores[columns, rows] = found
+        return scores
 
     def embed(self, texts: Iterable[Any]) -> NDArray[np.float32]:
         """One row of length 1 for each text; zeros for a blank text."""
-        return self._embed(as_texts(texts))
+        return self._told(self.scorer.embed(as_texts(texts)))
 
     def encode(self, inputs: str | Iterable[Any], **hints: Any) -> NDArray[np.float32]:
         """`embed` as SemHash, BERTopic and their kind call it. One text gives one vector.
@@ -102,68 +129,71 @@ class Model(ABC):
         """The score of one pair, with the words that match, are left over, or conflict."""
         if not (_is_one(left) and _is_one(right)):
             raise InputError("explain takes two texts, not lists. Call it once for each pair.")
-        return self._explain(*as_list([left, right]))
+        return _counted(self, self.scorer.explain(*as_list([left, right])))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a model folder, whole or not at all, that `likewise.load` opens anywhere."""
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"cannot save to {path!r}. Give the path of a folder.")
+        self.scorer.save(Path(path).expanduser())
 
     def __repr__(self) -> str:
         return f"<likewise.Model {self.signature}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from likewise.scoring.sending import reduce_model
-
-        return reduce_model(self)
+        self._packed = self._packed or pack(self.scorer, self._origin)
+        return unpack, (self._packed,)
 
     def __copy__(self) -> "Model":
-        """A copy is made in order to be changed, so it forgets where the original is kept."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        vars(twin).pop("_source", None)
-        vars(twin).pop("_parcel", None)
+        twin = object.__new__(Model)
+        vars(twin).update(vars(self), totals=Totals(self.name, self.scorer.token_limit))
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Model":
         return self  # A model never changes.
 
-    def _score_one(self, left: str, right: str) -> float:
-        return float(self._judge([left], [right]).scores[0])
+    def _told(self, result: tuple[Found, Tally]) -> Found:
+        found = _counted(self, result)
+        if result[1].words:
+            self.totals.warn_of_unknown(_TELLING_WORDS)
+        return found
 
-    def _embed_for_search(self, texts: Texts) -> NDArray[np.float32]:
-        """Vectors whose cosine proposes the pairs that may score high."""
-        return self._embed(texts)
 
-    def _judge_rows(
-        self,
-        left: Embedded,
-        right: Embedded,
-        left_rows: NDArray[np.integer],
-        right_rows: NDArray[np.integer],
-    ) -> Verdicts:
-        """`_judge` for chosen rows of two collections."""
-        return self._judge(left.texts.take(left_rows), right.texts.take(right_rows))
+# Pipelines saved with joblib name this function, so it must stay where it is.
+@lru_cache(_MODELS_KEPT)
+def unpack(packed: Parcel | Address) -> Model:
+    model = Model(packed.open())
+    model._packed = packed
+    return model
 
-    @abstractmethod
-    def _embed(self, texts: Texts) -> NDArray[np.float32]: ...
 
-    @abstractmethod
-    def _judge(self, lefts: Texts, rights: Texts) -> Verdicts: ...
+def judge(model: Model, lefts: Texts, rights: Texts) -> Verdicts:
+    return _counted(model, model.scorer.judge(lefts, rights))
 
-    @abstractmethod
-    def _explain(self, left: str, right: str) -> Explanation: ...
 
-    @abstractmethod
-    def _signals(self, lefts: Texts, rights: Texts) -> NDArray[np.float32]:
-        """For each pair, the values whose weighted sum is the score before it is bounded."""
+def judge_rows(
+    model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: Rows
+) -> Verdicts:
+    return _counted(model, model.scorer.judge_rows(left, right, lefts, rights))
 
-    @abstractmethod
-    def _scale(self) -> NDArray[np.float32]:
-        """The weights of that sum, and then its constant."""
 
-    @abstractmethod
-    def _rescaled(self, scale: NDArray[np.float32], threshold: float | None) -> "Model":
-        """A copy with another `_scale`."""
+def embed_for_search(model: Model, texts: Column) -> Vectors:
+    return _counted(model, model.scorer.embed_for_search(texts))
 
-    @abstractmethod
-    def _save(self, path: Path, notes: dict[str, Any]) -> None:
-        """Write a self-contained model folder, with `notes` added to its settings."""
+
+def _counted(model: Model, result: tuple[Found, Tally]) -> Found:
+    model.totals.add(result[1])
+    return result[0]
+
+
+def _paired(lefts: Iterable[Any], rights: Iterable[Any]) -> tuple[Texts, Texts]:
+    left, right = as_texts(lefts), as_texts(rights)
+    if len(left) != len(right):
+        raise InputError(
+            f"got {len(left):,} left texts but {len(right):,} right texts. Pass one of each for "
+            "every pair."
+        )
+    return left, right
 
 
 def _is_one(text: Any) -> bool:

@@ -8,19 +8,17 @@ import json
 import re
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError, require
 from likewise.scoring.model import Model
+from likewise.scoring.word_vectors import WordVectorScorer
 from likewise.text.recipes import stop_words
-from likewise.text.tokens import _token, is_word
-from likewise.vectors.folder import _replacing
-
-if TYPE_CHECKING:
-    from likewise.scoring.word_vectors import WordVectorModel
+from likewise.text.tokens import is_word, token_pattern
+from likewise.vectors.folder import replacing
 
 _UNKNOWN = "[UNK]"
 _MODULES = [
@@ -47,10 +45,10 @@ def export_model2vec(model: Model, path: Path) -> None:
 
     library = require("tokenizers", "models")
     _check_destination(path)
-    if hasattr(model, "_piece_vectors"):
-        tokenizer, vectors = _from_pieces(library, *model._piece_vectors())
-    elif hasattr(model, "_word_vectors"):
-        tokenizer, vectors = _from_words(library, model)  # type: ignore[arg-type]
+    if pieces := model.scorer.piece_vectors():
+        tokenizer, vectors = _from_pieces(library, *pieces)
+    elif isinstance(model.scorer, WordVectorScorer):
+        tokenizer, vectors = _from_words(library, model.scorer)
     else:
         raise InputError(
             f"{model.name} is another library's model, with no table of ours to export. Name word "
@@ -58,7 +56,7 @@ def export_model2vec(model: Model, path: Path) -> None:
         )
     config = {"model_type": "model2vec", "architectures": ["StaticModel"], "normalize": True}
     config |= {"hidden_dim": vectors.shape[1], "max_length": None, "exported_from": model.signature}
-    with _replacing(path.resolve()) as draft:
+    with replacing(path.resolve()) as draft:
         tokenizer.save(str(draft / "tokenizer.json"), pretty=False)
         for name, settings in (("config.json", config), ("modules.json", _MODULES)):
             (draft / name).write_text(json.dumps(settings, indent=2) + "\n", "utf-8")
@@ -104,29 +102,29 @@ def _from_pieces(
     return tokenizer, table
 
 
-def _from_words(library: Any, model: "WordVectorModel") -> tuple[Any, NDArray[np.float32]]:
-    recipe = model._recipe
+def _from_words(library: Any, model: WordVectorScorer) -> tuple[Any, NDArray[np.float32]]:
+    recipe = model.reading
     if recipe.needs_tagger:
         raise InputError(
             f"the recipe {recipe.name} needs a tagger, which the Model2Vec format cannot hold. "
             "Export the vectors that this model was fitted from."
         )
     # Keys of several words are left out, since no tokenizer of this format would find them.
-    words = [word for word in model._word_vectors()[0] if is_word(word) and " " not in word]
+    words = [word for word in model.word_vectors().keys if is_word(word) and " " not in word]
     if recipe.no_stop_words:
         words = [word for word in words if word.lower() not in stop_words()]
     if not words:
         raise InputError(f"{model.name} has no single words to export. Name other vectors.")
     # With any case allowed, a word's commonest spelling stands for all of them.
     spellings = {word.lower() if recipe.any_case else word: word for word in reversed(words)}
-    vectors = model._sums([[word] for word in spellings.values()])
+    vectors, _ = model.sums([[word] for word in spellings.values()])
     vocabulary, table = _with_unknown(list(spellings)[::-1], vectors[::-1])
     tokenizer = library.Tokenizer(library.models.WordLevel(vocabulary, unk_token=_UNKNOWN))
     steps = library.normalizers
     lowering = [steps.Lowercase()] if recipe.any_case else []
     quotes = [steps.Replace(library.Regex(f"[{a}]"), b) for a, b in (("‘’", "'"), ("“”", '"'))]
     tokenizer.normalizer = steps.Sequence([steps.NFC(), *quotes, *lowering])
-    tokenizer.pre_tokenizer = _matches(library, "(?x)" + _token(r"\w").pattern)
+    tokenizer.pre_tokenizer = _matches(library, "(?x)" + token_pattern(r"\w").pattern)
     return tokenizer, table
 
 

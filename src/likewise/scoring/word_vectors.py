@@ -1,49 +1,46 @@
 """The paper's model: a text is the sum of its words' vectors. See docs/paper.md."""
 
-import copy
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import warn
-from likewise.scoring.cosine import CosineModel
-from likewise.scoring.coverage import Coverage
+from likewise.scoring.cosine import UNFITTED, CosineScorer
+from likewise.scoring.scorer import Contents, Table, Vectors
+from likewise.scoring.tally import Tally
 from likewise.text.columns import Texts, as_list
 from likewise.text.recipes import SIF, Recipe, Tagger, find_recipe
 from likewise.text.tagging import tag, tagger
 from likewise.text.tokens import is_word
-from likewise.vectors.folder import Folder, write_folder
+from likewise.vectors.folder import Folder
 from likewise.vectors.keys import ABSENT
 from likewise.vectors.lexicon import Lexicon
 from likewise.vectors.reading import read_vector_file
 from likewise.vectors.word_table import FOLDER_KIND, WordTable, table_in, unpacked_words
 
 _BLOCK_TEXTS = 8192
-# Fewer words than this say too little about the vectors for a library call to warn of.
-_TELLING_WORDS = 100
 
 
-def open_vector_file(path: Path, recipe: str | None) -> "WordVectorModel":
+def open_vector_file(path: Path, recipe: str | None) -> "WordVectorScorer":
     chosen = _usable(recipe or SIF.name)  # Before the wait for a large file.
     table = read_vector_file(path)
     checksum = zlib.crc32(table.vectors.data, zlib.crc32(table.words.data.data))
-    return WordVectorModel(f"{path.name}@{checksum:08x}", table, chosen)
+    return WordVectorScorer(f"{path.name}@{checksum:08x}", table, chosen)
 
 
-def open_vector_folder(folder: Folder, recipe: str | None) -> "WordVectorModel":
+def open_folder(folder: Folder, recipe: str | None) -> "WordVectorScorer":
     settings = folder.settings
     saved = settings.get("recipe", SIF.name)
     name = settings.get("name") or f"{folder.path.resolve().name}@{settings['checksum']}"
-    model = WordVectorModel(name, table_in(folder), _usable(recipe or saved))
+    model = WordVectorScorer(name, table_in(folder), _usable(recipe or saved))
     model._training = settings.get("training")
-    model._restore_calibration(folder)
-    if model.recipe != saved and (model._line, model.threshold) != (CosineModel._line, None):
+    model.restore(settings)
+    if model.recipe != saved and (model.line, model.threshold) != (UNFITTED, None):
         warn(f"{folder.path} was fitted with {saved}, so {model.recipe} keeps the unfitted scale.")
-        return model._following(model._recipe)
+        return model.following(model.reading)
     return model
 
 
@@ -59,7 +56,7 @@ def _words(steps: list[tuple[str, list[str]]]) -> list[str]:
     return list(filter(is_word, steps[-1][1]))
 
 
-class WordVectorModel(CosineModel):
+class WordVectorScorer(CosineScorer):
     _training: dict[str, Any] | None = None
 
     def __init__(self, name: str, table: WordTable, recipe: Recipe) -> None:
@@ -68,58 +65,46 @@ class WordVectorModel(CosineModel):
         self._use(recipe, tag)
 
     def _use(self, recipe: Recipe, tagger: Tagger) -> None:
-        self.recipe, self._recipe, self._tagger = recipe.name, recipe, tagger
-        self._coverage = Coverage()
+        self.recipe, self.reading, self._tagger = recipe.name, recipe, tagger
 
-    def _following(self, recipe: Recipe, tagger: Tagger = tag) -> "WordVectorModel":
+    def following(self, recipe: Recipe, tagger: Tagger = tag) -> Self:
         """The same vectors under another recipe, on the paper's own scale."""
-        model = copy.copy(self)
-        model._line, model.threshold = CosineModel._line, None
-        model._use(recipe, tagger)
-        return model
+        twin = self.rescaled(np.array(UNFITTED, np.float32))
+        twin._use(recipe, tagger)
+        return twin
 
-    def score(self, left: Any, right: Any) -> Any:
-        return self._checking_coverage(super().score(left, right))
-
-    def embed(self, texts: Iterable[Any]) -> NDArray[np.float32]:
-        return self._checking_coverage(super().embed(texts))
-
-    def _checking_coverage(self, result: Any) -> Any:
-        if self._coverage.words >= _TELLING_WORDS:
-            self._coverage.warn_if_high()
-        return result
-
-    def _embed(self, texts: Texts) -> NDArray[np.float32]:
-        texts = as_list(texts)
+    def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
+        texts, total = as_list(texts), Tally()
         units = np.zeros((len(texts), self.dimensions), np.float32)
         for start in range(0, len(texts), _BLOCK_TEXTS):
             block = slice(start, start + _BLOCK_TEXTS)
-            sums = self._sums([_words(self._recipe.steps(t, self._tagger)) for t in texts[block]])
+            sentences = [_words(self.reading.steps(text, self._tagger)) for text in texts[block]]
+            sums, tally = self.sums(sentences)
             lengths = np.sqrt((sums * sums).sum(axis=1, keepdims=True))
             np.divide(sums, lengths, out=units[block], where=lengths > 0)
-        return units
+            total += tally
+        return units, total
 
-    def _sums(self, sentences: list[list[str]]) -> NDArray[np.float32]:
+    def sums(self, sentences: list[list[str]]) -> tuple[NDArray[np.float32], Tally]:
         words = [word for sentence in sentences for word in sentence]
         ends = np.cumsum([0, *map(len, sentences)])
-        rows = self._lexicon.rows(words, ends, any_case=self._recipe.any_case)
-        self._coverage.words += len(words)
-        self._coverage.unknown += int((rows == ABSENT).sum())
+        rows = self._lexicon.rows(words, ends, any_case=self.reading.any_case)
         known = np.flatnonzero(rows >= 0)
-        add = self._lexicon.sif_sums if self._recipe.sif else self._lexicon.sums
-        return add(rows[known], np.searchsorted(known, ends))
+        add = self._lexicon.sif_sums if self.reading.sif else self._lexicon.sums
+        tally = Tally(len(words), int((rows == ABSENT).sum()))
+        return add(rows[known], np.searchsorted(known, ends)), tally
 
-    def _steps(self, text: str) -> list[tuple[str, list[str]]]:
-        """Each step's name and the words after it; last, those that are summed."""
-        steps = self._recipe.steps(text, self._tagger)
+    def steps(self, text: str) -> list[tuple[str, list[str]]]:
+        """The last step gives the words that are summed."""
+        steps = self.reading.steps(text, self._tagger)
         words = _words(steps)
-        rows = self._lexicon.rows(words, np.array([0, len(words)]), self._recipe.any_case)
+        rows = self._lexicon.rows(words, np.array([0, len(words)]), self.reading.any_case)
         return [*steps, ("with a vector", [self._lexicon.word(row) for row in rows[rows >= 0]])]
 
-    def _word_vectors(self) -> tuple[list[str], NDArray[np.float32]]:
-        return unpacked_words(self._table.words), self._table.vectors
+    def word_vectors(self) -> Table:
+        return Table(unpacked_words(self._table.words), self._table.vectors)
 
-    def _save(self, path: Path, notes: dict[str, Any]) -> None:
+    def contents(self) -> Contents:
         settings = {"kind": FOLDER_KIND, "name": self.name, "recipe": self.recipe}
         training = {"training": self._training} if self._training else {}
-        write_folder(path, settings | training | self._calibration() | notes, self._table.arrays())
+        return Contents(settings | training | {"line": list(self.line)}, self._table.arrays())

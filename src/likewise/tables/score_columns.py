@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from likewise.scoring.model import Model
+from likewise.scoring.model import Model, judge
 from likewise.tables.buffers import TEXT
 
 _MOST_CHARACTERS = 2_000  # Of an explaining cell: to be read, and to fit in a workbook.
@@ -15,11 +15,11 @@ def score_columns(
     model: Model, lefts: pa.Array, rights: pa.Array, explain: bool = False
 ) -> tuple[dict[str, Any], int]:
     """The columns, for `add_columns`, and the number of pairs with a blank text."""
-    verdicts = model._judge(lefts, rights)
+    verdicts = judge(model, lefts, rights)
     columns: dict[str, Any] = {"score": verdicts.scores}
     if explain:
         conflicts, unmatched_left, unmatched_right = [], [], []
-        for found in map(model._explain, lefts.to_pylist(), rights.to_pylist()):
+        for found in map(model.explain, lefts.to_pylist(), rights.to_pylist()):
             conflicts.append(_listed(map(str, found.conflicts), "; "))
             unmatched_left.append(_listed((span.text for span in found.unmatched_left), " "))
             unmatched_right.append(_listed((span.text for span in found.unmatched_right), " "))

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.errors import warn
-from likewise.scoring.model import Embedded, Model
+from likewise.scoring.model import Model, embed_for_search
+from likewise.scoring.scorer import Embedded
 from likewise.tasks.candidates.nearest import NONE, Rows, Vectors
 from likewise.text.columns import Column
 
@@ -26,7 +27,7 @@ class Distinct(NamedTuple):
 
 def distinct_texts(model: Model, texts: Column) -> Distinct:
     firsts, numbers = number_rows([texts])
-    vectors = model._embed_for_search(take(texts, firsts))
+    vectors = embed_for_search(model, take(texts, firsts))
     readable = is_readable(vectors)
     firsts, numbers = keep_numbered(firsts, numbers, readable)
     return Distinct(Embedded(take(texts, firsts), keep_vectors(vectors, readable)), firsts, numbers)
@@ -73,6 +74,26 @@ def tidy(texts: Column) -> Column:
     """With one space between words, and one encoding for each letter."""
     words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.utf8_normalize(texts, "NFKD")))
     return pc.binary_join(words, pa.scalar(" ", pa.large_string()))
+
+
+def group_numbers(keys: Sequence[Column]) -> Rows:
+    """For the columns that --group-by names: one number for the rows that are equal in all."""
+    tidied = [tidy(key) for key in keys]
+    for key in tidied:
+        _warn_of_spellings(key)
+    return number_rows(tidied)[1]
+
+
+def _warn_of_spellings(keys: Column) -> None:
+    """Such keys stay apart, since two ids may differ in case alone; but they may be slips."""
+    spellings: dict[str, str] = {}
+    for key in keys.unique().to_pylist():
+        if (other := spellings.setdefault(key.casefold().rstrip("."), key)) != key:
+            warn(
+                f"--group-by takes {other!r} and {key!r} as two groups. If they are one, spell "
+                "them alike."
+            )
+            return
 
 
 def first_equal(texts: Column, among: Column) -> Rows:

@@ -1,6 +1,5 @@
 """Marks the texts that repeat an earlier one."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -13,14 +12,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
-from likewise.scoring.loading import resolve
-from likewise.scoring.model import Embedded, Model
-from likewise.tasks import boilerplate, copies, settling, thresholds
+from likewise.scoring.loading import ModelChoice, as_model
+from likewise.scoring.model import Model, embed_for_search, judge
+from likewise.scoring.results import Result, kind_names
+from likewise.scoring.scorer import Embedded
+from likewise.tasks import boilerplate, copies, resolution, thresholds
 from likewise.tasks.candidates.nearest import NONE, Allowed, Rows
 from likewise.tasks.candidates.search import Candidates, Reach
 from likewise.tasks.pairs import Pairs, join_pairs, pick, verify
-from likewise.tasks.results import Result, kind_names
-from likewise.tasks.settling import Check, Settled
+from likewise.tasks.resolution import Check, Settled
 from likewise.text.columns import Column, as_column
 
 # `python -m benchmarks.dedupe` shows the recall that these give.
@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
     repeats: int  # Rows that are equal to an earlier one, and go at any threshold.
 
     def removed_at(self, min_score: float) -> int:
-        chosen = settling.merges(self.pairs, self.rows, min_score)
+        chosen = resolution.merges(self.pairs, self.rows, min_score)
         return self.repeats + int((chosen != NONE).sum())
 
 
@@ -62,7 +62,7 @@ class Duplicates(Result):
     conflicts: NDArray[np.object_]  # Their kinds, as text.
     review_with: NDArray[np.int64]  # An earlier text that was close but not merged, or -1.
     min_score: float
-    _evidence: Evidence = field(repr=False)
+    evidence: Evidence = field(repr=False)
 
     @property
     def kept(self) -> NDArray[np.bool_]:
@@ -76,7 +76,7 @@ def dedupe(
     min_score: float | None = None,
     exact: bool = False,
     group_by: Iterable[Any] | None = None,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
 ) -> Duplicates:
     """Keep the first of each group of texts that mean the same.
 
@@ -84,7 +84,7 @@ def dedupe(
     a key for each row, only rows with equal keys are compared. `exact` takes candidates from
     every pair's cosine, however many there are.
     """
-    model = resolve(model)
+    model = as_model(model)
     min_score = thresholds.choose_min_score(min_score, model, thresholds.DEDUPE)
     columns = [as_column(column) for column in (texts, *more_texts)]
     keys = [] if group_by is None else [_as_keys(group_by)]
@@ -119,7 +119,7 @@ def find_pairs(
     check = partial(verify_rows, model, fields, fields)
     cuts = range(_BLOCK_PAIRS, len(proposed[0]), _BLOCK_PAIRS)
     scored = map(check, *(np.split(side, cuts) for side in proposed))
-    pairs = join_pairs(settling.worth_keeping(block, min_score) for block in scored)
+    pairs = join_pairs(resolution.worth_keeping(block, min_score) for block in scored)
     return Found(firsts, numbers, pairs), check
 
 
@@ -127,8 +127,8 @@ def decide(found: Found, min_score: float, check: Check) -> Duplicates:
     """Settle the groups. This reads no text and no vector, except through `check`."""
     firsts, numbers, count = found.firsts, found.numbers, len(found.firsts)
     copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
-    pairs = settling.complete(found.pairs, count, min_score, check)
-    settled = _spread(settling.settle(pairs, count, min_score), firsts, numbers, check)
+    pairs = resolution.complete(found.pairs, count, min_score, check)
+    settled = _spread(resolution.settle(pairs, count, min_score), firsts, numbers, check)
     pairs = pairs._replace(lefts=firsts[pairs.lefts], rights=firsts[pairs.rights])
     evidence = Evidence(pairs, len(numbers), int((numbers != NONE).sum()) - count)
     kinds = kind_names(settled.conflicts)
@@ -158,7 +158,7 @@ def embed_fields(
     model: Model, columns: Sequence[Column]
 ) -> tuple[list[Embedded], NDArray[np.bool_]]:
     """Each column embedded, without the rows that are blank in all; and which rows remain."""
-    vectors = [model._embed_for_search(column) for column in columns]
+    vectors = [embed_for_search(model, column) for column in columns]
     readable = reduce(np.logical_or, map(copies.is_readable, vectors))
     fields = [
         Embedded(
@@ -216,14 +216,14 @@ def _verify_bodies(
     Each point that it lacks of 5 counts as a word of difference.
     """
     pairs = verify(model, left, right, lefts, rights)
-    close = np.flatnonzero(settling.can_merge(pairs, _LOWEST_CHECKED) & (pairs.scores < 5))
+    close = np.flatnonzero(resolution.can_merge(pairs, _LOWEST_CHECKED) & (pairs.scores < 5))
     for start in range(0, len(close), _BLOCK_BODIES):
         block = close[start : start + _BLOCK_BODIES]
         block = block[boilerplate.has_several_sentences(left.texts.take(lefts[block]))]
         rows, *bodies = boilerplate.unshared(
             left.texts.take(lefts[block]), right.texts.take(rights[block])
         )
-        verdicts = model._judge(*bodies)
+        verdicts = judge(model, *bodies)
         lacking = np.where(verdicts.blank, 0, 5 - verdicts.scores)
         pairs.differences[block[rows]] = np.maximum(pairs.differences[block[rows]], lacking)
     return pairs
@@ -235,6 +235,8 @@ def _as_keys(keys: Iterable[Any]) -> pa.Array:
         raise InputError(
             f"group_by is a {type(keys).__name__}. Pass one column, with a key for each text."
         )
+    if isinstance(keys, np.ndarray) and keys.ndim == 1 and keys.dtype.kind in "iu":
+        return pa.array(keys)
     if isinstance(keys, pa.Array | pa.ChunkedArray):
         keys = keys.to_pylist()
     seen: dict[Any, int] = {}

@@ -1,6 +1,5 @@
 """Texts that are embedded once and searched many times."""
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
@@ -10,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError, warn
-from likewise.scoring.loading import resolve
-from likewise.scoring.model import Embedded, Model
+from likewise.scoring.loading import ModelChoice, as_model
+from likewise.scoring.model import embed_for_search
+from likewise.scoring.results import Result, kind_names
+from likewise.scoring.scorer import Embedded
 from likewise.tasks import copies, thresholds
 from likewise.tasks.candidates.nearest import NO_FLOOR, NONE, Rows
 from likewise.tasks.candidates.search import Candidates, Reach
 from likewise.tasks.pairs import Pairs, verify
-from likewise.tasks.results import Result, kind_names
 from likewise.text.columns import as_column
 
 # The candidates that get a full score for each query.
@@ -77,10 +77,8 @@ class Ranking(NamedTuple):
 class Index:
     """Embeds texts once, to be asked many times. Blank texts are never found."""
 
-    def __init__(
-        self, texts: Iterable[Any], *, model: Model | str | os.PathLike[str] | None = None
-    ) -> None:
-        self._model, self._texts = resolve(model), as_column(texts)
+    def __init__(self, texts: Iterable[Any], *, model: ModelChoice = None) -> None:
+        self._model, self._texts = as_model(model), as_column(texts)
         embedded, _, numbers = copies.distinct_texts(self._model, self._texts)
         copies.warn_of_blanks(numbers == NONE, "candidates", "left out of the search")
         self._candidates = Candidates(embedded)
@@ -100,7 +98,7 @@ class Index:
             raise InputError("search takes one text. For a list of queries, use likewise.match.")
         top_k, min_score = min(check_top_k(top_k), len(self)), thresholds.check_min_score(min_score)
         texts = as_column([query])
-        vectors = self._model._embed_for_search(texts)
+        vectors = embed_for_search(self._model, texts)
         if not vectors.any():
             warn("the query is blank, so nothing is found.")
         ranking = self._rank(Embedded(texts, vectors), top_k if vectors.any() else 0)

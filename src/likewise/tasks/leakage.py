@@ -1,6 +1,5 @@
 """Finds the test texts that also occur in training data."""
 
-import os
 from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass, field
 from itertools import islice, repeat
@@ -12,15 +11,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.scoring.explanation import Explanation
-from likewise.scoring.loading import resolve
-from likewise.scoring.model import Embedded, Model
+from likewise.scoring.loading import ModelChoice, as_model
+from likewise.scoring.model import Model, embed_for_search, judge
+from likewise.scoring.results import Result, kind_names
+from likewise.scoring.scorer import Embedded
 from likewise.tasks import copies, thresholds
 from likewise.tasks.boilerplate import Boilerplate
 from likewise.tasks.candidates.nearest import NONE, Rows
 from likewise.tasks.candidates.search import Candidates, Reach
 from likewise.tasks.pairs import Pairs, best_of_each, pick, verify
 from likewise.tasks.quotes import Quotes
-from likewise.tasks.results import Result, kind_names
 from likewise.text.columns import Column, as_column, utf8
 
 KINDS = ("exact", "contained", "near")
@@ -58,7 +58,7 @@ class Leaks(Result):
     scores: NDArray[np.float32]  # For "contained", against the quoted part. NaN if clear.
     conflicts: NDArray[np.object_]  # Their kinds, as text.
     min_score: float
-    _closest: Findings = field(repr=False)  # A row for every test text.
+    closest: Findings = field(repr=False)  # A row for every test text.
 
 
 def leaks(
@@ -67,13 +67,13 @@ def leaks(
     min_score: float | None = None,
     *,
     exact: bool = False,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
 ) -> Leaks:
     """Look for each test text in the training texts, which may be a stream of any length.
 
     `exact` takes candidates from every pair's cosine, however many there are.
     """
-    return LeakSearch(resolve(model), as_column(test), min_score, exact).run(_columns(train))
+    return LeakSearch(as_model(model), as_column(test), min_score, exact).run(_columns(train))
 
 
 def _columns(texts: Iterable[Any]) -> Iterator[Column]:
@@ -113,12 +113,12 @@ class LeakSearch:
         self, model: Model, test: Column, min_score: float | None = None, exact: bool = False
     ) -> None:
         self.min_score = thresholds.choose_min_score(min_score, model, thresholds.LEAKS)
-        self._model, self._exact = model, exact
+        self.model, self._exact = model, exact
         firsts, self._numbers = copies.number_rows([test])
         self._texts = texts = copies.take(test, firsts)
         self._boilerplate = Boilerplate(texts)
         bodies = self._boilerplate.strip(texts)
-        self._test = Embedded(bodies, model._embed_for_search(bodies))
+        self._test = Embedded(bodies, embed_for_search(model, bodies))
         self._plain, self._quotes = _plain(texts), Quotes(texts)
         self._body_quotes = Quotes(bodies) if self._boilerplate else None
         self._is_empty = pc.binary_length(self._plain).to_numpy() == 0
@@ -144,7 +144,7 @@ class LeakSearch:
         if self._boilerplate:  # A pair's score is that of the whole texts, as everywhere else.
             near = findings.kinds == NEAR
             tests, trains = self._texts.take(findings.tests[near]), as_column(findings.texts[near])
-            findings.scores[near], findings.conflicts[near], *_ = self._model._judge(tests, trains)
+            findings.scores[near], findings.conflicts[near], *_ = judge(self.model, tests, trains)
         positions = np.full(len(self._plain), NONE)
         positions[findings.tests] = np.arange(len(findings.tests))
         positions = positions[self._numbers]
@@ -173,7 +173,7 @@ class LeakSearch:
         trains = copies.first_equal(_letters(self._texts), _letters(train))
         tests = np.flatnonzero(trains != NONE)
         trains, texts = trains[tests], train.take(trains[tests])
-        scores, conflicts, differences, _ = self._model._judge(self._texts.take(tests), texts)
+        scores, conflicts, differences, _ = judge(self.model, self._texts.take(tests), texts)
         pairs = Pairs(tests, trains, scores, conflicts, differences, scores)
         same = np.flatnonzero(scores == 5)
         return _findings(pairs.where(same), trains[same], texts.take(same), NEAR)
@@ -187,11 +187,11 @@ class LeakSearch:
         return found
 
     def _near(self, train: Column, bodies: Column) -> Findings:
-        embedded, firsts, _ = copies.distinct_texts(self._model, bodies)
+        embedded, firsts, _ = copies.distinct_texts(self.model, bodies)
         floor = thresholds.cosine_floor(self.min_score)
         reach = Reach(_NEAREST, floor, _PROBES, _EXACT_PAIRS)
         proposed = Candidates(embedded).propose(self._test, reach, exact=self._exact)
-        pairs = verify(self._model, self._test, embedded, *proposed)
+        pairs = verify(self.model, self._test, embedded, *proposed)
         pairs = pairs.where(copies.is_readable(self._test.vectors)[pairs.lefts])
         pairs = pairs.where(self._deciding(pairs))
         pairs = self._past_conflicts(pairs, embedded.texts)
@@ -217,14 +217,14 @@ class LeakSearch:
         return _findings(pairs, trains, texts, kind)
 
     def _verify(self, tests: Rows, texts: Column) -> Pairs:
-        embedded = Embedded(texts, self._model._embed_for_search(texts))
-        return verify(self._model, self._test, embedded, tests, np.arange(len(tests)))
+        embedded = Embedded(texts, embed_for_search(self.model, texts))
+        return verify(self.model, self._test, embedded, tests, np.arange(len(tests)))
 
     def _past_conflicts(self, pairs: Pairs, trains: Column) -> Pairs:
         """The pairs with, as their closeness, the score that they would have without conflicts."""
         closeness, held = pairs.scores.copy(), np.flatnonzero(pairs.conflicts)
         lefts, rights = self._test.texts.take(pairs.lefts[held]), trains.take(pairs.rights[held])
-        explained = map(self._model._explain, lefts.to_pylist(), rights.to_pylist())
+        explained = map(self.model.explain, lefts.to_pylist(), rights.to_pylist())
         again = self._verify(pairs.lefts[held], as_column(map(_reconciled, explained)))
         without = np.where(again.conflicts, again.closeness, again.scores)
         closeness[held] = np.maximum(closeness[held], without)

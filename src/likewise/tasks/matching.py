@@ -1,6 +1,5 @@
 """The best candidates for each query."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -8,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.loading import resolve
+from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
+from likewise.scoring.results import Result, kind_names
 from likewise.tasks import copies, thresholds
 from likewise.tasks.candidates.nearest import NONE
 from likewise.tasks.index import Index, Ranking, check_top_k
 from likewise.tasks.pairs import pick
-from likewise.tasks.results import Result, kind_names
 from likewise.text.columns import Column, as_column
 
 
@@ -48,14 +47,14 @@ def match(
     min_score: float = 0,
     *,
     exact: bool = False,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: ModelChoice = None,
 ) -> Matches:
     """For each query, the `top_k` best candidates that score at least `min_score`.
 
     `exact` takes candidates from every pair's cosine, however many there are.
     """
     top_k, min_score = check_top_k(top_k), thresholds.check_min_score(min_score)
-    ranking = rank(resolve(model), as_column(queries), as_column(candidates), top_k + 1, exact)
+    ranking = rank(as_model(model), as_column(queries), as_column(candidates), top_k + 1, exact)
     return matches(ranking, min_score)
 
 

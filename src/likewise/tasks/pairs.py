@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.model import Embedded, Model
+from likewise.scoring.model import Model, judge_rows
+from likewise.scoring.scorer import Embedded
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import Rows
 from likewise.text.columns import utf8
@@ -41,7 +42,7 @@ def verify(model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: R
     """Score the chosen rows of two collections, in bounded memory."""
 
     def verify_block(lefts: Rows, rights: Rows) -> Pairs:
-        scores, conflicts, differences, _ = model._judge_rows(left, right, lefts, rights)
+        scores, conflicts, differences, _ = judge_rows(model, left, right, lefts, rights)
         closeness = scores.copy()
         if len(held := np.flatnonzero(conflicts | (differences > 0))):
             cosines = np.einsum("ij,ij->i", left.vectors[lefts[held]], right.vectors[rights[held]])

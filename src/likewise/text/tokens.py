@@ -20,11 +20,11 @@ def tokenise(text: str) -> list[str]:
     ['The', 'U.S.', 'does', "n't", 'pay', '$', '3.50', '.']
     """
     if text.isascii():
-        return _token(r"\w").findall(text)
+        return token_pattern(r"\w").findall(text)
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     for curly, straight in ("’'", "‘'", '“"', '”"'):
         text = text.replace(curly, straight)
-    return _token(_word_characters()).findall(text)
+    return token_pattern(_word_characters()).findall(text)
 
 
 def is_word(token: str) -> bool:
@@ -33,7 +33,7 @@ def is_word(token: str) -> bool:
 
 
 @cache
-def _token(letter: str) -> re.Pattern[str]:
+def token_pattern(letter: str) -> re.Pattern[str]:
     end = f"(?![{letter}])"
     return re.compile(
         rf"""

@@ -1,9 +1,8 @@
 """Adapts a model's scale and threshold to the user's labels. See docs/fit.md."""
 
 import zlib
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,13 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from likewise.errors import InputError, warn
-from likewise.evaluation.gold import Gold
+from likewise.evaluation.agreement import check_counts
+from likewise.evaluation.gold import Gold, Scale, as_gold
 from likewise.evaluation.statistics import Numbers, auc, best_threshold, interval, pearson, spearman
-from likewise.scoring.model import Model
+from likewise.scoring.loading import ModelChoice, as_model
+from likewise.scoring.model import Model, judge
+from likewise.scoring.scorer import Scorer
+from likewise.text.columns import as_list
 from likewise.training.shrinkage import Examples, Floats, best_strength, refit, weighted_sums
 
 FEWEST_PAIRS = 50
@@ -48,64 +51,96 @@ class Fit:
     helps: bool
     before: Figures
     after: Figures
+    gold: Gold = field(repr=False)
 
     @property
     def figures(self) -> Figures:
         """What to expect of `model`."""
         return self.after if self.helps else self.before
 
+    @property
+    def threshold(self) -> float | None:
+        return self.model.threshold
+
+    @property
+    def precision(self) -> float | None:
+        return self.figures.precision
+
+    @property
+    def recall(self) -> float | None:
+        return self.figures.recall
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "pairs": self.pairs,
             "helps": self.helps,
-            "threshold": self.model.threshold,
-            "precision": self.figures.precision,
-            "recall": self.figures.recall,
+            "threshold": self.threshold,
+            "precision": self.precision,
+            "recall": self.recall,
             "before": asdict(self.before),
             "after": asdict(self.after),
         }
 
-    def save(self, path: Path) -> None:
-        self.model._save(path, {"name": self.model.name, "fit": self.to_dict()})
-
 
 def fit(
+    lefts: Iterable[Any],
+    rights: Iterable[Any],
+    gold: Iterable[Any],
+    *,
+    model: ModelChoice = None,
+    precision: float | None = None,
+    scale: Scale | None = None,
+    seed: int = 0,
+) -> Fit:
+    """Adapt a model's scale and threshold to pairs with grades or yes/no labels.
+
+    The threshold has the best F1, or else the best recall at the given `precision`. `scale` is
+    the lowest and highest possible grade. Keep the result with `.model.save(path)`.
+    """
+    if precision is not None and not 0 < precision <= 1:
+        raise InputError(f"the precision is {precision:g}. Give a share up to 1, such as 0.95.")
+    lefts, rights, labels = as_list(lefts), as_list(rights), as_gold(gold, scale)
+    check_counts(lefts, rights, labels)
+    _check(labels)
+    return _fit(as_model(model), lefts, rights, labels, precision, seed)
+
+
+def _fit(
     model: Model,
     lefts: list[str],
     rights: list[str],
     gold: Gold,
-    precision: float | None = None,
-    seed: int = 0,
+    precision: float | None,
+    seed: int,
 ) -> Fit:
-    """The threshold has the best F1, or else the best recall at the given precision."""
-    _check(gold)
     lefts, rights = [lefts[row] for row in gold.rows], [rights[row] for row in gold.rows]
     graded, random = gold.scale is not None, np.random.default_rng(seed)
-    verdicts = model._judge(lefts, rights)
+    scorer, verdicts = model.scorer, judge(model, lefts, rights)
     before = verdicts.scores.astype(np.float64)
     _check_direction(before, gold.values)
     folds = _folds(lefts, rights, gold.values, random)
-    train = _trainer(model, lefts, rights, gold, folds, random)
+    train = _trainer(scorer, lefts, rights, gold, folds, random)
 
     after = np.empty_like(before)
     for fold in range(FOLDS):
         held = np.flatnonzero(folds == fold)
-        candidate = model._rescaled(train(folds != fold), None)
-        after[held] = candidate.score([lefts[row] for row in held], [rights[row] for row in held])
+        sides = [lefts[row] for row in held], [rights[row] for row in held]
+        after[held] = _scores(scorer, train(folds != fold), *sides)
 
     related = _are_related(after, gold.values) or _are_related(before, gold.values)
     if not related:
         warn("the scores follow these labels no better than chance would. Check the labels.")
     helps = related and _gains(before, after, gold)
     yes = (gold.values >= SAME_FROM - 1e-9).astype(np.float64) if graded else gold.values
-    fitted = model._rescaled(
-        train(folds >= 0) if helps else model._scale(),
-        _threshold(after if helps else before, yes, precision),
-    )
-    if helps:  # A signature names all that a score depends on.
-        fitted.name = f"{model.name}+fit-{zlib.crc32(fitted._scale().tobytes()):08x}"
-    figures = (_figures(scores, gold, yes, folds, precision) for scores in (before, after))
-    return Fit(fitted, len(lefts), int(verdicts.blank.sum()), helps, *figures)
+    scale = train(folds >= 0) if helps else scorer.scale()
+    threshold = _threshold(after if helps else before, yes, precision)
+    # A signature names all that a score depends on.
+    name = f"{model.name}+fit-{zlib.crc32(scale.tobytes()):08x}" if helps else model.name
+    old, new = (_figures(scores, gold, yes, folds, precision) for scores in (before, after))
+    fitted = Model(scorer.rescaled(scale, threshold, name))
+    result = Fit(fitted, len(lefts), int(verdicts.blank.sum()), helps, old, new, gold)
+    noted = scorer.rescaled(scale, threshold, name, {"fit": result.to_dict()})
+    return replace(result, model=Model(noted))
 
 
 def _check(gold: Gold) -> None:
@@ -153,7 +188,7 @@ def _folds(
 
 
 def _trainer(
-    model: Model,
+    scorer: Scorer,
     lefts: list[str],
     rights: list[str],
     gold: Gold,
@@ -161,12 +196,12 @@ def _trainer(
     random: np.random.Generator,
 ) -> Callable[[NDArray[np.bool_]], NDArray[np.float32]]:
     """A function from the chosen pairs to the scale that is fitted on them alone."""
-    scale = model._scale().astype(np.float64)
-    signals = model._signals(lefts, rights).astype(np.float64)
+    scale = scorer.scale().astype(np.float64)
+    signals = scorer.signals(lefts, rights).astype(np.float64)
     # No weights move the score of a blank or equal pair, or lift a conflict to 4.
-    floor, ceiling = (_flat(model, level).score(lefts, rights) for level in (0, 5))
+    floor, ceiling = (_scores(scorer, _flat(scorer, level), lefts, rights) for level in (0, 5))
     present = np.clip(weighted_sums(signals, scale), floor, ceiling)
-    anchors = _anchors(model, lefts, rights, random)
+    anchors = _anchors(scorer, lefts, rights, random)
 
     def train(chosen: NDArray[np.bool_]) -> NDArray[np.float32]:
         low = high = gold.values
@@ -188,22 +223,28 @@ def _trainer(
     return train
 
 
-def _flat(model: Model, level: float) -> Model:
-    scale = np.zeros_like(model._scale())
+def _scores(
+    scorer: Scorer, scale: NDArray[np.float32], lefts: list[str], rights: list[str]
+) -> NDArray[np.float32]:
+    return scorer.rescaled(scale).judge(lefts, rights)[0].scores
+
+
+def _flat(scorer: Scorer, level: float) -> NDArray[np.float32]:
+    scale = np.zeros_like(scorer.scale())
     scale[-1] = level
-    return model._rescaled(scale, None)
+    return scale
 
 
 def _anchors(
-    model: Model, lefts: list[str], rights: list[str], random: np.random.Generator
+    scorer: Scorer, lefts: list[str], rights: list[str], random: np.random.Generator
 ) -> Examples:
     """The user's texts, paired at random, must stay low.
 
     People label the hard pairs, but most pairs in a collection are unrelated.
     """
     first, second = random.integers(len(lefts), size=(2, min(len(lefts), _MOST_ANCHORS)))
-    signals = model._signals([lefts[row] for row in first], [rights[row] for row in second])
-    sums: Floats = weighted_sums(signals.astype(np.float64), model._scale().astype(np.float64))
+    signals = scorer.signals([lefts[row] for row in first], [rights[row] for row in second])
+    sums: Floats = weighted_sums(signals.astype(np.float64), scorer.scale().astype(np.float64))
     high = np.maximum(sums, 0) + _ANCHOR_RISE
     return Examples(signals.astype(np.float64), np.full_like(high, -np.inf), high)
 

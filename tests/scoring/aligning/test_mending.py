@@ -18,14 +18,14 @@ def slips(word):
 
 @pytest.mark.parametrize("word", ["umbrella", "password", "tomorrow", "responsibilities"])
 def test_a_slip_is_searched_for_near_the_word_meant(model, word):
-    typos = sorted(set(slips(word)) - set(model._word_vectors()[0]))
-    cosines = model._embed_for_search(typos) @ model.embed([word])[0]
+    typos = sorted(set(slips(word)) - set(model.scorer.word_vectors()[0]))
+    cosines = model.scorer.embed_for_search(typos)[0] @ model.embed([word])[0]
     assert np.mean(cosines > 0.8) > 0.98  # A few are as near to a commoner word.
 
 
 def test_texts_without_a_typo_keep_their_embeddings(model):
     texts = ["The baker sold a boat", "Refund order AB-5512", "", "配送", "zqxjkv wvkzqx"]
-    np.testing.assert_array_equal(model._embed_for_search(texts), model.embed(texts))
+    np.testing.assert_array_equal(model.scorer.embed_for_search(texts)[0], model.embed(texts))
 
 
 def test_every_task_finds_a_short_text_with_a_typo():

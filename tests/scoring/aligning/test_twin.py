@@ -12,7 +12,7 @@ import pytest
 from safetensors.numpy import load_file
 
 from likewise.scoring.aligning.head import HIDDEN
-from likewise.scoring.loading import BUNDLED
+from likewise.scoring.kinds import BUNDLED
 
 
 class Twin:
@@ -67,11 +67,11 @@ def test_embeddings_equal_the_plain_sum_of_rows(model, twin, sentences):
 def test_scores_equal_the_plain_network_on_the_same_features(model, twin, sentences):
     lefts = sentences[:200]
     rights = [f"{text[: len(text) // 2]} {sentences[-n][:30]}" for n, text in enumerate(lefts)]
-    features = model._signals(lefts, rights)[:, HIDDEN:]
+    features = model.scorer.signals(lefts, rights)[:, HIDDEN:]
     layer, scale = twin.arrays["head_layer"], twin.arrays["head_scale"]
     signals = np.hstack([np.maximum(features @ layer[:-1] + layer[-1], 0), features])
     expected = np.clip(signals @ scale[:-1] + scale[-1], 0, 4.99)
-    verdicts = model._judge(lefts, rights)
+    verdicts = model.scorer.judge(lefts, rights)[0]
     squeezed = np.minimum(expected, 3 + 0.45 * (expected - 3))
     expected = np.where(verdicts.conflicts > 0, squeezed, expected)
     np.testing.assert_allclose(verdicts.scores, expected, atol=1e-4)

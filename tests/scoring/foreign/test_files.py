@@ -72,9 +72,9 @@ def test_a_missing_extra_gives_its_install_command(transformer, monkeypatch):
 def test_a_fitted_folder_is_self_contained_and_checked(transformer, tmp_path):
     original, fitted = transformer().folder, tmp_path / "fitted"
     cosine = likewise.load(original).explain(*PAIR).cosine
-    likewise.load(original)._rescaled(np.array([2, 1]), 2.5)._save(fitted, {})
+    likewise.load(original).scorer.rescaled(np.array([2, 1]), 2.5).save(fitted)
     shutil.rmtree(original)
-    likewise.load(fitted)._save(fitted, {})  # Fitting again, in place.
+    likewise.load(fitted).save(fitted)  # Fitting again, in place.
     model = likewise.load(fitted)
     assert (model.score(*PAIR), model.threshold) == (pytest.approx(2 * cosine + 1), 2.5)
     (fitted / "original" / "modules.json").unlink()

@@ -130,7 +130,7 @@ def test_a_models_own_onnx_file_comes_first_and_is_saved_whole(transformer, tmp_
     )  # fmt: skip
     saved.change("config.json", model_type="something-new")
     (saved.folder / "modules.json").unlink()
-    likewise.load(saved.folder)._save(tmp_path / "saved", {})
+    likewise.load(saved.folder).save(tmp_path / "saved")
     saved.folder = tmp_path / "saved"
     assert_embeds(saved, lambda text: table[saved.tokenizer.encode(text).ids].mean(0))
 

@@ -13,7 +13,7 @@ from likewise.native.jit import inline, kernel
 from likewise.native.memory import pointers
 from likewise.native.threads import in_blocks
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
-from likewise.scoring.model import Embedded
+from likewise.scoring.scorer import Embedded
 from likewise.tasks.candidates.nearest import NONE, Allowed, Rows, Vectors, first_from
 from likewise.tasks.words import Words, read_words
 from likewise.text.columns import Column

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likewise.scoring.model import Embedded
+from likewise.scoring.scorer import Embedded
 from likewise.tasks.candidates.lists import ROUNDS, SAMPLE_PER_LIST, compare_in_lists, list_count
 from likewise.tasks.candidates.nearest import (
     NONE,

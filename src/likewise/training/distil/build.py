@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from likewise.scoring.aligning.head import HIDDEN
 from likewise.scoring.aligning.lexicon import WIDTH, open_lexicon
-from likewise.scoring.aligning.model import AligningModel
+from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.training.distil import corpus, teacher
 from likewise.training.distil.edits import Editor
 from likewise.training.distil.head import Lesson, blank_head, fit_head
@@ -61,7 +61,7 @@ def build(sources: Sources, work: Path, say: Callable[[str], None]) -> Arrays:
     intents = np.unique([intent for _, intent in sources.intents], return_inverse=True)[1]
     arrays |= table_arrays(fit_table(project(alone), bags, project(embeddings), intents, say))
 
-    model = AligningModel(Folder(work, {"name": "headless"}, arrays | blank_head()))
+    model = AligningScorer(Folder(work, {"name": "headless"}, arrays | blank_head()))
     lefts, rights, grades = sources.graded
     gold = grades.astype(np.float32)
     lessons = [
@@ -75,15 +75,15 @@ def build(sources: Sources, work: Path, say: Callable[[str], None]) -> Arrays:
     return arrays | fit_head(lessons, (features[labels == 1], features[labels == 0]))
 
 
-def _features(model: AligningModel, lefts: list[str], rights: list[str]) -> NDArray[np.float32]:
-    return model._signals(lefts, rights)[:, HIDDEN:]
+def _features(model: AligningScorer, lefts: list[str], rights: list[str]) -> NDArray[np.float32]:
+    return model.signals(lefts, rights)[:, HIDDEN:]
 
 
 def _edit_lesson(
-    model: AligningModel, texts: list[str], vocabulary: Vocabulary, wordnet: WordNet
+    model: AligningScorer, texts: list[str], vocabulary: Vocabulary, wordnet: WordNet
 ) -> Lesson:
     def closeness(word: str, other: str) -> float:
-        return float(model.embed([word, other]).prod(axis=0).sum())
+        return float(model.embed([word, other])[0].prod(axis=0).sum())
 
     editor = Editor(
         vocabulary, families(vocabulary, wordnet), relate(vocabulary, wordnet), closeness
@@ -94,7 +94,7 @@ def _edit_lesson(
 
 
 def _neighbour_lesson(
-    model: AligningModel, texts: list[str], embeddings: NDArray[np.float16]
+    model: AligningScorer, texts: list[str], embeddings: NDArray[np.float16]
 ) -> Lesson:
     """Among a text's nearest neighbours, prefer those that the teachers do. Search needs this."""
     distinct = np.array(list({text: row for row, text in enumerate(texts)}.values()))
@@ -102,12 +102,12 @@ def _neighbour_lesson(
     order = distinct[np.argsort(-np.random.default_rng(0).random(len(distinct)) * distinct**0.5)]
     queries = order[: 2 * QUERIES : 2]
     pool = order[~np.isin(order, queries)][:POOL]
-    candidates = model.embed([texts[row] for row in pool])
+    candidates = model.embed([texts[row] for row in pool])[0]
     nearest = np.vstack(
         [
-            np.argpartition(-model.embed([texts[row] for row in block]) @ candidates.T, NEIGHBOURS)[
-                :, :NEIGHBOURS
-            ]
+            np.argpartition(
+                -model.embed([texts[row] for row in block])[0] @ candidates.T, NEIGHBOURS
+            )[:, :NEIGHBOURS]
             for block in np.array_split(queries, len(queries) // 1_000 + 1)
         ]
     )

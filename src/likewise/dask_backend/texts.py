@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from likewise.cluster.job import Job
-from likewise.cluster.partitions import Partition
-from likewise.cluster.shuffle import addressed, shuffle
+from likewise.dask_backend.job import Job
+from likewise.dask_backend.partitions import Partition
+from likewise.dask_backend.shuffle import addressed, shuffle
 from likewise.scoring.model import Model
 from likewise.tasks.candidates.nearest import Rows
 from likewise.tasks.candidates.search import pack_pairs, unpack_pairs

@@ -8,7 +8,7 @@ from unittest import mock
 import psutil
 import pytest
 
-from likewise.cluster import connection
+from likewise.dask_backend import connection
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from likewise.cluster import partitions
+from likewise.dask_backend import partitions
 
 
 @pytest.fixture

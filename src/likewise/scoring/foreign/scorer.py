@@ -7,14 +7,16 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.errors import InputError, warn
-from likewise.scoring.cosine import CosineModel, _cosines
+from likewise.errors import InputError
+from likewise.scoring.cosine import CosineScorer
 from likewise.scoring.foreign.files import Files, hub_files, within
 from likewise.scoring.foreign.layers import Layer, normalise, read_layer, unsupported
 from likewise.scoring.foreign.static import StaticEncoder
 from likewise.scoring.foreign.transformer import TransformerEncoder
+from likewise.scoring.scorer import Contents, Vectors
+from likewise.scoring.tally import Tally
 from likewise.text.columns import Texts, as_column
-from likewise.vectors.folder import Folder, damaged, write_folder
+from likewise.vectors.folder import Folder, damaged
 
 # Where a fitted model's folder keeps its copy of the original files.
 _ORIGINAL = "original"
@@ -28,7 +30,7 @@ class Encoder(Protocol):
         """A vector for each text, which texts had nothing to read, and how many were cut."""
 
 
-class ForeignModel(CosineModel):
+class ForeignScorer(CosineScorer):
     def __init__(self, files: Files, name: str) -> None:
         self.name = name
         try:
@@ -44,36 +46,23 @@ class ForeignModel(CosineModel):
                 "again; in a git clone, run: git lfs pull"
             ) from error
         self._files = {name: path.absolute() for name, path in files.used.items()}
-        self._cut_so_far = 0
+        self.token_limit = self._encoder.limit
 
-    def _embed(self, texts: Texts) -> NDArray[np.float32]:
-        vectors, cut = self._embed_and_count(as_column(texts))
-        self._report_cut(cut)
-        return vectors
-
-    def _text_cosines(
-        self, lefts: Texts, rights: Texts
-    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        import pyarrow as pa
-
-        lefts, rights, cuts = as_column(lefts), as_column(rights), []
-
-        def both_sides(block: slice) -> list[NDArray[np.float32]]:
-            vectors, cut = self._embed_and_count(pa.concat_arrays([lefts[block], rights[block]]))
-            cuts.append(cut)
-            return np.split(vectors, 2)
-
-        cosines = _cosines(both_sides, len(lefts))
-        self._report_cut(sum(cuts))
-        return cosines
-
-    def _embed_and_count(self, texts: Texts) -> tuple[NDArray[np.float32], int]:
+    def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
+        texts = as_column(texts)
         vectors, total = np.empty((len(texts), self.dimensions), np.float32), 0
         for start in range(0, len(texts), _BLOCK_TEXTS):
             block = slice(start, start + _BLOCK_TEXTS)
             vectors[block], cut = self._encode(texts[block].to_pylist())
             total += cut
-        return vectors, total
+        return vectors, Tally(cut=total)
+
+    def _embed_sides(self, lefts: Texts, rights: Texts) -> tuple[Vectors, Vectors, Tally]:
+        """In one go, so that a text on both sides is read once."""
+        import pyarrow as pa
+
+        vectors, tally = self.embed(pa.concat_arrays([as_column(lefts), as_column(rights)]))
+        return vectors[: len(lefts)], vectors[len(lefts) :], tally
 
     def _encode(self, texts: list[str]) -> tuple[NDArray[np.float32], int]:
         vectors, unread, cut = self._encoder.encode(texts)
@@ -84,39 +73,27 @@ class ForeignModel(CosineModel):
         vectors[unread | np.array([not text.strip() for text in texts])] = 0
         return normalise(vectors), cut
 
-    def _report_cut(self, count: int) -> None:
-        if not count:
-            return
-        # A command works in batches; the running total makes its last warning the whole story.
-        self._cut_so_far += count
-        so_far = f" ({self._cut_so_far:,} so far)" if self._cut_so_far > count else ""
-        warn(
-            f"{count:,} {'text was' if count == 1 else 'texts were'} cut short{so_far}: "
-            f"{self.name} reads only {self._encoder.limit:,} tokens. Split long texts, or use a "
-            "model without a limit, such as the bundled one."
-        )
-
-    def _save(self, path: Path, notes: dict[str, Any]) -> None:
+    def contents(self) -> Contents:
         checksums = {name: _checksum(source) for name, source in self._files.items()}
         settings = {"kind": "foreign", "name": self.name, "files": checksums}
         copies = {within(_ORIGINAL, name): source for name, source in self._files.items()}
-        write_folder(path, settings | self._calibration() | notes, {}, copies)
+        return Contents(settings | {"line": list(self.line)}, {}, copies)
 
 
-def open_foreign(name_or_folder: str) -> ForeignModel:
+def open_foreign(name_or_folder: str) -> ForeignScorer:
     folder = Path(name_or_folder)
     if folder.is_dir():
-        return ForeignModel(Files(name_or_folder, folder), folder.resolve().name)
-    return ForeignModel(hub_files(name_or_folder), name_or_folder)
+        return ForeignScorer(Files(name_or_folder, folder), folder.resolve().name)
+    return ForeignScorer(hub_files(name_or_folder), name_or_folder)
 
 
-def open_foreign_folder(folder: Folder) -> ForeignModel:
+def open_folder(folder: Folder, recipe: str | None) -> ForeignScorer:
     files = Files(str(folder.path), folder.path / _ORIGINAL)
     for name, checksum in dict(folder.settings["files"]).items():
         if not files.has(name) or _checksum(files.path(name)) != checksum:
             raise damaged(folder.path, f"{_ORIGINAL}/{name} is not the file that was saved")
-    model = ForeignModel(files, str(folder.settings["name"]))
-    model._restore_calibration(folder)
+    model = ForeignScorer(files, str(folder.settings["name"]))
+    model.restore(folder.settings)
     return model
 
 

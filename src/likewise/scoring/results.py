@@ -1,6 +1,6 @@
 """What all results share: each converts to a table."""
 
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -53,3 +53,11 @@ class Result:
             for name, value in values.items()
             if isinstance(value, np.ndarray)
         }
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Judgements(Result):
+    """For each pair, in order."""
+
+    scores: NDArray[np.float32]
+    conflicts: NDArray[np.object_]  # Their kinds, as text.

@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from likewise.cluster import lists
-from likewise.cluster.connection import local_cluster
+from likewise.dask_backend import lists
+from likewise.dask_backend.connection import local_cluster
 
 PEOPLE = ["The farmer", "A nurse", "My uncle", "The pilot", "Our teacher", "A tourist", "The king"]
 DEEDS = ["bought", "painted", "lost", "photographed", "repaired", "described", "borrowed"]

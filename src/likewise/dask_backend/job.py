@@ -6,20 +6,13 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, NamedTuple
+from typing import Any
 
-from likewise.scoring.coverage import Coverage
 from likewise.scoring.model import Model
+from likewise.scoring.tally import Tally
 
 # Given a stage's name and its number of tasks, gives a function to call with the number done.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
-
-
-class _Tally(NamedTuple):
-    """What a model would have warned of, had it not been on a worker."""
-
-    coverage: Coverage
-    cuts: list[int]
 
 
 class Job:
@@ -58,19 +51,15 @@ class Job:
 
         tasks = [dask.delayed(_run)(task, self._model, *each) for each in arguments]
         with _large_graphs_allowed():
-            futures, cuts = deque(self.client.compute(tasks)), 0
+            futures, total = deque(self.client.compute(tasks)), Tally()
         with self._progress(stage, len(tasks)) as show:
             for done in range(len(tasks)):
                 show(done)
                 result, tally = futures.popleft().result()
-                if counted:
-                    cuts += sum(tally.cuts)
-                    if coverage := getattr(self.model, "_coverage", None):
-                        coverage.words += tally.coverage.words
-                        coverage.unknown += tally.coverage.unknown
+                total += tally
                 yield result
-        if cuts:
-            self.model._report_cut(cuts)  # type: ignore[attr-defined]
+        if counted:
+            self.model.totals.add(total)
 
 
 @contextmanager
@@ -85,14 +74,11 @@ def _same(value: Any) -> Any:
     return value
 
 
-def _run(task: Callable[..., Any], sent: bytes, *arguments: Any) -> tuple[Any, _Tally]:
+def _run(task: Callable[..., Any], sent: bytes, *arguments: Any) -> tuple[Any, Tally]:
     # The copy counts for this task alone: a worker's threads share the model itself.
-    model, tally = copy.copy(pickle.loads(sent)), _Tally(Coverage(warned=True), [])
-    if hasattr(model, "_coverage"):
-        model._coverage = tally.coverage
-    if hasattr(model, "_report_cut"):
-        model._report_cut = tally.cuts.append
-    return task(model, *arguments), tally
+    model = copy.copy(pickle.loads(sent))
+    model.totals.quiet = True
+    return task(model, *arguments), model.totals.tally
 
 
 def _run_quietly(task: Callable[..., Any], sent: bytes, *arguments: Any) -> Any:

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import likewise
-from likewise.cluster import lists
+from likewise.dask_backend import lists
 
 
 @pytest.fixture

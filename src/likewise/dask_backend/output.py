@@ -10,8 +10,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from likewise.cluster.job import Job
-from likewise.cluster.partitions import unseen
+from likewise.dask_backend.job import Job
+from likewise.dask_backend.partitions import unseen
 from likewise.errors import InputError
 from likewise.scoring.model import Model
 from likewise.tables.reading import PARQUET_ENDINGS

@@ -2,8 +2,8 @@
 
 import pickle
 
-from likewise.cluster.job import Job
-from likewise.cluster.partitions import Partition, partitions_of
+from likewise.dask_backend.job import Job
+from likewise.dask_backend.partitions import Partition, partitions_of
 from likewise.errors import warn
 from likewise.scoring.model import Model
 from likewise.tables.source import Source
@@ -34,7 +34,7 @@ def leaks(
 
 def _examine(model: Model, sent: bytes, part: Partition, position: int) -> Findings:
     search: LeakSearch = pickle.loads(sent)
-    search._model = model  # The same model, but counting for this task.
+    search.model = model  # The same model, but counting for this task.
     found, first_row = [], part.first_row
     for batch in in_batches(part.columns([position])):
         found.append(search.examine(batch, first_row))

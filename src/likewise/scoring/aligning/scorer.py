@@ -1,9 +1,7 @@
 """The model that likewise comes with, and those that `fit` makes from it."""
 
-import copy
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,9 +17,10 @@ from likewise.scoring.aligning.lexicon import NONE, WIDTH, open_lexicon
 from likewise.scoring.aligning.traits import CONTRACTION
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.scoring.explanation import Explanation
-from likewise.scoring.model import Model, Verdicts
+from likewise.scoring.scorer import Contents, Scorer, Table, Vectors, Verdicts, saved_threshold
+from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Texts, Utf8, utf8
-from likewise.vectors.folder import Folder, write_folder
+from likewise.vectors.folder import Folder
 from likewise.vectors.keys import key_words
 
 # Large enough to hide the cost of a call, small enough that threads finish together.
@@ -29,8 +28,13 @@ _BLOCK_TEXTS = 1_024
 _NO_SIGNALS = np.empty((0, SIGNALS), np.float32)
 
 
-class AligningModel(Model):
+def open_folder(folder: Folder, recipe: str | None) -> "AligningScorer":
+    return AligningScorer(folder)
+
+
+class AligningScorer(Scorer):
     dimensions = WIDTH
+    english_only = True
 
     def __init__(self, folder: Folder) -> None:
         settings = folder.settings
@@ -39,14 +43,13 @@ class AligningModel(Model):
         self._lexicon = open_lexicon(folder)
         layer = folder.array("head_layer", np.float32, FEATURES + 1, HIDDEN)
         self._head = _head(layer.reshape(-1), folder.array("head_scale", np.float32, SIGNALS + 1))
-        if settings.get("threshold") is not None:
-            self.threshold = float(settings["threshold"])
+        self.threshold = saved_threshold(settings)
 
-    def _embed(self, texts: Texts) -> NDArray[np.float32]:
-        return self._sums(texts, mend=False)
+    def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
+        return self._sums(texts, mend=False), ALL_READ
 
-    def _embed_for_search(self, texts: Texts) -> NDArray[np.float32]:
-        return self._sums(texts, mend=True)
+    def embed_for_search(self, texts: Texts) -> tuple[Vectors, Tally]:
+        return self._sums(texts, mend=True), ALL_READ
 
     def _sums(self, texts: Texts, mend: bool) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), WIDTH), np.float32)
@@ -58,49 +61,46 @@ class AligningModel(Model):
         in_blocks(embed_block, len(texts), _BLOCK_TEXTS)
         return vectors
 
-    def _judge(self, lefts: Texts, rights: Texts) -> Verdicts:
+    def judge(self, lefts: Texts, rights: Texts) -> tuple[Verdicts, Tally]:
         verdicts = self._verdicts(lefts, rights, _NO_SIGNALS)
-        return Verdicts(
-            *(verdicts[name].copy() for name in ("score", "kinds", "difference", "blank"))
-        )
+        fields = (verdicts[name].copy() for name in ("score", "kinds", "difference", "blank"))
+        return Verdicts(*fields), ALL_READ
 
-    def _score_one(self, left: str, right: str) -> float:
-        return float(self._judge_one(left, right)[0]["score"])
+    def score_one(self, left: str, right: str) -> tuple[float, Tally]:
+        return float(self._judge_one(left, right)[0]["score"]), ALL_READ
 
-    def _explain(self, left: str, right: str) -> Explanation:
-        return explanation(left, right, *self._judge_one(left, right), self._lexicon.folding)
+    def explain(self, left: str, right: str) -> tuple[Explanation, Tally]:
+        verdict, work = self._judge_one(left, right)
+        return explanation(left, right, verdict, work, self._lexicon.folding), ALL_READ
 
-    def _signals(self, lefts: Texts, rights: Texts) -> NDArray[np.float32]:
+    def signals(self, lefts: Texts, rights: Texts) -> NDArray[np.float32]:
         signals = np.zeros((len(lefts), SIGNALS), np.float32)
         self._verdicts(lefts, rights, signals)
         return signals
 
-    def _scale(self) -> NDArray[np.float32]:
+    def scale(self) -> NDArray[np.float32]:
         return np.append(self._head.scale[:SIGNALS], np.float32(self._head.bias))
 
-    def _rescaled(self, scale: NDArray[np.float32], threshold: float | None) -> Model:
-        model = copy.copy(self)
-        model._head, model.threshold = _head(self._head.layer, scale), threshold
-        return model
+    def _set_scale(self, scale: NDArray[np.float32]) -> None:
+        self._head = _head(self._head.layer, scale)
 
-    def _save(self, path: Path, notes: dict[str, Any]) -> None:
-        settings = self._folder.settings | {"name": self.name, "threshold": self.threshold}
-        write_folder(path, settings | notes, self._folder.arrays | {"head_scale": self._scale()})
+    def contents(self) -> Contents:
+        arrays = self._folder.arrays | {"head_scale": self.scale()}
+        return Contents(self._folder.settings, arrays)
 
-    def _word_vectors(self) -> tuple[list[str], NDArray[np.float32]]:
-        """Every word that has a row, commonest first."""
+    def word_vectors(self) -> Table:
         words, rows = key_words(self._lexicon.words), self._lexicon.entries["row"][:-1]
         listed = np.flatnonzero(rows != NONE)
-        return [words[entry] for entry in listed], self._rows(rows[listed])
+        return Table([words[entry] for entry in listed], self._rows(rows[listed]))
 
-    def _piece_vectors(self) -> tuple[list[str], NDArray[np.float32]]:
-        """The table as a WordPiece vocabulary, in which a contraction is the sum of its words."""
-        lexicon, (words, vectors) = self._lexicon, self._word_vectors()
+    def piece_vectors(self) -> Table:
+        """A contraction is the sum of its words."""
+        lexicon, (words, vectors) = self._lexicon, self.word_vectors()
         endings, entries = key_words(lexicon.endings), lexicon.entries
         short = np.flatnonzero(entries["traits"] & CONTRACTION)
         full = lexicon.relatives[entries["relatives"][short, None] + [0, 1]] >> 4
         names = key_words(lexicon.words)
-        return (
+        return Table(
             [*words, *(f"##{ending}" for ending in endings), *(names[entry] for entry in short)],
             np.vstack(
                 [

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from likewise.cluster.job import Job
-from likewise.cluster.output import deliver
-from likewise.cluster.partitions import Partition, partitions_of
+from likewise.dask_backend.job import Job
+from likewise.dask_backend.output import deliver
+from likewise.dask_backend.partitions import Partition, partitions_of
 from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns, new_table
 from likewise.tables.score_columns import score_columns

@@ -1,24 +1,25 @@
 """dedupe: workers find and score the close pairs, and the client settles the groups from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from likewise.cluster import lists
-from likewise.cluster.output import deliver
-from likewise.cluster.partitions import Partition
-from likewise.cluster.shuffle import Cells, addressed, shuffle
-from likewise.cluster.texts import RemoteTexts
+from likewise.dask_backend import lists
+from likewise.dask_backend.output import deliver
+from likewise.dask_backend.partitions import Partition
+from likewise.dask_backend.shuffle import Cells, addressed, shuffle
+from likewise.dask_backend.texts import RemoteTexts
 from likewise.errors import InputError
-from likewise.reports.task_columns import conflict_words, dedupe_columns
-from likewise.scoring.model import Embedded, Model
-from likewise.tables.columns import add_columns
+from likewise.reports.task_columns import Marks, marked_table
+from likewise.scoring.model import Model, embed_for_search
+from likewise.scoring.scorer import Embedded
 from likewise.tables.source import Source
-from likewise.tasks import copies, settling
+from likewise.tasks import copies, resolution
 from likewise.tasks.candidates.lists import SAMPLE_PER_LIST, find_centroids
 from likewise.tasks.candidates.nearest import NONE, Rows, Vectors
 from likewise.tasks.candidates.search import pack_pairs
@@ -109,7 +110,7 @@ def _search_list(
     """The rows that equal an earlier one, those earlier ones, and the close pairs of the rest."""
     found, check = find_pairs(model, cells.columns[:width], cells.columns[width:], min_score, exact)
     # Done here, where the texts are, this leaves the client little to ask about.
-    pairs = settling.complete(found.pairs, len(found.firsts), min_score, check)
+    pairs = resolution.complete(found.pairs, len(found.firsts), min_score, check)
     firsts = cells.rows[found.firsts]
     first_of = pick(firsts, found.numbers, NONE)
     is_repeat = first_of != cells.rows
@@ -150,20 +151,10 @@ def _verify_here(
 ) -> Pairs:
     own, lefts = np.unique(later - part.first_row, return_inverse=True)
     left, right = (
-        [Embedded(column, model._embed_for_search(column)) for column in columns]
+        [Embedded(column, embed_for_search(model, column)) for column in columns]
         for columns in ([column.take(own) for column in part.columns(positions)], partners.columns)
     )
     return verify_rows(model, left, right, lefts, partners.rows.searchsorted(earlier))
-
-
-class _Marks(NamedTuple):
-    """The results of those rows of a partition that name another row."""
-
-    rows: Rows
-    duplicate_of: Rows
-    review_with: Rows
-    scores: Any
-    has_conflict: Any
 
 
 def write_marked(
@@ -172,16 +163,10 @@ def write_marked(
     """Every row with dedupe's columns or, with `drop`, the kept rows as they are."""
     rows = np.flatnonzero(np.maximum(found.duplicate_of, found.review_with) != NONE)
     has_conflict = (found.conflicts[rows] != "") & (not drop)
-    marks = (
-        rows,
-        found.duplicate_of[rows],
-        found.review_with[rows],
-        found.scores[rows],
-        has_conflict,
-    )
+    marks = found.duplicate_of[rows], found.review_with[rows], found.scores[rows], has_conflict
     partners = texts.partners(rows[has_conflict], found.review_with[rows[has_conflict]])
     tasks = [
-        (part, texts.positions, _Marks._make(array[own] for array in marks), cells, drop)
+        (part, texts.positions, rows[own], Marks._make(a[own] for a in marks), cells, drop)
         for part, own, cells in zip(texts.parts, texts.by_partition(rows), partners, strict=True)
     ]
     deliver(texts.job, "Writing", _marked, tasks, output, source)
@@ -191,18 +176,17 @@ def _marked(
     model: Model,
     part: Partition,
     positions: list[int],
-    marks: _Marks,
+    rows: Rows,
+    named: Marks,
     partners: Cells | None,
     drop: bool,
 ) -> tuple[pa.Table, None]:
+    """`named` is of those `rows` of the partition that name another row."""
     table, places = part.read(), np.full(part.rows, NONE)
-    places[marks.rows - part.first_row] = np.arange(len(marks.rows))
-    duplicate_of, review_with = (pick(named, places, NONE) for named in marks[1:3])
-    if drop:
-        return table.filter(duplicate_of == NONE), None
+    places[rows - part.first_row] = np.arange(len(rows))
+    arrays: Iterable[Any] = named
+    marks = Marks._make(map(pick, arrays, repeat(places), (NONE, NONE, np.nan, False)))
     own = [part.texts(table, position) for position in positions]
-    rows, columns = partners or Cells(np.empty(0, np.int64), own)
-    has_conflict = pick(marks.has_conflict, places, False)
-    words = conflict_words(model, own, columns, rows.searchsorted(review_with), has_conflict)
-    scores = pick(marks.scores, places, np.nan)
-    return add_columns(table, dedupe_columns(duplicate_of, scores, words, review_with)), None
+    others, columns = partners or Cells(np.empty(0, np.int64), own)
+    places = others.searchsorted(marks.review_with)
+    return marked_table(model, table, own, columns, places, marks, drop), None

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import likewise
-from likewise.scoring import sending
+from likewise.scoring import pickling
+from likewise.scoring.model import unpack
 
 PAIR = ("the cat", "a cat dog")
 
@@ -33,7 +34,7 @@ def test_a_model_arrives_as_it_is_although_its_file_has_changed(vector_file):
 
 
 def test_a_rescaled_model_is_not_mistaken_for_its_original(model):
-    fitted = model._rescaled(model._scale() / 2, 1.5)
+    fitted = likewise.Model(model.scorer.rescaled(model.scorer.scale() / 2, 1.5))
     received = pickle.loads(pickle.dumps(fitted))
     assert received.score(*PAIR) == fitted.score(*PAIR) != model.score(*PAIR)
     assert received.threshold == 1.5
@@ -41,7 +42,7 @@ def test_a_rescaled_model_is_not_mistaken_for_its_original(model):
 
 
 def test_a_huge_model_goes_by_its_path_and_says_so_when_that_is_missing(vector_file, monkeypatch):
-    monkeypatch.setattr(sending, "_MOST_BYTES", 10)
+    monkeypatch.setattr(pickling, "_MOST_BYTES", 10)
     sent = pickle.dumps(likewise.load(vector_file))
     vector_file.unlink()
     with pytest.raises(likewise.InputError, match="at that path on every machine"):
@@ -49,12 +50,12 @@ def test_a_huge_model_goes_by_its_path_and_says_so_when_that_is_missing(vector_f
 
 
 def test_a_worker_does_not_keep_a_huge_model_that_was_fitted_again(vector_file, monkeypatch):
-    monkeypatch.setattr(sending, "_MOST_BYTES", 10)
+    monkeypatch.setattr(pickling, "_MOST_BYTES", 10)
     folder, sent = vector_file.with_name("fitted"), []
     for threshold in (1.0, 2.0):
-        likewise.load(vector_file)._rescaled(np.array([5, 0]), threshold)._save(folder, {})
+        likewise.load(vector_file).scorer.rescaled(np.array([5, 0]), threshold).save(folder)
         sent.append(pickle.dumps(likewise.load(folder)))
         assert pickle.loads(sent[-1]).threshold == threshold
-    sending._reopen.cache_clear()
+    unpack.cache_clear()
     with pytest.raises(likewise.InputError, match="not the one that was sent"):
         pickle.loads(sent[0])

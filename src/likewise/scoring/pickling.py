@@ -1,0 +1,96 @@
+"""Takes a scorer to another process, which may be on a machine that lacks its folder.
+
+The bundled model and models on the hub go by name. Any other goes as the files of a model folder,
+so the receiver gets this very model, whatever has since happened to the path that it came from.
+Pipelines saved with joblib name these two classes, so they must stay where they are.
+"""
+
+import hashlib
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from likewise.errors import InputError, warn
+from likewise.scoring.kinds import Origin, open_scorer
+from likewise.scoring.scorer import Scorer
+
+# A pool sends its function again with every task, so a model above this size goes by its path.
+_MOST_BYTES = 512 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class Parcel:
+    """A model's files."""
+
+    name: str
+    recipe: str | None
+    digest: str
+    files: dict[str, bytes] = field(compare=False, repr=False)
+
+    def open(self) -> Scorer:
+        # An open model outlives its files, and a pool's worker is never given time to tidy up.
+        with tempfile.TemporaryDirectory(prefix="likewise-", ignore_cleanup_errors=True) as folder:
+            for name, content in self.files.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_bytes(content)
+            scorer = open_scorer(folder, self.recipe)
+        scorer.name = self.name
+        return scorer
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Where a model is, and what changes when another is trained or fitted into that place."""
+
+    origin: tuple[Any, ...]
+    identity: tuple[Any, ...]
+
+    def open(self) -> Scorer:
+        where = Origin(*self.origin).where
+        if where is not None and Path(where).is_absolute() and not Path(where).exists():
+            raise InputError(
+                f"a model of over {_MOST_BYTES >> 20} MB is sent by its path, and this machine has "
+                f"no {where}. Put the model at that path on every machine."
+            )
+        scorer = open_scorer(*self.origin)
+        if where is None and scorer.name != self.identity[0]:
+            warn_of_new_bundle(self.identity[0], scorer.name)
+        elif where is not None and _identity(scorer) != self.identity:
+            raise InputError(
+                f"the model at {where} is not the one that was sent. Put the same model at that "
+                "path on every machine, and load it again."
+            )
+        return scorer
+
+
+def warn_of_new_bundle(saved: str, present: str) -> None:
+    warn(
+        f"this was saved with the bundled model {saved}, and now uses {present}, whose embeddings "
+        "differ. Fit again whatever was fitted on them, or see docs/model.md to keep the old model."
+    )
+
+
+def pack(scorer: Scorer, origin: Origin | None) -> Parcel | Address:
+    if origin is not None:
+        if origin.where is None:
+            return Address(tuple(origin), (scorer.name,))
+        if not Path(origin.where).is_absolute() or _size(Path(origin.where)) > _MOST_BYTES:
+            return Address(tuple(origin), _identity(scorer))
+    with tempfile.TemporaryDirectory(prefix="likewise-") as temporary:
+        folder = Path(temporary, "model")
+        scorer.save(folder)
+        paths = sorted(path for path in folder.rglob("*") if path.is_file())
+        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    digest = hashlib.sha256()
+    for content in files.values():
+        digest.update(content)
+    return Parcel(scorer.name, scorer.recipe, digest.hexdigest(), files)
+
+
+def _identity(scorer: Scorer) -> tuple[Any, ...]:
+    return scorer.name, scorer.threshold, *scorer.scale().tolist()
+
+
+def _size(path: Path) -> int:
+    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
