@@ -72,14 +72,14 @@ def test_the_result_equals_a_plain_loop(given_vectors, rows, seed, min_score):
 def test_a_large_group_of_unequal_texts_has_one_keeper(given_vectors):
     vectors = 1 + np.random.default_rng(0).normal(0, 0.1, (3_000, 16))
     model = given_vectors({f"t{row}": vector for row, vector in enumerate(vectors)})
-    assert dedupe(list(model.vectors), model=model).duplicate_of.tolist() == [-1] + [0] * 2_999
+    assert dedupe(list(model.scorer.vectors), model=model).duplicate_of.tolist() == [-1] + [0] * 2_999
 
 
 def test_a_row_finds_its_keeper_behind_removed_rows(given_vectors):
     """b's group is chained to a, and the rows of it are nearer to each other than to b."""
     angles = [0, 0.4, 0.8, *np.linspace(1.0, 1.1, 200)]
     model = given_vectors({f"t{i}": np.array([np.cos(x), np.sin(x)]) for i, x in enumerate(angles)})
-    found = dedupe(list(model.vectors), model=model)
+    found = dedupe(list(model.scorer.vectors), model=model)
     assert found.duplicate_of.tolist() == [-1, 0, -1] + [2] * 200
 
 
