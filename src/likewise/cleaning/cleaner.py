@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from likewise.cleaning.courtesies import strip_courtesies
 from likewise.cleaning.markup import strip_markup
 from likewise.cleaning.replies import strip_replies
-from likewise.cleaning.shared import find_shared
+from likewise.cleaning.shared import Shared, find_shared
 from likewise.cleaning.steps import strings
 from likewise.native.threads import in_blocks
 from likewise.text.columns import Column, as_column
@@ -36,6 +36,16 @@ class Cleaner:
 
     def __init__(self, sample: Column) -> None:
         self._shared = find_shared(strings(_by_rules(_tidy(sample_of(sample, _SAMPLE)))))
+
+    def to_dict(self) -> dict[str, list[str]]:
+        """What was learned, for JSON."""
+        return self._shared._asdict()
+
+    @classmethod
+    def from_dict(cls, learned: dict[str, list[str]]) -> "Cleaner":
+        cleaner = cls.__new__(cls)
+        cleaner._shared = Shared(learned["prompts"], learned["footers"])
+        return cleaner
 
     def __call__(self, texts: Column) -> Column:
         blocks = {}

@@ -17,15 +17,19 @@ _BLOCKS = (
 _INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|s|small|span|strong|sub|sup|tt|u"
 _OTHERS = (
     "base|button|col|colgroup|form|head|iframe|img|input|label|link|meta|noscript|option|path|"
-    "picture|script|select|source|strike|style|svg|tbody|tfoot|thead|title|wbr|xml|"
-    "(?:o|v|w|st1):[a-z]+"  # Word's and Outlook's own.
+    "o:p|picture|script|select|source|strike|style|svg|tbody|tfoot|thead|title|wbr|xml"
 )
 _NAME = f"(?i:{_BLOCKS}|{_INLINE}|{_OTHERS})"
 # With no value among its attributes, "a <b and c> d" is no tag.
 _REST = r"(?:\s[^<>=]*=[^<>]*|\s*/?)>"
 _TAG = rf"</?{_NAME}{_REST}"
 _PREAMBLE = r"<!--|<!\[|<(?i:!doctype|\?xml)"
-_PAGE = rf"^(?:(?i:<!doctype html|<html\b)|(?:{_PREAMBLE}|<{_NAME}{_REST})(?s:.*){_TAG}$)"
+_PAGE = (
+    rf"^(?:(?i:<!doctype html|<html\b[^<>]*>\s*<)"
+    rf"|(?:{_PREAMBLE}|<(?i:{_BLOCKS}|{_INLINE}|head|meta|style|img)(?:\s[^<>]*)?>)"
+    rf"(?:(?s:.*)(?:</{_NAME}>|<(?i:br|hr|img){_REST})$|[^ ](?s:.*)</(?i:{_BLOCKS})>))"
+)
+_TAG_OF_PAGE = rf"</?(?:{_NAME}|[a-z]+(?:[:-][A-Za-z]+)+)(?:\s[^<>]*|/)?>|{_PREAMBLE}"
 
 _ANY_TAG = Rule(rf"<(/?)({_NAME}){_REST}")
 _CODE = Rule(r"```|\{code|\{noformat|`<")
@@ -34,10 +38,12 @@ _SPEAKS_OF_TAGS = Rule(
         (?<![./]html)"""
 )
 _ENTITY = r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});"
-_USED_ENTITY = Rule(_ENTITY.replace("#", r"\#") + r"(?!\ (?:means?|entity|stands?\ for)\b)")
+_ENTITIES = Rule(_ENTITY.replace("#", r"\#"))
+_SPEAKS_OF_ENTITIES = Rule(r"(?i:entit[yi]|escap|(?:en|de)cod|html|xml|;\ means?\b|\s&\s)")
+_SHORT = 300  # Characters. In a longer text, a word says little about a distant entity.
 _MARK = "\ufdd0"  # Unicode keeps this character for a program's own use.
 
-# How Gmail, Apple Mail, Thunderbird, Yahoo, Proton, Outlook and Zendesk mark what is not the message.
+# How mail programs and helpdesks mark quotes and signatures.
 _MAIL_CLASSES = (
     "gmail_quote|gmail_attr|gmail_signature|moz-signature|moz-cite-prefix|yahoo_quoted|"
     "protonmail_quote|protonmail_signature_block|AppleMailSignature|ms-outlook-mobile-signature|"
@@ -50,7 +56,7 @@ _FORWARDED = Rule(r"(?i:forwarded\ message)")
 _MARKDOWN_HINT = r"(?m)\*\S|`|\]\(|^#{1,6} |(?:^|\s)__?[A-Za-z]+ |~~~"
 _MARKDOWN = Rule(
     r"""(?m)
-      ^(?:```|~~~)[\w+-]*\n (?P<block>(?s:.){1,20000}?) \n(?:```|~~~)$
+      ^(?:```|~~~)[\w+-]*\n (?P<block>(?:[^`~]++|[`~](?![`~]{2}))++) (?<=\n)(?:```|~~~)$
     | (?<![\w`]) ` (?P<code>[^`\n]{1,200}) ` (?![\w`])
     | (?<![\w\])]) !?\[ (?P<label>[^\[\]\n]{0,200}) \] \( (?:https?:|mailto:|[/\#]) [^()\n]{0,2000} \)
     | (?<![^\s("]) (?P<stars>\*{1,3}) (?P<starred>[^\W_][^*\n]{0,400}) (?<![\s(,./]) \.?
@@ -70,7 +76,7 @@ def strip_markup(texts: Column) -> Column:
 def _strip_html(texts: Column) -> Column:
     """Marks the tags that are markup, and lets the parser see only those."""
     is_page = pc.match_substring_regex(texts, _PAGE)
-    pages = pc.replace_substring_regex(texts.filter(is_page), f"{_TAG}|{_PREAMBLE}", _MARK + r"\0")
+    pages = pc.replace_substring_regex(texts.filter(is_page), _TAG_OF_PAGE, _MARK + r"\0")
     others = each(_mark_tags)(texts.filter(pc.invert(is_page)))
     marked = pc.replace_with_mask(texts, is_page, pages)
     marked = pc.replace_with_mask(marked, pc.invert(is_page), others)
@@ -82,28 +88,35 @@ def _mark_tags(text: str) -> str:
     """In running text, a tag is markup if it is closed, or if it breaks a line."""
     marked = text
     if "<" in text and not (_CODE.pattern.search(text) or _SPEAKS_OF_TAGS.pattern.search(text)):
-        tags = {(slash, name.lower()) for slash, name in _ANY_TAG.pattern.findall(text)}
-        closed = {name for slash, name in tags if slash and ("", name) in tags}
+        tags = list(_ANY_TAG.pattern.finditer(text))
+        names = [{tag[2].lower() for tag in tags if tag[1] == slash} for slash in ("", "/")]
+        closed = names[0] & names[1] & {tag[2].lower() for tag in tags if not _is_a_word(tag)}
         marked = _ANY_TAG.pattern.sub(partial(_mark_tag, closed), text)
-    return marked if marked != text else _USED_ENTITY.pattern.sub(_decode, text)
+    return marked if marked != text else _ENTITIES.pattern.sub(_decode, text)
+
+
+def _is_a_word(found: re.Match[str]) -> bool:
+    text, (start, end) = found.string, found.span()
+    return not text[max(start - 1, 0) : start].strip(" ") and text[end : end + 1] in " ?,.'\""
 
 
 def _mark_tag(closed: set[str], tag: re.Match[str]) -> str:
     text, name = tag.string, tag[2].lower()
     before, after = text[max(tag.start() - 2, 0) : tag.start()], text[tag.end() : tag.end() + 2]
-    is_a_word = before[-1:] in ("", " ") and after[:1] in ("", " ", "?", ",", ".", "'", '"')
     if name in closed:
         is_markup = re.fullmatch(f"{_BLOCKS}|{_INLINE}|style|t(?:body|head)|o:p", name) is not None
     elif name in ("br", "hr", "p", "li", "img", "div"):
         is_in_sentence = before[:1].isalpha() and not after[1:].isupper()
-        is_markup = not is_a_word or (name == "br" and bool(before) and not is_in_sentence)
+        is_markup = not _is_a_word(tag) or (name == "br" and bool(before) and not is_in_sentence)
     else:
         is_markup = False
     return _MARK + tag[0] if is_markup else tag[0]
 
 
 def _decode(entity: re.Match[str]) -> str:
-    name = entity[1]
+    name, text = entity[1], entity.string
+    if len(text) < _SHORT and _is_a_word(entity) and _SPEAKS_OF_ENTITIES.pattern.search(text):
+        return entity[0]
     is_known = name[0] == "#" or f"{name};" in html.entities.html5
     return html.unescape(f"&{name};").replace("\xa0", " ") if is_known else entity[0]
 
@@ -159,8 +172,8 @@ def _strip_markdown(text: str) -> str:
 
 
 def _undecorated(found: re.Match[str]) -> str:
+    if found["block"]:
+        return found["block"].removesuffix("\n")
     if found["starred"]:
         return found[0].strip("*")
-    return (
-        found["block"] or found["code"] or _strip_markdown(found["label"] or found["barred"] or "")
-    )
+    return found["code"] or _strip_markdown(found["label"] or found["barred"] or "")

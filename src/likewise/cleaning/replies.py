@@ -4,6 +4,7 @@ from likewise.cleaning.steps import replace, where
 from likewise.text.columns import Column
 
 _TO_END = r"(?s:.*)"
+_ASKS_NOTHING = r"(?:[^?]|\?\S)*$"
 _ADDRESS = r"[^\s@]+@[^\s@]+"
 _TIME = r"\d:\d\d"
 _DAY = r"(?:\d|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec))"
@@ -17,10 +18,15 @@ _ATTRIBUTION = (
     rf"|(?:^|\n){_SPAN}<{_ADDRESS}>(?:{_WROTE}| wrote on .*:)"
     rf"|(?:^|\n)\d{{4}}-\d\d-\d\d \d?{_TIME}.*<{_ADDRESS}>:)"
 )
+# Above lines that are marked as quoted, less will do.
+_ANNOUNCEMENT = rf"(?:{_ATTRIBUTION}|(?:^|\n){_SPAN}(?:{_WROTE}|<{_ADDRESS}>{_SPAN}:))"
 _QUOTED_LINES = r"(?:\n+[ \t]*>.*)+"
+_ROUTE = r"(?:From|Sent|Date|To|Cc|CC|Reply-To):.*"
 _FIELD = r"\*?(?:From|Sent|Date|To|Cc|CC|Bcc|Reply-To|Subject|Importance|Attachments):"
+# A journey has a From, a To and a Date too.
 _HEADER = (
-    r"(?:^|\s)(?:[_-]{5,}\s*)?\*?From:.*\s+\*?(?:Sent|Date|To):.*\s+\*?(?:Sent|Date|To|Cc|Subject):"
+    r"(?:^|\s)(?:[_-]{5,}\s*)?\*?From:(?:.*\s+\*?Sent:.*\s+\*?(?:To|Cc|Subject):"
+    rf"|.*(?:\s+{_FIELD}.*)+\s+\*?Subject:|.*@.*\s+\*?(?:Sent|Date|To):.*\s+\*?(?:Date|To):)"
 )
 _HEADER_LINES = rf"(?:\n+(?:> ?)?{_FIELD}.*)+"
 _FORWARD = r"(?i:-{2,} ?forwarded message ?-{2,}|begin forwarded message:)"
@@ -53,9 +59,9 @@ _NOTICE = (
     r"(?:,? \(?(?:and|including|together with|with)\s[^.?!]*)?\s(?:is|are|may\s(?:be|contain)|contains?)\s"
     r"(?:(?:strictly|private|and|legally|information|that|which|is|may|be)\s)*"
     r"(?:confidential|privileged|proprietary|(?:intended|meant)\s(?:only|solely|exclusively|for\sthe)))"
-    r"|(?i:if you(?: are|'re) not the intended recipient)"
-    rf"|(?i:if you (?:have )?received this {_MAIL} (?:in error|by mistake),? (?:please|notify))"
-    r"|(?i:please consider the environment before printing)"
+    r"|If (?i:you(?: are|'re) not the intended recipient)"
+    rf"|If (?i:you (?:have )?received this {_MAIL} (?:in error|by mistake),? (?:please|notify))"
+    r"|P(?i:lease consider the environment before printing)"
     rf"|You(?: are|'re)? receiv(?:ed|ing) this (?:{_MAIL} |notification )?because"
     r"|(?:To unsubscribe(?: from th[^.?!]*)?,? (?:please )?(?:click|visit|reply|send)|Click here to unsub)"
     rf"|This {_MAIL} (?:has been|was) (?:scanned|checked) for viruses"
@@ -63,11 +69,12 @@ _NOTICE = (
     r"|To add additional comments, reply to this)"
 )
 _NOTICE_TITLE = r"(?i:(?:confidentiality|legal|important|privacy)? ?(?:notice|note|disclaimer)\W+)"
+_QUOTE_HINT = r"wrote|writes|From:|(?i:message ?[-:]|above this line)|(?m:^>|>:)"
 
 
 def strip_replies(texts: Column) -> Column:
+    texts = where(texts, _QUOTE_HINT, _strip_quotes)
     texts = replace(texts, _SUBJECT)
-    texts = where(texts, r"(?i)wr[io]te|from:|message|above this line|>", _strip_quotes)
     return where(texts, r"(?i:\bsent |get outlook|this|recipient|unsub|printing)", _strip_notices)
 
 
@@ -76,20 +83,20 @@ def _strip_quotes(texts: Column) -> Column:
     texts = replace(texts, rf"{_FORWARD}(?:{_HEADER_LINES})?", "\n")
     texts = replace(texts, rf"(?:^|\n)From:.*(?:\n{_FIELD}.*)*\nSubject: *(?i:fwd?):.*", "\n")
     texts = replace(texts, f"^{_REPLY_LINE}")
-    texts = replace(texts, rf"^{_FIELD}.*{_HEADER_LINES}")
+    texts = replace(texts, rf"^(?:{_ROUTE}\n)*(?:From|To):.*@.*(?:\n{_ROUTE})*")
     # An answer may stand under lines that are marked as quoted, or between them.
-    texts = where(texts, rf"{_ATTRIBUTION} *\n+[ \t]*>", _strip_marked_quotes)
+    texts = where(texts, rf"{_ANNOUNCEMENT} *\n+[ \t]*>", _strip_marked_quotes)
     texts = replace(texts, f"(?:{_ATTRIBUTION}|{_ORIGINAL}|{_HEADER}|{_REPLY_LINE}){_TO_END}")
     # Unannounced, a quote starts as prose does; one after a colon is shown on purpose.
-    prose = rf">+ ?[A-Z][a-z' ,].*(?:{_QUOTED_LINES})?"
-    return replace(replace(texts, f"^{prose}"), rf"([^:\s])\s*\n{prose}", r"\1")
+    prose = rf">(?:[> ]* )?(?:[A-Z][a-z' ,]|(?:[a-z']+,? ){{4}}).*(?:{_QUOTED_LINES})?"
+    return replace(replace(texts, f"^{prose}"), rf"([^:,\s])\s*\n{prose}", r"\1")
 
 
 def _strip_marked_quotes(texts: Column) -> Column:
-    return replace(texts, rf"(?:{_ATTRIBUTION} *)?{_QUOTED_LINES}", "\n")
+    return replace(texts, rf"(?:{_ANNOUNCEMENT} *)?{_QUOTED_LINES}", "\n")
 
 
 def _strip_notices(texts: Column) -> Column:
     texts = replace(texts, _BANNER)
-    texts = replace(texts, rf"\s(?:[*_=-]{{2,}}\s*)?{_NOTICE_TITLE}?{_NOTICE}{_TO_END}")
+    texts = replace(texts, rf"\s(?:[*_=-]{{2,}}\s*)?{_NOTICE_TITLE}?{_NOTICE}{_ASKS_NOTHING}")
     return replace(texts, rf"(?m:(?:{_DEVICE}) *$)")

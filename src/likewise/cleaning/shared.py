@@ -11,18 +11,23 @@ from likewise.cleaning.steps import Rule, unless_empty
 from likewise.text.columns import Column
 
 _BREAK = re.compile(r"([.!?:][\"')\]]?\s+|\n\s*)")
-# The words of instructions and of small print.
-_FORMAL = Rule(
-    r"""(?i)\byou(?:\ are|'re)\ (?:an?|the)\b | \bact\ as\b | \bstep.by.step\b | \byour\ task\b
-    | \bthe\ following\ (?:\w+\ )?(?:question|text|sentence|passage|problem|review|message|ticket)s?\b
-    | \b(?:question|text|passage)\ below\b | \bbelow\ is\ an?\b
-    | (?:^|[.\n]\s*)(?:please\ )?
-      (?:answer|respond|translate|summari[sz]e|classify|rewrite|paraphrase|solve)\ (?!me\b)
-    | (?:^|[.\n]\s*)\W*(?:question|answer|instruction|input|response|user|assistant|q|a):
-    | \b(?:all\ rights\ reserved|privacy\ policy|registered\ (?:in|office)|do\ not\ reply
-         |(?:to|or)\ unsubscribe|automatically\ generated|follow\ us|contacting\ us)\b"""
+_INSTRUCTION = Rule(
+    r"""(?i)\byou(?:\ are|'re)\ an?\b | \bact\ as\b | \bthink\ step.by.step\b | \byour\ task\b
+    | \bthe\ following\ (?:\w+\ )?(?:question|text|sentence|passage|problem|review)s?\b
+    | \b(?:question|text|passage)\ below\b | \bbelow\ is\ an?\b"""
 )
+# These words can also be what a customer asks for.
+_FORMAL = Rule(
+    r"""(?i)(?:^|[.\n]\s*)(?:please\ )?
+      (?:answer|respond|translate|summari[sz]e|classify|rewrite|paraphrase|solve)\b(?!:)
+    | \b(?:all\ rights\ reserved|privacy\ policy|registered\ (?:in|office)|do\ not\ reply
+         |(?:to|or)\ unsubscribe|automatically\ generated|follow\ us|for\ contacting)\b"""
+)
+_LABEL = Rule(r"(?i)\W*(?:question|answer|instruction|input|response|user|assistant|q|a):\s*")
 _PERSONAL = Rule(r"\b(?i:i|my|me)\b")
+# Code and logs repeat lines too, but not sentences.
+_WORD = Rule(r"(?<!\S)[^\W\d_]+(?:['’-]\w+)*[.,:;!?]?(?!\S)")
+_STOP = Rule(r"[.!?:](?:\s|$)|^[A-Z][a-z]*\ ")
 _FEW, _MANY = 3, 10  # Texts. Two may share a sentence by chance; a file may have many prompts.
 _LONG = 10  # Words, which people do not happen to write alike.
 
@@ -79,18 +84,19 @@ def _parts(texts: list[list[str]], copies: Counter[str], is_first: bool) -> list
     while waiting:
         group, start = waiting.pop()
         for sharers, stop in _runs(group, start, fewest):
-            run = join(sharers[0][start:stop])
+            if is_first and len(sharers) < _MANY:
+                stop = _end_of_prompt(sharers[0], start, stop)
+            run = join(sharers[0][start:stop]).strip()
             rests = [join(text[stop:]) for text in sharers]
-            if _is_boilerplate(run.strip(), rests, total, copies[run.strip()]):
+            if _is_boilerplate(run, rests, total, copies[run]):
                 parts.append(join(sharers[0][:stop]))
                 waiting.append((sharers, stop))
-            elif stop < _MANY and not start:
-                # The sentence may open several longer runs, which can each be judged.
+            elif not start and not _PERSONAL.pattern.search(run):
+                # Too slight by itself, it may open longer runs that are plainly no message.
                 parts += [
                     join(some[0][:end])
                     for some, end in _runs(sharers, stop, fewest)
-                    if _FORMAL.pattern.search(join(some[0][stop:end]))
-                    and not _PERSONAL.pattern.search(run)
+                    if _is_formal(join(some[0][stop:end]).strip())
                 ]
     return sorted(parts, key=len, reverse=True)
 
@@ -109,18 +115,36 @@ def _runs(texts: list[list[str]], start: int, fewest: int) -> Iterator[tuple[lis
             yield group, stop
 
 
+def _end_of_prompt(sentences: list[str], start: int, stop: int) -> int:
+    """A few texts may share the start of their message as well as their prompt."""
+    for place in range(stop - 1, start - 1, -1):
+        if _LABEL.pattern.fullmatch(sentences[place]):
+            return place + 1
+    personal = (x for x in range(start + 1, stop) if _PERSONAL.pattern.search(sentences[x]))
+    return next(personal, stop)
+
+
+def _is_formal(run: str) -> bool:
+    if _INSTRUCTION.pattern.search(run) or _LABEL.pattern.fullmatch(run):
+        return True
+    return bool(_FORMAL.pattern.search(run)) and not ("?" in run or _PERSONAL.pattern.search(run))
+
+
 def _is_boilerplate(run: str, rests: list[str], total: int, alone: int) -> bool:
     """`alone` counts the texts that say nothing but `run`, which shows it to be a message."""
     count, words = len(rests), len(run.split())
-    if _FORMAL.pattern.search(run):
+    if _is_formal(run) and (words >= _LONG or not alone):
         return True
-    if count < _FEW or alone * 20 > count or _PERSONAL.pattern.search(run):
+    is_prose = words >= 3 and len(_WORD.pattern.findall(run)) >= 0.7 * words
+    if count < _FEW or alone * 20 > count or not (is_prose and _STOP.pattern.search(run)):
         return False
     # Where the rest only fills in a name or a number, the shared part is what the texts say.
     messages = {re.sub(r"\S*\d\S*", "", rest) for rest in rests if len(rest.split()) >= 3}
     if len(messages) * 2 < count:
         return False
-    if words >= _LONG and not run.endswith("?"):
-        return count * 50 >= total
-    is_slight = words < 3 or run.endswith("?")
-    return count >= _MANY // 2 and count >= total * (0.9 if is_slight else 0.5)
+    # The more it reads like a message, the more of the file must have it.
+    if _PERSONAL.pattern.search(run):
+        return words >= _LONG and "?" not in run and count >= max(2 * _MANY, 0.9 * total)
+    if "?" in run:
+        return count >= max(_MANY, 0.9 * total)
+    return count >= (0.02 * total if words >= _LONG else max(_MANY / 2, 0.5 * total))

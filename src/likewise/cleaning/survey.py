@@ -13,11 +13,12 @@ from likewise.text.columns import Column
 _SAMPLE = 200
 _MUCH = 0.2  # Of the texts.
 _NOTABLE = 0.15  # Of a text's characters. A "Thanks" under a long report moves no score.
-_LONGEST = 20_000  # Characters. A longer text is not looked at.
+_LONGEST = 20_000  # Bytes. A longer text is not looked at.
 _ENTITY = r"&#?\w+;"
 _HINT = (
-    rf"(?i)[<>@\n*]|{_ENTITY}|\]\(|^(?:re|fwd?|hi|hello|hey|dear|good|greetings)\b|thank|regards|"
-    r"wishes|cheers|sincerely|best,|sent from|wrote:|confidential"
+    rf"</[a-z]|<br|{_ENTITY}|\]\(http|\*\*[A-Z]|^(?:RT |\.)?@|\n(?:>|--)|From:|wrote:|Sent from|"
+    r"\n\n[A-Z][a-z]+ [A-Z][a-z]+[\n,]|(?i:^(?:re|fwd?|hi|hello|hey|dear|good|greetings)\b|thank|"
+    r"regards|wishes|cheers|sincerely|best,|confidential|above this line)"
 )
 
 
@@ -55,6 +56,5 @@ def count_foreign(texts: Column) -> Count:
 
 def _sample(texts: Column) -> Column:
     sample = sample_of(texts, _SAMPLE)
-    return sample.filter(
-        [0 < len(text) <= _LONGEST for text in strings(sample)] or sample.is_valid()
-    )
+    sizes = pc.binary_length(sample).to_numpy()
+    return sample.filter((sizes > 0) & (sizes <= _LONGEST))
