@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from likewise import Index, InputError, LikewiseWarning, match
-from likewise.tasks import index
+from likewise.tasks import ranking
 
 
 def test_every_row_finds_its_twin(sentences):
@@ -13,7 +13,7 @@ def test_every_row_finds_its_twin(sentences):
 
 
 def test_twins_are_found_through_lists_too(monkeypatch, given_vectors, cosines_computed):
-    monkeypatch.setattr(index, "_EXACT_PAIRS", 0)
+    monkeypatch.setattr(ranking, "_EXACT_PAIRS", 0)
     vectors = np.random.default_rng(0).standard_normal((20_000, 8))
     model = given_vectors({f"t{row}": vector for row, vector in enumerate(vectors)})
     texts = list(model.scorer.vectors)

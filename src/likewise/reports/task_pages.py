@@ -10,9 +10,9 @@ from likewise.scoring.model import Model
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import NONE
 from likewise.tasks.deduplication import Duplicates
-from likewise.tasks.index import Ranking
 from likewise.tasks.leakage import Leaks
 from likewise.tasks.pairs import best_of_each
+from likewise.tasks.ranking import Ranking
 from likewise.text.columns import Column, as_column
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import NONE
 from likewise.tasks.deduplication import Duplicates
-from likewise.tasks.index import Ranking
 from likewise.tasks.leakage import Leaks
+from likewise.tasks.ranking import Ranking
 
 
 def dedupe_summary(found: Duplicates) -> str:

@@ -12,8 +12,10 @@ from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names
 from likewise.tasks import copies, thresholds
 from likewise.tasks.candidates.nearest import NONE
-from likewise.tasks.index import Index, Ranking, check_top_k
+from likewise.tasks.candidates.search import Candidates
 from likewise.tasks.pairs import pick
+from likewise.tasks.ranking import Ranking, check_top_k, places_of
+from likewise.tasks.ranking import rank as rank_embedded
 from likewise.text.columns import Column, as_column
 
 
@@ -61,7 +63,9 @@ def match(
 def rank(model: Model, queries: Column, candidates: Column, depth: int, exact: bool) -> Ranking:
     embedded, _, numbers = copies.distinct_texts(model, queries)
     copies.warn_of_blanks(numbers == NONE, "queries", "left unmatched")
-    ranking = Index(candidates, model=model)._rank(embedded, depth, exact)
+    offered, _, places = copies.distinct_texts(model, candidates)
+    copies.warn_of_blanks(places == NONE, "candidates", "left out of the search")
+    ranking = rank_embedded(model, embedded, Candidates(offered), places_of(places), depth, exact)
     return Ranking(
         pick(ranking.indices, numbers, NONE),
         pick(ranking.scores, numbers, np.nan),
