@@ -123,3 +123,13 @@ def test_a_row_with_a_value_too_many_is_pointed_out(read):
 def test_a_bad_file_is_refused_with_its_cause(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("start", [b"", b"cat 1 0\n", b"2 2\ncat \0\0\x80?\0\0\0\0"])
+@pytest.mark.parametrize("filling", [b"ab", b"1 "])
+def test_a_line_of_gigabytes_is_refused_before_it_is_unpacked(read, start, filling):
+    if b"\0" in start:
+        filling = b"ab"  # In the binary format, a space would end the key.
+    content = gzip.compress(start) + gzip.compress(filling * 5_000_000, 9) * 300
+    with pytest.raises(InputError, match=r"longer than 1 MB|not a file of word vectors"):
+        read(content)

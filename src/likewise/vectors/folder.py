@@ -1,7 +1,7 @@
 """The model folder: settings as JSON, arrays as safetensors. See docs/model.md."""
 
 import json
-import mmap
+import math
 import os
 import shutil
 import zlib
@@ -23,13 +23,15 @@ ARRAYS_FILE = "weights.safetensors"
 
 _DTYPES = {
     "I8": "i1", "U8": "u1", "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4",
-    "I64": "<i8", "F32": "<f4", "F64": "<f8",
+    "I64": "<i8", "U64": "<u8", "F16": "<f2", "F32": "<f4", "F64": "<f8",
 }  # fmt: skip
+_MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError)
+_CHUNK_BYTES = 1 << 22
 
 
 @dataclass(frozen=True, slots=True)
 class Folder:
-    """An open model folder. Its arrays are read-only views of the file."""
+    """An open model folder. Its arrays are read-only, and outlive any change to the file."""
 
     path: Path
     settings: dict[str, Any]
@@ -64,43 +66,68 @@ def read_folder(path: Path) -> Folder:
         checksum = settings["checksum"]
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError) as error:
+    except _MALFORMED as error:
         raise damaged(path, f"{SETTINGS_FILE} is not a likewise settings file") from error
     try:
-        content = _mapped(path / ARRAYS_FILE)
-        if _checksum(content) != checksum:
+        content = _content(path / ARRAYS_FILE)
+        if f"{zlib.crc32(content.data):08x}" != checksum:
             raise ValueError
-        return Folder(path, settings, _views(content))
+        arrays = _views(content)
     except FileNotFoundError as error:
         raise damaged(path, f"{ARRAYS_FILE} is missing") from error
-    except (ValueError, KeyError, TypeError) as error:
+    except _MALFORMED as error:
         raise damaged(path, f"{ARRAYS_FILE} is not the file that was saved") from error
+    if name := _first_not_finite(settings, arrays):
+        raise damaged(path, f'"{name}" holds a number that is not finite')
+    return Folder(path, settings, arrays)
 
 
-def _mapped(path: Path) -> mmap.mmap:
+def _first_not_finite(settings: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> str | None:
+    # The figures that `fit` records decide no score, and may be undefined.
+    for name, value in (*settings.items(), *arrays.items()):
+        if name != "fit" and not _is_finite(value):
+            return name
+    return None
+
+
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return math.isfinite(value.min(initial=0)) and math.isfinite(value.max(initial=0))
+    if isinstance(value, dict | list):
+        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)
+
+
+def _content(path: Path) -> NDArray[np.uint8]:
+    """The file's bytes, from the start of a cache line.
+
+    They are read and not mapped: a mapped file that is overwritten changes a loaded model's scores
+    or kills the process, and on Windows its folder cannot be replaced.
+    """
     with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        size = os.fstat(file.fileno()).st_size
+        room = np.empty(size + CACHE_LINE, np.uint8)
+        content = room[-room.ctypes.data % CACHE_LINE :][:size]
+        content = content[: file.readinto(content.data)]
+    content.setflags(write=False)
+    return content
 
 
-def _checksum(content: mmap.mmap) -> str:
-    return f"{zlib.crc32(content):08x}"
-
-
-def _header(content: mmap.mmap) -> tuple[dict[str, Any], int]:
+def _header(content: NDArray[np.uint8]) -> tuple[dict[str, Any], int]:
     """Each array's place, and the offset that the places count from."""
-    start = 8 + int.from_bytes(content[:8], "little")
-    header = json.loads(content[8:start])
+    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
+    header = json.loads(content[8:start].tobytes())
     header.pop("__metadata__", None)
     return header, start
 
 
-def _views(content: mmap.mmap) -> dict[str, NDArray[Any]]:
-    # The safetensors library would copy each array, and processes could not share the pages.
+def _views(content: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
+    # The safetensors library would copy each array again, to wherever it likes in a cache line.
     header, start = _header(content)
     views = {}
     for name, entry in header.items():
         first, last = entry["data_offsets"]
-        raw = np.frombuffer(content, np.uint8, last - first, start + first)
+        raw = content[start:][first:last]
         views[name] = raw.view(_DTYPES[entry["dtype"]]).reshape(entry["shape"])
     return views
 
@@ -121,30 +148,50 @@ def write_folder(
 ) -> None:
     """Save a model, whole or not at all. `files` are copied in, under the given names."""
     check_destination(path)
+    if name := _first_not_finite(settings, arrays):
+        raise InputError(
+            f'{path} was not saved: "{name}" holds a number that is not finite. Check the input '
+            "and the options that it was made from."
+        )
     with replacing(path.resolve()) as draft:
-        _write_arrays(draft / ARRAYS_FILE, arrays)
+        write_arrays(draft / ARRAYS_FILE, arrays)
         for name, source in (files or {}).items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, draft / name)
-        checksum = _checksum(_mapped(draft / ARRAYS_FILE))
+        checksum = _checksum(draft / ARRAYS_FILE)
         stamped = settings | {
             "format_version": settings.get("format_version", 1),
             "checksum": checksum,
         }
         (draft / SETTINGS_FILE).write_text(json.dumps(stamped, indent=2) + "\n", "utf-8")
-        shutil.copymode(draft / SETTINGS_FILE, draft / ARRAYS_FILE)
 
 
-def _write_arrays(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
+def _checksum(path: Path) -> str:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            checksum = zlib.crc32(chunk, checksum)
+    return f"{checksum:08x}"
+
+
+def write_arrays(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
+    """Write a safetensors file, with the rights and the errors of any other new file."""
+    from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    save_file(arrays, path, {"padding": ""})
-    if "vectors" in arrays and arrays["vectors"].dtype == np.int8:
-        # A row that starts on a cache line is fetched in one line fewer.
-        header, start = _header(_mapped(path))
-        shortfall = -(start + header["vectors"]["data_offsets"][0]) % CACHE_LINE
-        save_file(arrays, path, {"padding": " " * shortfall})
+    path.touch()
+    mode = path.stat().st_mode
+    try:
+        save_file(arrays, path, {"padding": ""})
+        if "vectors" in arrays and arrays["vectors"].dtype == np.int8:
+            # A row that starts on a cache line is fetched in one line fewer.
+            header, start = _header(_content(path))
+            shortfall = -(start + header["vectors"]["data_offsets"][0]) % CACHE_LINE
+            save_file(arrays, path, {"padding": " " * shortfall})
+    except SafetensorError as error:
+        raise OSError(None, str(error)) from error
+    path.chmod(mode)
 
 
 @contextmanager
@@ -163,11 +210,13 @@ def replacing(path: Path) -> Iterator[Path]:
                     copy(entry, draft / entry.name)
             path.rename(old)
         draft.rename(path)
+    except OSError as error:
+        if error.filename is None or draft.name in str(error.filename):
+            # The draft is about to go, and its name would tell the user nothing.
+            raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+        raise
     finally:
         if old.exists() and not path.exists():
             old.rename(path)
         shutil.rmtree(draft, ignore_errors=True)
         shutil.rmtree(old, ignore_errors=True)
-
-
-_replacing = replacing

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from likewise.errors import InputError, warn
 from likewise.text.columns import pack
 from likewise.text.files import HEAD_BYTES, unpacked
-from likewise.vectors.word_table import WordTable
+from likewise.vectors.word_table import LARGEST_VALUE, WordTable
 
-# Real values are below 100. Past this, the square of a long text's sum could overflow.
-LARGEST_VALUE = 1e9
+# Real rows take a few kilobytes. Without a limit, a small compressed file could fill the memory.
+_LONGEST_ROW = HEAD_BYTES
 _CHUNK_BYTES = 1 << 22
 _BLOCK_LINES = 2048
 
@@ -104,6 +104,8 @@ def _binary_rows(
             start = space + size
             values += view[space + 1 : start]
         rest = chunk[start:]
+        if len(rest) > _LONGEST_ROW:
+            raise _too_long(f"row {len(keys) + 1:,}", path)
     if rest.strip():
         raise InputError(
             f"the header of {path} counts {count:,} words, but the file ends inside a row, after "
@@ -117,6 +119,13 @@ def _binary_rows(
             f"±{LARGEST_VALUE:g}. Check its header's dimensions, or download it again."
         )
     return keys, values
+
+
+def _too_long(place: str, path: Path) -> InputError:
+    return InputError(
+        f"{place} of {path} is longer than {_LONGEST_ROW >> 20} MB, which no word and its vector "
+        "are. Use a word2vec, GloVe or fastText .vec file."
+    )
 
 
 def _usable(values: NDArray[Any]) -> bool:
@@ -148,7 +157,10 @@ def _split_lines(
     content: io.BufferedReader, dimensions: int, first_line: int, path: Path
 ) -> Iterator[tuple[int, bytes, bytes]]:
     """Each row's line number, key and values, counted from the right: a key may have spaces."""
-    for number, whole in enumerate(content, first_line):
+    lines = iter(lambda: content.readline(_LONGEST_ROW + 1), b"")
+    for number, whole in enumerate(lines, first_line):
+        if len(whole) > _LONGEST_ROW:
+            raise _too_long(f"line {number:,}", path)
         line = whole.rstrip()
         if line.count(b" ") == dimensions and b"  " not in line and b"\t" not in line:
             key, _, numbers = line.partition(b" ")

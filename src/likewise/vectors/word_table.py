@@ -12,6 +12,8 @@ from likewise.text.columns import Utf8, pack
 from likewise.vectors.folder import Folder, damaged
 
 FOLDER_KIND = "word-vectors"
+# Real values are below 100. Past this, the square of a long text's sum could overflow.
+LARGEST_VALUE = 1e9
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,4 +51,12 @@ def table_in(folder: Folder) -> WordTable:
         folder.array("word_offsets", np.int64, len(vectors) + 1),
     )
     counts = folder.array("counts", np.int64, len(vectors)) if "counts" in folder.arrays else None
+    if counts is not None and (counts.min() < 0 or counts.sum() <= 0):
+        raise damaged(folder.path, "its words' counts are not positive")
+    if max(-vectors.min(), vectors.max()) > LARGEST_VALUE:
+        raise damaged(folder.path, f"its vectors have a value beyond ±{LARGEST_VALUE:g}")
+    try:
+        np.insert(words.data, words.offsets, ord(" ")).tobytes().decode()
+    except (IndexError, UnicodeError) as error:
+        raise damaged(folder.path, "its words are not UTF-8") from error
     return WordTable(words, vectors, counts)
