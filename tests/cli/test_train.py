@@ -7,6 +7,9 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from contextlib import nullcontext
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -51,7 +54,7 @@ def train(command, tmp_path):
 
 
 def vectors(folder):
-    return dict(zip(*likewise.load(folder)._word_vectors(), strict=True))
+    return dict(zip(*likewise.load(folder).scorer.word_vectors(), strict=True))
 
 
 def counts(folder):
@@ -127,7 +130,7 @@ def test_training_and_scoring_have_the_same_tokens(train, tmp_path):
     folder = train(tmp_path / "text.txt", "--min-count", 1)
     tokens = ["A", "3D", "printer", "in", "2019", "is", "n't", "for", "HTML5", "."]
     assert list(vectors(folder)) == tokens
-    assert likewise.load(folder, recipe="run3")._steps(line)[-1][1] == tokens[:-1]
+    assert likewise.load(folder, recipe="run3").scorer.steps(line)[-1][1] == tokens[:-1]
 
 
 def test_a_wikipedia_dump_gives_its_prose_without_markup(train):
@@ -200,3 +203,28 @@ def test_a_folder_of_other_files_is_left_alone(command, text, tmp_path, taken):
 def test_without_gensim_the_error_gives_the_install_command(command, text, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim", None)
     assert '".[train]"' in command("train", text, "-o", tmp_path / "model").refusal()
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda piece: piece.write_text("cat\n")])
+def test_a_piece_that_is_lost_or_changed_is_an_error(command, text, tmp_path, monkeypatch, damage):
+    real = SkipGram.train_epoch
+
+    def damaging(self, epoch, folder, *rest):
+        damage(pieces.piece_path(folder, 0))
+        real(self, epoch, folder, *rest)
+
+    monkeypatch.setattr(SkipGram, "train_epoch", damaging)
+    assert "0.txt" in command("train", text, "-o", tmp_path / "model").refusal()
+    assert not (tmp_path / "model").exists()
+
+
+def test_the_folder_may_have_any_name(train, text):
+    assert weights(train(text, *SMALL, name="modèle 模型")) == weights(train(text, *SMALL))
+
+
+def test_windows_is_asked_for_no_more_processes_than_it_allows(tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(pieces, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(pieces, "ProcessPoolExecutor", lambda n, *_: nullcontext(asked.append(n)))
+    pieces.write_pieces([], tmp_path, 128, lambda done: None)
+    assert asked == [61]

@@ -1,8 +1,9 @@
-"""Tokenises a corpus once, on all cores, into small files that gensim reads without Python."""
+"""Tokenises a corpus once, on all cores, into small files that each epoch reads again."""
 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
 
+from likewise.errors import InputError
 from likewise.text.tokens import tokenise
 from likewise.training.word2vec.corpus import Block
 from likewise.training.word2vec.wikipedia import plain_text
@@ -20,10 +22,24 @@ _SENTENCE_TOKENS = 1000
 MOST_WORDS = 10_000_000
 # Up to this many blocks take less time than starting processes does.
 _FEW_BLOCKS = 8
+_MOST_WINDOWS_WORKERS = 61  # A process pool there refuses more.
 
 
 def piece_path(folder: Path, number: int) -> Path:
     return folder / f"{number}.txt"
+
+
+def read_piece(folder: Path, number: int, size: int) -> list[list[str]]:
+    """The sentences of a piece that was written with `size` tokens."""
+    path = piece_path(folder, number)
+    lines = path.read_bytes().decode(errors="replace").split("\n")[:-1]
+    sentences = [line.split(" ") for line in lines]
+    if sum(map(len, sentences)) != size:
+        raise InputError(
+            f"{path} has changed since the corpus was tokenised. Delete {folder.parent} and train "
+            "again."
+        )
+    return sentences
 
 
 def write_pieces(
@@ -48,6 +64,8 @@ def _written(
 ) -> Iterator[tuple[Counter[str], int]]:
     jobs = ((block, piece_path(folder, number)) for number, block in enumerate(blocks))
     yield from (_write(*job) for job in islice(jobs, _FEW_BLOCKS if workers > 1 else None))
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WINDOWS_WORKERS)
     # Processes start only when they are given work.
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, _follow_parent) as pool:
@@ -61,7 +79,7 @@ def _written(
 
 def _write(block: Block, path: Path) -> tuple[Counter[str], int]:
     counts: Counter[str] = Counter()
-    with path.open("w", encoding="utf-8") as file:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
         for text in block.texts:
             for line in (plain_text(text) if block.is_markup else text).split("\n"):
                 tokens = tokenise(line)

@@ -22,7 +22,14 @@ from likewise.vectors.folder import (
     read_folder,
     write_folder,
 )
-from likewise.vectors.word_table import FOLDER_KIND, WordTable, packed, table_in, unpacked_words
+from likewise.vectors.word_table import (
+    FOLDER_KIND,
+    LARGEST_VALUE,
+    WordTable,
+    packed,
+    table_in,
+    unpacked_words,
+)
 
 _MARK = "unfinished-likewise-training"
 
@@ -60,12 +67,12 @@ def train(corpus: Sequence[Path], output: Path, settings: Settings, observer: Ob
         vectors, contexts = skipgram.weights
         if saved:
             vectors[:], contexts[:] = saved.arrays["vectors"], saved.arrays["contexts"]
-            del saved, table  # Or the file would stay mapped.
+            del saved, table  # Or the weights would stay in memory twice.
         table = WordTable(packed(list(counts)), vectors, np.array([*counts.values()], np.int64))
         for epoch in range(done + 1, settings.epochs + 1):
             with observer.stage(f"Epoch {epoch} of {settings.epochs}", sum(sizes)) as advance:
                 skipgram.train_epoch(epoch - 1, work / "pieces", sizes, thread_count(), advance)
-                _check_finite(vectors)
+                _check_bounded(vectors)
                 if epoch < settings.epochs:
                     state = {"run": run, "epochs": epoch, "sizes": sizes}
                     write_folder(work / "state", state, table.arrays() | {"contexts": contexts})
@@ -124,6 +131,6 @@ def _prepare(
     return kept, sizes
 
 
-def _check_finite(vectors: Any) -> None:
-    if not np.isfinite([vectors.min(), vectors.max()]).all():
+def _check_bounded(vectors: Any) -> None:
+    if not -LARGEST_VALUE <= vectors.min() <= vectors.max() <= LARGEST_VALUE:
         raise InputError("the vectors grew without bound. Lower --learning-rate.")

@@ -1,21 +1,19 @@
-"""Skip-gram with negative sampling, by gensim's own compiled loop.
+"""Skip-gram with negative sampling, by gensim.
 
-gensim's `train(corpus_file=...)` runs that loop once for each thread and epoch. Here it runs once
-for each piece of the corpus, which gives progress and Ctrl-C within an epoch, and trains every
-token once: gensim shares the file out by bytes but stops each thread by words.
+gensim is given sentences, not its `corpus_file`. That mode shares a file out by bytes but stops
+each thread by words, so some text is never trained; it shows no progress; and it spins for ever on
+a file that it cannot open.
 """
 
-import copy
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.training.word2vec.pieces import piece_path
+from likewise.training.word2vec.pieces import read_piece
 from likewise.training.word2vec.settings import Settings
 
 _LAST_RATE = 1e-4  # Of the first, as in the C toolkit.
@@ -30,7 +28,6 @@ class SkipGram:
     def __init__(self, counts: dict[str, int], settings: Settings) -> None:
         """`counts` holds the words to train, the most frequent first."""
         from gensim.models import Word2Vec
-        from gensim.models.word2vec_corpusfile import CythonVocab
 
         self._settings = settings
         self._model = Word2Vec(
@@ -47,7 +44,6 @@ class SkipGram:
             workers=1,
         )
         self._model.build_vocab_from_freq(dict(counts))
-        self._vocabulary = CythonVocab(self._model.wv)
         self.weights = Weights(self._model.wv.vectors, self._model.syn1neg)
 
     def train_epoch(
@@ -59,25 +55,36 @@ class SkipGram:
         advance: Callable[[int], None],
     ) -> None:
         """Change `weights` by one pass over the pieces in `folder`, which hold `sizes` tokens."""
-        from gensim.models.word2vec_corpusfile import train_epoch_sg
+        settings, ended, faults = self._settings, threading.Event(), list[Exception]()
 
-        settings, ends = self._settings, [0, *accumulate(sizes)]
+        def sentences() -> Iterator[list[str]]:
+            # This runs in a thread of gensim's, which would wait for ever after an exception.
+            try:
+                done = 0
+                for number, size in enumerate(sizes):
+                    for sentence in read_piece(folder, number, size):
+                        if ended.is_set():
+                            return
+                        yield sentence
+                    advance(done := done + size)
+            except Exception as fault:
+                faults.append(fault)
 
-        def rate(tokens: int) -> float:
-            progress = (epoch + tokens / ends[-1]) / settings.epochs
-            return settings.learning_rate * max(1 - progress, _LAST_RATE)
+        def rate(epochs_done: int) -> float:
+            return settings.learning_rate * max(1 - epochs_done / settings.epochs, _LAST_RATE)
 
-        def train_piece(number: int) -> None:
-            model = copy.copy(self._model)  # Shares the weights.
-            model.alpha, model.min_alpha = rate(ends[number]), rate(ends[number + 1])
-            model.random = np.random.RandomState([settings.seed, epoch, number])
-            work, hidden = np.zeros((2, settings.dimensions), np.float32)
-            path, size = str(piece_path(folder, number)), max(sizes[number], 1)
-            train_epoch_sg(model, path, 0, self._vocabulary, 0, None, size, work, hidden, False)
-
-        pool = ThreadPoolExecutor(threads)
+        self._model.workers = threads
+        # Seeded anew, so that a resumed training draws what an unbroken one would.
+        self._model.random = np.random.RandomState([settings.seed, epoch])
         try:
-            for end, _ in zip(ends[1:], pool.map(train_piece, range(len(sizes))), strict=True):
-                advance(end)
+            self._model.train(
+                sentences(),
+                total_words=sum(sizes),
+                epochs=1,
+                start_alpha=rate(epoch),
+                end_alpha=rate(epoch + 1),
+            )
         finally:
-            pool.shutdown(cancel_futures=True)
+            ended.set()
+        if faults:
+            raise faults[0]
