@@ -7,14 +7,9 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.lexicon import NONE
-from likewise.scoring.aligning.traits import FORM, NUMBER, SAME, SPELLED
+from likewise.scoring.aligning.traits import FORM, NEGATED_OPPOSITE, NUMBER, SAME, SPELLED
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import mix, same_bytes
-
-# How well a word is covered by another form of it, or by a twin that is already taken.
-FORM_COVER = 0.92
-REPEAT_COVER = 0.6
-_TWINS_TRIED = 8
 
 
 @inline
@@ -33,6 +28,7 @@ def link(this: Side, at: int, other: Side, other_at: int, relation: int, cover: 
     word.partner, twin.partner = other_at, at
     word.relation = twin.relation = relation
     word.best = twin.best = cover
+    word.is_firm = twin.is_firm = (relation <= NEGATED_OPPOSITE) & (cover >= this.constants[0].firm)
 
 
 @inline
@@ -80,39 +76,39 @@ def _company(left: Side, at: int, right: Side, twin: int) -> int:
 def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
     """Link equal words, and return how many. Of repeated words, those in like company go first."""
     count, right_count = left.tally[0].words, right.tally[0].words
-    mask = 63
+    constants, mask = left.constants[0], 63
     while mask < 2 * right_count:
         mask = 2 * mask + 1
     for slot in range(mask + 1):
         slots[slot] = NONE
-    for twin in range(right_count - 1, -1, -1):  # `note` chains equal words, in order.
+    for twin in range(right_count - 1, -1, -1):
         slot = _slot(slots, mask, right, right.words[twin], right)
-        right.words[twin].note, slots[slot] = slots[slot], twin
+        right.words[twin].next_twin, slots[slot] = slots[slot], twin
 
     shared = 0
-    for at in range(count):  # Here `note` is the word's slot.
-        slot = left.words[at].note = _slot(slots, mask, left, left.words[at], right)
+    for at in range(count):
+        slot = left.words[at].slot = _slot(slots, mask, left, left.words[at], right)
         twin = slots[slot]
         if twin != NONE:
-            shared, left.words[at].best = shared + 1, REPEAT_COVER
+            shared, left.words[at].best = shared + 1, constants.repeat_cover
             while twin != NONE and not right.words[twin].best:
-                right.words[twin].best, twin = REPEAT_COVER, right.words[twin].note
+                right.words[twin].best, twin = constants.repeat_cover, right.words[twin].next_twin
     links = 0
     for least in range(2, -1, -1):
         for at in range(count if links < shared else 0):
             word = left.words[at]
             if word.partner != NONE or not word.best:
                 continue
-            twin = slots[word.note]
-            while right.words[twin].partner != NONE and right.words[twin].note != NONE:
-                twin = slots[word.note] = right.words[twin].note
+            twin = slots[word.slot]
+            while right.words[twin].partner != NONE and right.words[twin].next_twin != NONE:
+                twin = slots[word.slot] = right.words[twin].next_twin
             chosen, most = NONE, least - 1
-            for _ in range(_TWINS_TRIED):
+            for _ in range(constants.twins_tried):
                 if right.words[twin].partner == NONE:
                     company = _company(left, at, right, twin)
                     if company > most:
                         chosen, most = twin, company
-                twin = right.words[twin].note
+                twin = right.words[twin].next_twin
                 if twin == NONE:
                     break
             if chosen != NONE:
@@ -122,7 +118,7 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
                 elif left.rows[word.first_piece] == right.rows[right.words[chosen].first_piece]:
                     link(left, at, right, chosen, FORM, 1.0)
                 else:
-                    link(left, at, right, chosen, FORM, FORM_COVER)
+                    link(left, at, right, chosen, FORM, constants.form_cover)
                 if word.traits & NUMBER and not same:
                     borrow_vector(right, chosen, chosen, left, at)
                 links += 1

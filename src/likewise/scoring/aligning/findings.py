@@ -10,18 +10,11 @@ from likewise.scoring.aligning.workspace import LISTED_CONFLICTS, Side
 NEGATION_CONFLICT, NUMBER_CONFLICT, IDENTIFIER_CONFLICT, OPPOSITE_CONFLICT, ORDER_CONFLICT = range(
     5
 )
-# A word with at least this cover says the same as its partner.
-FIRM = 0.6
 
 
 @inline
 def is_linked(word: Any) -> bool:
     return word.relation <= NEGATED_OPPOSITE
-
-
-@inline
-def is_firm(word: Any) -> bool:
-    return (word.relation <= NEGATED_OPPOSITE) & (word.best >= FIRM)
 
 
 @inline

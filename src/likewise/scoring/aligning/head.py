@@ -1,14 +1,14 @@
 """Sums up an alignment as features, and turns them into a score with a small network."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, store, zeros
-from likewise.scoring.aligning.findings import is_firm, is_linked
-from likewise.scoring.aligning.screening import FAR
+from likewise.scoring.aligning.constants import CURRENT
+from likewise.scoring.aligning.findings import is_linked
 from likewise.scoring.aligning.traits import (
     ACTOR,
     COMMON,
@@ -36,17 +36,25 @@ PAIR_FEATURES = (
     "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "shared",
     "far", "far cosine",
 )  # fmt: skip
-FEATURES = 2 * len(SIDE_FEATURES) + len(PAIR_FEATURES)
-_EQUAL, _LENGTH = (2 * SIDE_FEATURES.index(name) for name in ("equal", "length"))
+# The head's inputs, as folders name them. A head gives no weight to one that it does not name.
+FEATURE_NAMES = (
+    *(f"{which} {name}" for name in SIDE_FEATURES for which in ("lower", "higher")),
+    *PAIR_FEATURES,
+)
+FEATURES = len(FEATURE_NAMES)  # At most LANES.
 HIDDEN = LANES
 SIGNALS = HIDDEN + FEATURES
+SQUEEZE_FROM, SQUEEZE = CURRENT["squeeze_from"], CURRENT["squeeze"]
 
-# Only texts with the very same words score 5.
-CEILING = 4.99
-# With a conflict, scores from 3 to 5 are squeezed into 3 to 3.9, which keeps their order.
-SQUEEZE_FROM, SQUEEZE = 3.0, 0.45
-# A word that is missing weighs at least this, unless it only holds the sentence together.
-_LEAST_WEIGHT = np.float32(0.8)
+
+def _place(name: str) -> int:
+    """Where a feature lies among the signals."""
+    return HIDDEN + FEATURE_NAMES.index(name)
+
+
+_LOWER_EQUAL, _HIGHER_LENGTH = _place("lower equal"), _place("higher length")
+_COSINE, _LOOSE_COSINE, _SHARED = _place("cosine"), _place("loose cosine"), _place("shared")
+_FIRST_CONFLICT, _FAR, _FAR_COSINE = _place("negation"), _place("far"), _place("far cosine")
 
 
 class Head(NamedTuple):
@@ -58,15 +66,15 @@ class Head(NamedTuple):
 
 
 @inline
-def _saturated(amount: np.float32, half: int) -> np.float32:
+def _saturated(amount: np.float32, half: np.float32) -> np.float32:
     """From 0 towards 1, so that no text is long enough to leave what the head has seen."""
-    return amount / (amount + np.float32(half))
+    return amount / (amount + half)
 
 
 @part
 def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
     """Write one text's features to every second place from `at`. Returns its missing weight."""
-    one = np.float32(1)
+    constants, one = side.constants[0], np.float32(1)
     mass = squares = content = np.float32(1e-6)
     covered = equal = sharp = words_covered = missing = worst = np.float32(0)
     rivals = names = numbers = verbs = questions = negators = unusual = grammar = bigrams = (
@@ -82,7 +90,9 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
         covered, equal = covered + weight * best, equal + weight * is_equal
         sharp, words_covered = sharp + (weight * best) ** 2, words_covered + is_content * best
         counts = (one - is_equal) * np.float32(traits & FILLER == 0)
-        least = _LEAST_WEIGHT * np.float32(traits & (FUNCTION | ACTOR | QUESTION) != FUNCTION)
+        least = constants.least_weight * np.float32(
+            traits & (FUNCTION | ACTOR | QUESTION) != FUNCTION
+        )
         lost = max(weight, least) * (one - best * np.float32(is_linked(word)))
         missing, worst = missing + counts * lost, max(worst, counts * gap)
         rivals += weight * np.float32((word.relation == RIVAL) | (word.relation == OPPOSITE))
@@ -93,20 +103,22 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
         negators += np.float32(traits & NEGATOR != 0)
         unusual += gap * np.float32(traits & COMMON == 0)
         grammar += gap * (one - is_content)
-        firm = is_firm(word)
+        firm = word.is_firm
         bigrams += np.float32(firm & (expected - 1 <= word.partner) & (word.partner <= expected))
         expected = word.partner + 1 if firm else -2
         ordered = firm & (traits & FUNCTION == 0)
         crossings += np.float32(ordered & (word.partner < furthest))
         furthest = word.partner if ordered else furthest
+    half = constants.half_other
     for index, value in enumerate(
         (
             covered / mass, equal / mass, sharp / squares, words_covered / content,
-            _saturated(missing, 2), _saturated(worst, 1), _saturated(mass, 6),
-            _saturated(rivals, 1), _saturated(names, 1), _saturated(numbers, 1),
-            _saturated(verbs, 1), _saturated(questions, 1), _saturated(negators, 1),
-            _saturated(unusual, 1), _saturated(grammar, 1),
-            bigrams / np.float32(count), _saturated(crossings, 2),
+            _saturated(missing, constants.half_missing), _saturated(worst, half),
+            _saturated(mass, constants.half_length),
+            _saturated(rivals, half), _saturated(names, half), _saturated(numbers, half),
+            _saturated(verbs, half), _saturated(questions, half), _saturated(negators, half),
+            _saturated(unusual, half), _saturated(grammar, half),
+            bigrams / np.float32(count), _saturated(crossings, constants.half_crossings),
         )
     ):  # fmt: skip
         out[at + 2 * index] = value
@@ -119,29 +131,30 @@ def describe(
 ) -> float:
     """Write the features after the hidden units. Returns the higher missing weight."""
     missing = max(_measure(left, signals, HIDDEN), _measure(right, signals, HIDDEN + 1))
-    at = HIDDEN + 2 * len(SIDE_FEATURES)
-    for low in range(HIDDEN, at, 2):
+    for low in range(HIDDEN, HIDDEN + 2 * len(SIDE_FEATURES), 2):
         first, second = signals[low], signals[low + 1]
         signals[low], signals[low + 1] = min(first, second), max(first, second)
-    signals[at], signals[at + 1] = cosine, loose_cosine
+    signals[_COSINE], signals[_LOOSE_COSINE] = cosine, loose_cosine
     for kind in range(5):
-        signals[at + 2 + kind] = (left.tally[0].kinds >> kind) & 1
-    signals[at + 7] = signals[HIDDEN + _EQUAL] * signals[HIDDEN + _LENGTH + 1]
-    signals[at + 8] = signals[at + 9] = 0
+        signals[_FIRST_CONFLICT + kind] = (left.tally[0].kinds >> kind) & 1
+    signals[_SHARED] = signals[_LOWER_EQUAL] * signals[_HIGHER_LENGTH]
+    signals[_FAR] = signals[_FAR_COSINE] = 0
     return missing
 
 
 @inline
-def describe_far(cosine: float, signals: NDArray[np.float32]) -> None:
+def describe_far(constants: Any, cosine: float, signals: NDArray[np.float32]) -> None:
     """The features of two texts that were not worth aligning."""
     store(signals, HIDDEN, zeros())
-    signals[SIGNALS - 2], signals[SIGNALS - 1] = 1, cosine / FAR
+    signals[_FAR], signals[_FAR_COSINE] = 1, cosine / constants.far
 
 
 @inline
-def apply_head(head: Head, signals: NDArray[np.float32], has_conflict: bool) -> float:
+def apply_head(
+    head: Head, constants: Any, signals: NDArray[np.float32], has_conflict: bool
+) -> float:
     even, odd = load(head.layer, FEATURES * HIDDEN), zeros()
-    for feature in range(0, FEATURES, 2):
+    for feature in range(0, FEATURES, 2):  # After an odd last feature, the signal is 0.
         even = add_scaled(even, load(head.layer, feature * HIDDEN), signals[HIDDEN + feature])
         odd = add_scaled(
             odd, load(head.layer, (feature + 1) * HIDDEN), signals[HIDDEN + feature + 1]
@@ -150,7 +163,7 @@ def apply_head(head: Head, signals: NDArray[np.float32], has_conflict: bool) -> 
     store(signals, 0, hidden)
     total = add_scaled(zeros(), hidden, load(head.scale, 0))
     total = add_scaled(total, load(signals, HIDDEN), load(head.scale, HIDDEN))
-    score = min(max(lane_sum(total) + head.bias, 0.0), CEILING)
-    if has_conflict and score > SQUEEZE_FROM:
-        return SQUEEZE_FROM + (score - SQUEEZE_FROM) * SQUEEZE
+    score = min(max(lane_sum(total) + head.bias, 0.0), constants.ceiling)
+    if has_conflict and score > constants.squeeze_from:
+        return constants.squeeze_from + (score - constants.squeeze_from) * constants.squeeze
     return score

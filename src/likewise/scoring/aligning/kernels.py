@@ -11,7 +11,6 @@ from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
 from likewise.scoring.aligning.equals import are_equal, link_equals
 from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe, describe_far
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
-from likewise.scoring.aligning.mending import mend_typos
 from likewise.scoring.aligning.negation import (
     check_negations,
     check_opposites,
@@ -24,6 +23,7 @@ from likewise.scoring.aligning.quantities import check_in_place, check_leftovers
 from likewise.scoring.aligning.reading import read
 from likewise.scoring.aligning.screening import are_far
 from likewise.scoring.aligning.similarity import link_similar
+from likewise.scoring.aligning.spelling_correction import correct_spelling
 from likewise.scoring.aligning.traits import (
     CODE,
     DIGITS,
@@ -55,9 +55,9 @@ def _sum(lexicon: Lexicon, side: Side) -> np.float32:
 
 @kernel
 def embed_texts(
-    lexicon: Lexicon, texts: Utf8, mend: bool, work: Workspace, out: NDArray[np.float32]
+    lexicon: Lexicon, texts: Utf8, correct: bool, work: Workspace, out: NDArray[np.float32]
 ) -> int:
-    """out[i] = the unit sum of text i's word vectors; with `mend`, after guessing at its typos.
+    """out[i] = the unit sum of text i's word vectors; with `correct`, after correcting its typos.
 
     Returns 0; or, having done nothing, the length of a text that the workspace is too small for.
     """
@@ -72,8 +72,8 @@ def embed_texts(
     )
     for text in range(len(texts.offsets) - 1):
         read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
-        if mend and side.tally[0].traits & UNLISTED:
-            mend_typos(table, side, pointers(work.right.folded))
+        if correct and side.tally[0].traits & UNLISTED:
+            correct_spelling(table, side, pointers(work.right.folded))
         write_unit(side.total, _sum(table, side), WIDTH, rows, text * WIDTH)
     return 0
 
@@ -157,7 +157,7 @@ def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) 
         verdict.cosine = _cosine(lexicon, left, right)
     verdict.difference = describe(left, right, verdict.cosine, loose_cosine, work.signals)
     verdict.kinds = left.tally[0].kinds
-    verdict.score = apply_head(head, work.signals, verdict.kinds != 0)
+    verdict.score = apply_head(head, left.constants[0], work.signals, verdict.kinds != 0)
     if precedence == 0 and not verdict.kinds:
         verdict.score = 5
 
@@ -179,6 +179,7 @@ def judge_pairs(
     longest = max(_longest(lefts), _longest(rights))
     if longest > work.capacity:
         return longest
+    work.left.constants[0] = work.right.constants[0] = lexicon.constants[0]
     table, network, space = pointers(lexicon), pointers(head), pointers(work)
     for pair in range(len(verdicts)):
         for texts, side in ((lefts, space.left), (rights, space.right)):
@@ -197,8 +198,8 @@ def judge_pairs(
         if are_far(space.left, space.right, verdict.cosine, space.marks):
             verdict.difference = max(space.left.tally[0].words, space.right.tally[0].words)
             verdict.kinds = 0
-            describe_far(verdict.cosine, space.signals)
-            verdict.score = apply_head(network, space.signals, False)
+            describe_far(table.constants[0], verdict.cosine, space.signals)
+            verdict.score = apply_head(network, table.constants[0], space.signals, False)
         else:
             _judge_closely(table, network, space, verdict)
         if len(signals):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline
 from likewise.native.vectors import LANES
+from likewise.scoring.aligning.constants import constant_record, prefix_table
 from likewise.scoring.aligning.traits import ANCHORS, CONTRACTION, UNRELATED
 from likewise.text.folding import GROWTH, Folding
 from likewise.vectors.folder import Folder
@@ -44,6 +45,9 @@ class Lexicon(NamedTuple):
     weights: NDArray[np.float32]  # The length of each row's vector; about 1 for a content word.
     factors: NDArray[np.float32]
     noise: int  # The first noise row.
+    constants: NDArray[Any]  # One CONSTANTS record.
+    prefixes: NDArray[np.int64]  # See `prefix_table`.
+    prefix_pairs: int
 
 
 def open_lexicon(folder: Folder) -> Lexicon:
@@ -71,9 +75,10 @@ def open_lexicon(folder: Folder) -> Lexicon:
     contractions = np.flatnonzero(listed["traits"] & CONTRACTION)
     _check((entries["relatives"][contractions + 1] - entries["relatives"][contractions] == 2).all())
     _check((rows[relatives[entries["relatives"][contractions, None] + [0, 1]] >> 4] != NONE).all())
+    prefixes = prefix_table(folder.settings)
     return Lexicon(
         _folding(folder), words, endings, entries, relatives, vectors.reshape(-1), weights, factors,
-        len(vectors) - NOISE_ROWS,
+        len(vectors) - NOISE_ROWS, constant_record(folder.settings), prefixes, len(prefixes) // 4,
     )  # fmt: skip
 
 

@@ -5,10 +5,8 @@ from typing import Any
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.equals import borrow_vector, drop_vector, link
 from likewise.scoring.aligning.findings import (
-    FIRM,
     NEGATION_CONFLICT,
     OPPOSITE_CONFLICT,
-    is_firm,
     is_linked,
     record,
 )
@@ -40,15 +38,11 @@ from likewise.scoring.aligning.traits import (
 from likewise.scoring.aligning.variants import nearby
 from likewise.scoring.aligning.workspace import Side
 
-NEGATED_OPPOSITE_COVER = 0.95
-SCOPE = 12  # A negation reaches to the end of its clause, or over this many words.
-_LEAD = 4  # How many words before an opposite its negation may stand.
-
 
 @inline
 def _negator_before(side: Side, at: int) -> int:
     """The negation that applies straight to a word: "not" in "not very clean"."""
-    for before in range(at - 1, max(at - 1 - _LEAD, -1), -1):
+    for before in range(at - 1, max(at - 1 - side.constants[0].lead, -1), -1):
         traits = side.words[before].traits
         if side.words[before + 1].traits & (AFTER_STOP | CLAUSE):
             break
@@ -65,18 +59,19 @@ def _negator_before(side: Side, at: int) -> int:
 def _cancel(this: Side, negator: int, at: int, other: Side, opposite: int) -> None:
     """What "is not open" is closed, and what "did not obey" disobeyed. But "do not come" only
     agrees with "go": it does not say as much."""
-    word, cover = this.words[negator], FIRM
+    word, cover = this.words[negator], this.constants[0].firm
     is_state = negator > 0 and this.words[negator - 1].key == 4 * BE + STEM_KEY
     traits = this.words[at].traits | other.words[opposite].traits
     if is_state or traits & NEGATIVE or not traits & (VERB | PARTICLE):
-        cover = NEGATED_OPPOSITE_COVER
+        cover = this.constants[0].negated_cover
         borrow_vector(this, at, at, other, opposite)
     link(this, at, other, opposite, NEGATED_OPPOSITE, cover)
     if word.partner != NONE and other.words[word.partner].traits & NEGATOR:
         # Its twin stays in force, so the other text's negation may now lack an answer.
-        other.words[word.partner].best = 0
+        other.words[word.partner].best, other.words[word.partner].is_firm = 0, False
     word.traits &= ~(NEGATOR | NEGATIVE)
     word.partner, word.relation, word.best = opposite, NEGATED_OPPOSITE, cover
+    word.is_firm = cover >= this.constants[0].firm
     drop_vector(this, negator, negator)
 
 
@@ -86,10 +81,11 @@ def _in_same_place(left: Side, at: int, right: Side, other: int) -> bool:
     if at + 1 < left.tally[0].words and left.words[at + 1].partner == other + 1:
         before = at > 0 and left.words[at - 1].partner == other - 1
         if before or not left.words[at].traits & right.words[other].traits & FUNCTION:
-            return is_firm(left.words[at + 1])
-    for before in range(at - 1, max(at - 1 - _LEAD, -1), -1):
+            return left.words[at + 1].is_firm
+    lead = left.constants[0].lead
+    for before in range(at - 1, max(at - 1 - lead, -1), -1):
         word = left.words[before]
-        if is_firm(word) and 0 < other - word.partner <= _LEAD:
+        if word.is_firm and 0 < other - word.partner <= lead:
             adjacent = (before == at - 1) + (word.partner == other - 1)
             if adjacent == 2 or (adjacent == 1 and word.traits & (VERB | AUXILIARY)):
                 return True
@@ -134,7 +130,7 @@ def check_opposites(left: Side, right: Side) -> None:
 
 @inline
 def _scope_end(side: Side, at: int) -> int:
-    stop, limit = at + 1, min(at + 1 + SCOPE, side.tally[0].words)
+    stop, limit = at + 1, min(at + 1 + side.constants[0].scope, side.tally[0].words)
     while stop < limit and not side.words[stop].traits & (AFTER_STOP | CLAUSE):
         stop += 1
     return stop
@@ -175,7 +171,7 @@ def _spend_any(this: Side, at: int, other: Side, traits: int) -> bool:
     """Use up a nearby word that may say what this negation does."""
     for candidate in nearby(this, at, other):
         word = other.words[candidate]
-        if word.traits & traits and (word.traits & NEGATOR or not is_firm(word)):
+        if word.traits & traits and (word.traits & NEGATOR or not word.is_firm):
             word.traits &= ~(NEGATOR | NEGATIVE)
             return True
     return False
@@ -184,7 +180,7 @@ def _spend_any(this: Side, at: int, other: Side, traits: int) -> bool:
 @inline
 def _is_shared_verb(word: Any) -> bool:
     """An adverb before one, as in "no longer use", does not take the negation from it."""
-    return word.traits & VERB != 0 and is_firm(word)
+    return word.traits & VERB != 0 and word.is_firm
 
 
 @part
@@ -193,7 +189,7 @@ def _has_spare(this: Side, at: int, other: Side) -> bool:
     found = False
     for candidate in nearby(this, at, other):
         word = other.words[candidate]
-        found |= not word.traits & FUNCTION and not is_firm(word)
+        found |= not word.traits & FUNCTION and not word.is_firm
     return found
 
 
@@ -206,8 +202,8 @@ def _target(this: Side, at: int, other: Side) -> int:
     for covered in range(at + 1, stop):
         word = this.words[covered]
         if word.traits & FUNCTION:
-            fallback = covered if fallback == NONE and is_firm(word) else fallback
-        elif is_firm(word):
+            fallback = covered if fallback == NONE and word.is_firm else fallback
+        elif word.is_firm:
             return covered
         elif (
             word.traits & (ACTOR | VERB)
@@ -218,7 +214,7 @@ def _target(this: Side, at: int, other: Side) -> int:
             if _has_spare(this, at, other):
                 return NONE
             fallback = NONE - 1
-    if fallback == NONE and at and is_firm(this.words[at - 1]):
+    if fallback == NONE and at and this.words[at - 1].is_firm:
         return at - 1
     return max(fallback, NONE)
 
@@ -238,10 +234,10 @@ def pair_negations(this: Side, other: Side) -> None:
             if is_linked(word) or is_linked(other.words[answer]):
                 continue
             if word.traits & other.words[answer].traits & FUNCTION:  # "never" and "not"
-                link(this, at, other, answer, SYNONYM, NEGATED_OPPOSITE_COVER)
+                link(this, at, other, answer, SYNONYM, this.constants[0].negated_cover)
                 borrow_vector(this, at, at, other, answer)
             else:
-                link(this, at, other, answer, SIMILAR, FIRM)
+                link(this, at, other, answer, SIMILAR, this.constants[0].firm)
 
 
 @inline
@@ -271,7 +267,7 @@ def check_negations(this: Side, other: Side) -> None:
         word = this.words[at]
         if word.entry == FREE and word.traits & GLUED and at and not is_linked(word):  # sugar-free
             denied = this.words[at - 1]
-            if is_firm(denied) and not other.tally[0].traits & (NEGATOR | NEGATIVE):
+            if denied.is_firm and not other.tally[0].traits & (NEGATOR | NEGATIVE):
                 record(NEGATION_CONFLICT, this, at - 1, at, other, denied.partner, denied.partner)
         target = _target(this, at, other) if word.traits & NEGATOR else NONE
         if target == NONE:

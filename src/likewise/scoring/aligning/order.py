@@ -8,7 +8,7 @@ from typing import Any
 
 from likewise.native.jit import inline, part
 from likewise.native.memory import keep_scalar
-from likewise.scoring.aligning.findings import ORDER_CONFLICT, is_firm, record
+from likewise.scoring.aligning.findings import ORDER_CONFLICT, record
 from likewise.scoring.aligning.lexicon import NONE
 from likewise.scoring.aligning.traits import (
     ACTOR,
@@ -31,13 +31,10 @@ from likewise.scoring.aligning.traits import (
 )
 from likewise.scoring.aligning.workspace import Side
 
-REACH = 8  # How many words may part a verb from its subject or object.
-_TRADE_REACH = 24
-
 
 @inline
 def _mark_roles(side: Side) -> None:
-    """Set each word's `note` to the entry of the marker that governs it, or NONE."""
+    """Set each word's `role` to the entry of the marker that governs it, or NONE."""
     words, marker, has_head, over_clause = side.words, NONE, False, False
     for at in range(side.tally[0].words):
         word = words[at]
@@ -46,7 +43,7 @@ def _mark_roles(side: Side) -> None:
         if traits & (AFTER_STOP | CLAUSE) or (ends_phrase and not over_clause):
             marker, has_head, over_clause = NONE, False, False
         if word.entry == POSSESSIVE and at:
-            words[at - 1].note = OF
+            words[at - 1].role = OF
         elif traits & (MARKER | JOINER) == MARKER:
             # "because it rained" and "before you go" govern a clause, not just a phrase.
             following = words[min(at + 1, side.tally[0].words - 1)].traits
@@ -58,19 +55,19 @@ def _mark_roles(side: Side) -> None:
             marker = NONE
         elif traits & ACTOR:
             has_head = True
-        word.note = marker
+        word.role = marker
 
 
 @inline
 def _is_actor(word: Any) -> bool:
     """Linked, and able to hold a role."""
-    return (word.traits & ACTOR != 0) & is_firm(word)
+    return (word.traits & ACTOR != 0) & word.is_firm
 
 
 @inline
 def _can_be_marked(word: Any) -> bool:
     """Any content word can: from hot to cold."""
-    return (word.traits & (FUNCTION | ACTOR) != FUNCTION) & is_firm(word)
+    return (word.traits & (FUNCTION | ACTOR) != FUNCTION) & word.is_firm
 
 
 @inline
@@ -85,23 +82,23 @@ def _is_parted(side: Side, first: int, last: int, traits: int) -> bool:
 @inline
 def _traded_markers(left: Side, right: Side) -> bool:
     """From savings to checking, and from checking to savings."""
-    count = left.tally[0].words
+    count, reach = left.tally[0].words, left.constants[0].trade_reach
     for at in range(count):
         word = left.words[at]
-        role = right.words[word.partner].note if _can_be_marked(word) else word.note
-        if role == word.note:
+        role = right.words[word.partner].role if _can_be_marked(word) else word.role
+        if role == word.role:
             continue
-        for later in range(at + 1, min(at + _TRADE_REACH, count)):
+        for later in range(at + 1, min(at + reach, count)):
             other = left.words[later]
             if (
-                other.note == role
+                other.role == role
                 and _can_be_marked(other)
-                and right.words[other.partner].note == word.note
+                and right.words[other.partner].role == word.role
                 and other.key != word.key
-                and abs(other.partner - word.partner) < _TRADE_REACH
+                and abs(other.partner - word.partner) < reach
             ):
                 # A word with no marker may be anywhere, so it must really have changed places.
-                if role == NONE or word.note == NONE:  # noqa: SIM102
+                if role == NONE or word.role == NONE:  # noqa: SIM102
                     if not _changed_places(left, at, later, right):
                         continue
                 record(ORDER_CONFLICT, left, at, later, right, word.partner, other.partner)
@@ -120,17 +117,17 @@ def _changed_places(left: Side, at: int, later: int, right: Side) -> bool:
     ):
         return False
     # "John's wife" and "the wife of John" keep their roles, so an owner need not move.
-    return other.partner < word.partner or OF in (word.note, other.note)
+    return other.partner < word.partner or OF in (word.role, other.role)
 
 
 @inline
 def _agent(side: Side, verb: int) -> int:
     """The first linked word after a verb's "by", or NONE if the verb is not passive."""
-    for at in range(verb + 1, min(verb + REACH, side.tally[0].words)):
+    for at in range(verb + 1, min(verb + side.constants[0].role_reach, side.tally[0].words)):
         word = side.words[at]
-        if word.traits & (AFTER_STOP | CLAUSE) or (word.note == NONE and word.traits & ACTOR):
+        if word.traits & (AFTER_STOP | CLAUSE) or (word.role == NONE and word.traits & ACTOR):
             break
-        if word.note == BY and _is_actor(word):
+        if word.role == BY and _is_actor(word):
             return at
     return NONE
 
@@ -139,11 +136,11 @@ def _agent(side: Side, verb: int) -> int:
 def _argument(side: Side, verb: int, step: int) -> int:
     """The nearest linked word without a marker, before (-1) or after (1) a verb."""
     at = verb + step
-    while 0 <= at < side.tally[0].words and abs(at - verb) <= REACH:
+    while 0 <= at < side.tally[0].words and abs(at - verb) <= side.constants[0].role_reach:
         word = side.words[at]
         if side.words[max(at, at - step)].traits & (AFTER_STOP | CLAUSE | JOINER):
             break
-        if word.note == NONE and _is_actor(word):
+        if word.role == NONE and _is_actor(word):
             return at
         at += step
     return NONE
@@ -166,7 +163,7 @@ def _traded_sides(this: Side, other: Side) -> bool:
     """The dog chased the postman; and the postman chased the dog, or it was chased by him."""
     for verb in range(this.tally[0].words):
         twin = this.words[verb].partner
-        if not is_firm(this.words[verb]) or not _acts_as_verb(this, verb):
+        if not this.words[verb].is_firm or not _acts_as_verb(this, verb):
             continue
         subject, target = _argument(this, verb, -1), _argument(this, verb, 1)
         if subject == NONE or target == NONE or not _acts_as_verb(other, twin):
@@ -174,12 +171,12 @@ def _traded_sides(this: Side, other: Side) -> bool:
         if this.words[subject].key == this.words[target].key or _agent(this, verb) != NONE:
             continue
         was_subject, was_target = this.words[subject].partner, this.words[target].partner
-        if max(abs(was_subject - twin), abs(was_target - twin)) > REACH:
+        if max(abs(was_subject - twin), abs(was_target - twin)) > this.constants[0].role_reach:
             continue
         if _agent(other, twin) != NONE:
-            traded = was_subject < twin < was_target and other.words[was_target].note == BY
+            traded = was_subject < twin < was_target and other.words[was_target].role == BY
         else:
-            traded = was_target < twin < was_subject and other.words[was_subject].note == NONE
+            traded = was_target < twin < was_subject and other.words[was_subject].role == NONE
         if traded and not _is_parted(other, was_subject, was_target, AFTER_STOP | JOINER):
             record(ORDER_CONFLICT, this, subject, target, other, was_subject, was_target)
             return True
@@ -193,8 +190,8 @@ def _turned_round(left: Side, right: Side) -> None:
         word, before = left.words[at], left.words[at - 1]
         if (
             word.traits & GLUED
-            and is_firm(word)
-            and is_firm(before)
+            and word.is_firm
+            and before.is_firm
             and before.partner == word.partner + 1
         ):
             are_names = word.traits & (NAME | UNIT) and before.traits & (NAME | UNIT)

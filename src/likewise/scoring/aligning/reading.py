@@ -33,6 +33,7 @@ def _add_word(
     word, piece = side.words[tally.words], tally.pieces
     word.start, word.stop, word.length, word.entry = start, stop, length, entry
     word.best, word.partner, word.relation, word.first_piece = 0, NONE, UNRELATED, piece
+    word.is_firm = False
     if entry == ABSENT:
         word.key = hash_bytes(side.folded, start, length) << 2 | HASH_KEY
         traits |= SPELLED | ACTOR | (0 if traits & NUMBER else UNLISTED if length > 2 else CODE)

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import compiled_for
 from likewise.native.threads import in_blocks
-from likewise.native.vectors import LANES
 from likewise.scoring.aligning.explaining import explanation
-from likewise.scoring.aligning.head import FEATURES, HIDDEN, SIGNALS, Head
+from likewise.scoring.aligning.head import HIDDEN, SIGNALS
 from likewise.scoring.aligning.kernels import VERDICT, embed_texts, judge_pairs
 from likewise.scoring.aligning.lexicon import NONE, WIDTH, open_lexicon
+from likewise.scoring.aligning.settings import complete_settings, make_head, open_head
 from likewise.scoring.aligning.traits import CONTRACTION
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.scoring.explanation import Explanation
@@ -41,22 +41,21 @@ class AligningScorer(Scorer):
         self.name = str(settings["name"])
         self._folder = folder
         self._lexicon = open_lexicon(folder)
-        layer = folder.array("head_layer", np.float32, FEATURES + 1, HIDDEN)
-        self._head = _head(layer.reshape(-1), folder.array("head_scale", np.float32, SIGNALS + 1))
+        self._head = open_head(folder)
         self.threshold = saved_threshold(settings)
 
     def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
-        return self._sums(texts, mend=False), ALL_READ
+        return self._sums(texts, correct=False), ALL_READ
 
     def embed_for_search(self, texts: Texts) -> tuple[Vectors, Tally]:
-        return self._sums(texts, mend=True), ALL_READ
+        return self._sums(texts, correct=True), ALL_READ
 
-    def _sums(self, texts: Texts, mend: bool) -> NDArray[np.float32]:
+    def _sums(self, texts: Texts, correct: bool) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), WIDTH), np.float32)
 
         def embed_block(start: int, stop: int) -> None:
             block, out = utf8(texts, start, stop), vectors[start:stop].reshape(-1)
-            _with_room(lambda work: embed_texts(self._lexicon, block, mend, work, out))
+            _with_room(lambda work: embed_texts(self._lexicon, block, correct, work, out))
 
         in_blocks(embed_block, len(texts), _BLOCK_TEXTS)
         return vectors
@@ -82,11 +81,11 @@ class AligningScorer(Scorer):
         return np.append(self._head.scale[:SIGNALS], np.float32(self._head.bias))
 
     def _set_scale(self, scale: NDArray[np.float32]) -> None:
-        self._head = _head(self._head.layer, scale)
+        self._head = make_head(self._head.layer, scale)
 
     def contents(self) -> Contents:
-        arrays = self._folder.arrays | {"head_scale": self.scale()}
-        return Contents(self._folder.settings, arrays)
+        head = {"head_layer": self._head.layer.reshape(-1, HIDDEN), "head_scale": self.scale()}
+        return Contents(complete_settings(self._folder.settings), self._folder.arrays | head)
 
     def word_vectors(self) -> Table:
         words, rows = key_words(self._lexicon.words), self._lexicon.entries["row"][:-1]
@@ -149,11 +148,3 @@ def _with_room(run: Callable[[Workspace], int]) -> Workspace:
     if needed := run(work):
         run(work := workspace(needed))
     return work
-
-
-def _head(layer: NDArray[np.float32], scale: NDArray[np.float32]) -> Head:
-    if not (np.isfinite(layer).all() and np.isfinite(scale).all()):
-        raise ValueError("the head's weights are not finite")
-    padded = np.zeros(2 * LANES, np.float32)
-    padded[:SIGNALS] = scale[:SIGNALS]
-    return Head(layer, padded, float(scale[SIGNALS]))

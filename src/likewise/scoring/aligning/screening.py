@@ -11,10 +11,6 @@ from likewise.scoring.aligning.traits import FUNCTION, NEGATOR
 from likewise.scoring.aligning.workspace import MARKS, Side
 from likewise.vectors.keys import mix
 
-# Below this cosine, aligning texts that share no content word gains nothing on dev.
-FAR = 0.2
-_FEWEST_WORDS = 3  # With fewer content words in both, a typo can bring the cosine that low.
-
 
 @inline
 def _mark(word: Any) -> int:
@@ -25,7 +21,7 @@ def _mark(word: Any) -> int:
 def are_far(left: Side, right: Side, cosine: float, marks: NDArray[np.uint8]) -> bool:
     """`marks` is all zeros before and after. Words that collide in it only cost an alignment."""
     count, right_count = left.tally[0].words, right.tally[0].words
-    if cosine >= FAR:
+    if cosine >= left.constants[0].far:
         return False
     shared = content = right_content = 0
     for at in range(count):
@@ -42,4 +38,4 @@ def are_far(left: Side, right: Side, cosine: float, marks: NDArray[np.uint8]) ->
     for at in range(count):
         marks[_mark(left.words[at])] = 0
         keep_scalar()
-    return not shared and max(content, right_content) >= _FEWEST_WORDS
+    return not shared and max(content, right_content) >= left.constants[0].fewest_words

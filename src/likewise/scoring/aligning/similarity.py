@@ -6,6 +6,7 @@ import numpy as np
 
 from likewise.native.jit import inline, part
 from likewise.native.vectors import LANES, add_scaled, load_at, short_dot, store, zeros
+from likewise.scoring.aligning.findings import is_linked
 from likewise.scoring.aligning.formation import formed_opposites
 from likewise.scoring.aligning.lexicon import NONE, WIDTH, Lexicon, listed_relation
 from likewise.scoring.aligning.traits import (
@@ -23,17 +24,10 @@ from likewise.scoring.aligning.traits import (
     UNLISTED,
     UNRELATED,
 )
-from likewise.scoring.aligning.workspace import BLOCK_WORDS, Side
+from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.sums import sum_rows, write_unit
 
-RELATED = 0.2  # Below this cosine, a listed relation is taken to be of another sense.
-LINKED = 0.4  # From this cosine on, a match is shown as a link.
-# A listed relation closes this share of the gap between a cosine and 1.
-SYNONYM_LIFT, KIN_LIFT = 0.6, 0.4
-OPPOSITE_RANK = 0.7  # Only a closer match than this outranks a word's opposite.
-RIVAL_SHARE = 0.4  # Of their cosine, for two words that exclude each other.
 _LENGTH = np.float32(1 << 14)
-_FEW_LOOSE = 2  # Where just this many pairs of words differ, even distant opposites count.
 
 
 @inline
@@ -74,7 +68,9 @@ def _relate(lexicon: Lexicon, left: Side, at: int, right: Side, other_at: int) -
         return RIVAL  # Whether they conflict depends on their place.
     if relation != UNRELATED:
         return relation
-    if (word.traits | other.traits) & UNLISTED and formed_opposites(left, word, right, other):
+    if (word.traits | other.traits) & UNLISTED and formed_opposites(
+        lexicon, left, word, right, other
+    ):
         return OPPOSITE
     if word.traits & (NAME | UNLISTED) and other.traits & (NAME | UNLISTED):
         return RIVAL
@@ -94,14 +90,16 @@ def _offer(word: Any, partner: int, relation: int, closeness: float) -> None:
 @inline
 def _settle(side: Side, count: int) -> None:
     """Turn each word's rank into how well it is covered."""
+    constants = side.constants[0]
     for slot in range(count):
         word = side.words[side.loose[slot]]
         if word.relation == OPPOSITE:
             word.best = 0
         elif word.relation == RIVAL:
-            word.best *= RIVAL_SHARE
-        elif word.relation == SIMILAR and word.best < LINKED:
+            word.best *= constants.rival_share
+        elif word.relation == SIMILAR and word.best < constants.linked:
             word.relation = UNRELATED
+        word.is_firm = is_linked(word) & (word.best >= constants.firm)
 
 
 @part
@@ -111,11 +109,10 @@ def link_similar(lexicon: Lexicon, left: Side, right: Side, links: int) -> float
     Long texts are cut into equally many blocks, and only facing blocks are compared.
     """
     count, right_count = _gather(left), _gather(right)
-    blocks = (
-        (max(count, right_count) + BLOCK_WORDS - 1) // BLOCK_WORDS if count * right_count else 0
-    )
+    constants, size = left.constants[0], left.constants[0].block_words
+    blocks = (max(count, right_count) + size - 1) // size if count * right_count else 0
     total = mass = np.float32(0)
-    least = 0.0 if count * right_count <= _FEW_LOOSE and links else RELATED
+    least = 0.0 if count * right_count <= constants.few_loose and links else constants.related
     for block in range(blocks):
         first, last, right_first, right_last = 0, count, 0, right_count
         if blocks > 1:
@@ -138,13 +135,13 @@ def link_similar(lexicon: Lexicon, left: Side, right: Side, links: int) -> float
                     continue
                 relation, cosine = _relate(lexicon, left, at, right, other_at), min(cosine, 1.0)
                 if relation == OPPOSITE:
-                    cosine = max(cosine, OPPOSITE_RANK)
-                elif cosine < RELATED:
+                    cosine = max(cosine, constants.opposite_rank)
+                elif cosine < constants.related:
                     continue
                 elif relation == SYNONYM:
-                    cosine += (1 - cosine) * SYNONYM_LIFT
+                    cosine += (1 - cosine) * constants.synonym_lift
                 elif relation == KIN:
-                    relation, cosine = SIMILAR, cosine + (1 - cosine) * KIN_LIFT
+                    relation, cosine = SIMILAR, cosine + (1 - cosine) * constants.kin_lift
                 _offer(word, other_at, relation, cosine)
                 _offer(other, at, relation, cosine)
     _settle(left, count)

@@ -8,8 +8,6 @@ from likewise.scoring.aligning.lexicon import NOISE_ROWS, NONE, WIDTH, Lexicon
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import ABSENT, find, hash_bytes, home, mix
 
-LONGEST_SPELLED = 40
-LONGEST_START, LONGEST_ENDING = 18, 10
 _NOISE_PIECES = 4
 
 
@@ -25,11 +23,12 @@ def add_piece(lexicon: Lexicon, side: Side, piece: int, row: int, factor: float)
 def spell(lexicon: Lexicon, side: Side, start: int, length: int, first: int) -> tuple[int, float]:
     """Add a word's pieces from `first` on, longest match first. Returns their end and weight."""
     at, stop, piece, square = start, start + length, first, 0.0
-    for size in range(3, min(length, LONGEST_START + 1)):
+    limits = lexicon.constants[0]
+    for size in range(3, min(length, limits.longest_start + 1)):
         prefetch(address(lexicon.words.slots, home(lexicon.words, side.folded, start, size)))
-    while at < stop and length <= LONGEST_SPELLED:
+    while at < stop and length <= limits.longest_spelled:
         row = NONE
-        size = min(stop - at, LONGEST_START if at == start else LONGEST_ENDING) + 1
+        size = min(stop - at, limits.longest_start if at == start else limits.longest_ending) + 1
         while row == NONE and size > 1:
             size -= 1
             if at > start:

@@ -25,22 +25,17 @@ from likewise.scoring.aligning.traits import (
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import same_bytes
 
-TYPO_COVER = 0.95
-REACH = 32  # How far from its expected place, in words, a counterpart is looked for.
-_SHORTEST_GUESS = 5  # A shorter unknown word is only ever a typo of a common one.
-_SHORTEST_BLIND_GUESS = 8  # And only from this length on, of another unknown one.
-
 
 @inline
 def nearby(this: Side, at: int, other: Side) -> range:
     """The other text's words around the place that matches `at`: in a short text, all of them."""
-    count = other.tally[0].words
-    if count <= REACH:
+    count, reach = other.tally[0].words, other.constants[0].reach
+    if count <= reach:
         return range(count)
     centre = at * count // this.tally[0].words
     if at and this.words[at - 1].partner != NONE:
         centre = this.words[at - 1].partner + 1
-    return range(max(centre - REACH, 0), min(centre + REACH, count))
+    return range(max(centre - reach, 0), min(centre + reach, count))
 
 
 @inline
@@ -60,16 +55,16 @@ def _one_slip_apart(this: Side, word: Any, other: Side, meant: Any) -> bool:
     if length == 1 and other_length == 1 and is_name:
         # A changed letter is how names and rare words differ: Kristin and Kristen, hosta and hostb.
         is_inside = word.start < at < word.start + word.length - 1
-        return word.length >= _SHORTEST_BLIND_GUESS and is_inside
+        return word.length >= this.constants[0].shortest_blind_guess and is_inside
     return length <= 1 and other_length <= 1 and at > word.start
 
 
 @inline
-def _could_be_meant(word: Any, meant: Any) -> bool:
+def _could_be_meant(constants: Any, word: Any, meant: Any) -> bool:
     if abs(word.length - meant.length) > 1 or meant.partner != NONE or meant.traits & CODE:
         return False
-    if word.traits & UNLISTED and word.length >= _SHORTEST_GUESS:
-        return not meant.traits & UNLISTED or word.length >= _SHORTEST_BLIND_GUESS
+    if word.traits & UNLISTED and word.length >= constants.shortest_guess:
+        return not meant.traits & UNLISTED or word.length >= constants.shortest_blind_guess
     return meant.traits & (COMMON | NAME) == COMMON
 
 
@@ -83,11 +78,11 @@ def link_typos(lexicon: Lexicon, this: Side, other: Side) -> None:
         for candidate in nearby(this, at, other):
             meant = other.words[candidate]
             if (
-                _could_be_meant(word, meant)
+                _could_be_meant(this.constants[0], word, meant)
                 and _one_slip_apart(this, word, other, meant)
                 and listed_relation(lexicon, word.entry, meant.entry) != OPPOSITE
             ):
-                link(this, at, other, candidate, TYPO, TYPO_COVER)
+                link(this, at, other, candidate, TYPO, this.constants[0].typo_cover)
                 borrow_vector(this, at, at, other, candidate)
                 word.traits = word.traits & ~LEXICAL | meant.traits & LEXICAL
                 word.key, word.entry = meant.key, meant.entry

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.native.memory import CACHE_LINE
 from likewise.native.vectors import LANES
+from likewise.scoring.aligning.constants import BLOCK_WORDS, CONSTANTS
 from likewise.scoring.aligning.lexicon import WIDTH
 from likewise.text.folding import GROWTH, MARGIN, TAIL
 
 MAX_TEXT_BYTES = 10_000_000
-BLOCK_WORDS = 64  # Leftover words are compared each with each, in blocks of at most this many.
 LISTED_CONFLICTS = 32  # Past this many, only the first conflict of a new kind is listed.
 MARKS = 8_192
 _USUAL_BYTES = 4_096
@@ -36,7 +36,10 @@ WORD = np.dtype(
         ("best", "f4"),  # How well the other text covers it, from 0 to 1.
         ("partner", "i4"),  # The closest word of the other text.
         ("relation", "i4"),
-        ("note", "i4"),  # For the use of whichever step is running.
+        ("slot", "i4"),  # In the first text: where `equals` keeps its twins.
+        ("next_twin", "i4"),  # In the second text: the next word that equals it.
+        ("role", "i4"),  # The entry of the marker that governs it; see `order`.
+        ("is_firm", "?"),  # Whether it says the same as its partner.
     ],
     align=True,
 )
@@ -60,6 +63,7 @@ class Side(NamedTuple):
     loose: NDArray[np.int32]  # The content words that have no equal in the other text.
     directions: NDArray[np.int16]  # The vectors of one block of them.
     conflicts: NDArray[Any]
+    constants: NDArray[Any]  # A copy of the model's, so that a pass needs no lexicon for them.
 
 
 class Workspace(NamedTuple):
@@ -111,6 +115,7 @@ def _side(capacity: int, words: int) -> Side:
         np.empty(words, np.int32),
         _on_cache_line(BLOCK_WORDS * WIDTH, np.int16),
         np.empty(LISTED_CONFLICTS + 5, CONFLICT),
+        np.zeros(1, CONSTANTS),
     )
 
 

@@ -76,7 +76,7 @@ class Editor:
     def _has(self, word: str, traits: int) -> bool:
         return bool(self._traits.get(word, 0) & traits)
 
-    def _replace(
+    def _exchange(
         self, words: Words, fits: Callable[[str], object], by: Callable[[str], str]
     ) -> Words | None:
         places = [at for at, word in enumerate(words) if fits(word)]
@@ -91,7 +91,7 @@ class Editor:
             typo = word[:at] + letter + word[at + self._rng.randrange(2) :]
             return word if typo in self._traits else typo
 
-        return self._replace(words, lambda word: len(word) > 5 and word in self._traits, slip)
+        return self._exchange(words, lambda word: len(word) > 5 and word in self._traits, slip)
 
     def _swap_items(self, words: Words) -> Words | None:
         for at in range(1, len(words) - 1):
@@ -110,7 +110,9 @@ class Editor:
 
     def _drop_article(self, words: Words) -> Words | None:
         articles = ("a", "an", "the", "please")
-        return self._replace(words, articles.__contains__, lambda _: "") if len(words) > 3 else None
+        return (
+            self._exchange(words, articles.__contains__, lambda _: "") if len(words) > 3 else None
+        )
 
     def _passive(self, words: Words) -> Words | None:
         for at in range(1, min(len(words) - 2, 4)):
@@ -121,11 +123,11 @@ class Editor:
 
     def _synonym(self, words: Words) -> Words | None:
         synonyms = self._related[t.SYNONYM]
-        return self._replace(words, synonyms.get, synonyms.__getitem__)
+        return self._exchange(words, synonyms.get, synonyms.__getitem__)
 
     def _opposite(self, words: Words) -> Words | None:
         opposites = self._related[t.OPPOSITE]
-        return self._replace(words, opposites.get, opposites.__getitem__)
+        return self._exchange(words, opposites.get, opposites.__getitem__)
 
     def _negated_opposite(self, words: Words) -> Words | None:
         opposites = self._related[t.OPPOSITE]
@@ -135,7 +137,7 @@ class Editor:
         return None
 
     def _other_name(self, words: Words) -> Words | None:
-        return self._replace(
+        return self._exchange(
             words,
             lambda word: self._has(word, t.NAME),
             lambda word: self._relative(word, self._names),
@@ -145,20 +147,20 @@ class Editor:
         def has_large_family(word: str) -> bool:
             return len(self._members.get(self._families.get(word, 0), ())) >= 4
 
-        return self._replace(words, has_large_family, lambda word: self._relative(word, [word]))
+        return self._exchange(words, has_large_family, lambda word: self._relative(word, [word]))
 
     def _relative(self, word: str, otherwise: Words) -> str:
         members = self._members.get(self._families.get(word, 0), [])
         return self._rng.choice(members if len(members) >= 4 else otherwise)
 
     def _other_number(self, words: Words) -> Words | None:
-        return self._replace(
+        return self._exchange(
             words, str.isdecimal, lambda word: str(int(word) + self._rng.randint(1, 9))
         )
 
     def _negate(self, words: Words) -> Words | None:
         if any(self._has(word, t.NEGATOR | t.CONTRACTION) for word in words):
             return None
-        return self._replace(
+        return self._exchange(
             words, ("is", "are", "was", "will", "can").__contains__, "{} not".format
         )

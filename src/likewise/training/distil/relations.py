@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from likewise.scoring.aligning import traits as t
-from likewise.scoring.aligning.formation import LIKELY_PREFIXES, SHORTEST_ROOT, SURE_PREFIXES
+from likewise.scoring.aligning.constants import CURRENT, LIKELY_PREFIXES, SURE_PREFIXES
 from likewise.training.distil import grammar
 from likewise.training.distil.vocabulary import Vocabulary
 from likewise.training.distil.wordnet import WordNet
 
 Pair = tuple[str, str]
+_SHORTEST_ROOT = CURRENT["shortest_root"]
 _NEGATING = ("un", "non", "dis", "in", "im", "ir", "il")
 
 
@@ -138,12 +139,12 @@ def _indirect_opposites(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pa
 def _formed_opposites(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]:
     traits = vocabulary.traits
     for word in vocabulary.words:
-        if word.endswith("less") and len(word) >= SHORTEST_ROOT + 4:
+        if word.endswith("less") and len(word) >= _SHORTEST_ROOT + 4:
             yield from product([word], [word[:-4], word[:-4] + "ful"])
         for prefixes in SURE_PREFIXES + LIKELY_PREFIXES:
             root = word.removeprefix(prefixes[1])
             other = prefixes[0] + root
-            if root == word or len(root) < SHORTEST_ROOT or other not in traits:
+            if root == word or len(root) < _SHORTEST_ROOT or other not in traits:
                 continue
             if (traits[word] | traits[other]) & (t.NAME | t.FUNCTION):
                 continue

@@ -1,6 +1,6 @@
-"""Guesses what a misspelt word stands for, with no other text to go by.
+"""Spelling correction: guesses what a misspelt word stands for, with no other text to go by.
 
-The score forgives a typo, but the pieces of "pasword" point nowhere near "password". Unmended, a
+The score forgives a typo, but the pieces of "pasword" point nowhere near "password". Uncorrected, a
 short text with a typo would never be proposed as a candidate.
 """
 
@@ -9,16 +9,11 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.lexicon import NONE, Lexicon
-from likewise.scoring.aligning.spelling import LONGEST_START, add_piece
+from likewise.scoring.aligning.spelling import add_piece
 from likewise.scoring.aligning.traits import CODE, DIGITS, NUMBER, UNLISTED
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import ABSENT, find
 
-# A guess takes hundreds of look-ups, so it is made only for a word with this share of its text's
-# squared weight. A lighter one moves the cosine little.
-_LEAST_SHARE = 0.125
-# The word keeps this much of its own vector, since it may be a name and no typo.
-_OWN_SHARE = np.float32(0.3)
 _A, _Z = ord("a"), ord("z")
 _NO_GUESS = 1 << 62
 
@@ -62,16 +57,18 @@ def _guess(
 
 
 @part
-def mend_typos(lexicon: Lexicon, side: Side, spare: NDArray[np.uint8]) -> None:
+def correct_spelling(lexicon: Lexicon, side: Side, spare: NDArray[np.uint8]) -> None:
     """Add to a text's pieces the words that its unknown ones are likeliest to stand for."""
-    tally, squares = side.tally[0], 0.0
+    tally, constants, squares = side.tally[0], lexicon.constants[0], 0.0
     for at in range(tally.words):
         squares += side.words[at].weight ** 2
     for at in range(tally.words):
         word = side.words[at]
         if word.traits & (UNLISTED | CODE | NUMBER | DIGITS) != UNLISTED:
             continue
-        if word.length > LONGEST_START or word.weight**2 < _LEAST_SHARE * squares:
+        if word.length > constants.longest_start:
+            continue
+        if word.weight**2 < constants.corrected_share * squares:
             continue
         guess = _guess(lexicon, side.folded, word.start, word.length, spare)
         if guess != _NO_GUESS:
@@ -79,4 +76,4 @@ def mend_typos(lexicon: Lexicon, side: Side, spare: NDArray[np.uint8]) -> None:
             add_piece(lexicon, side, tally.pieces, meant.row, meant.factor)
             tally.pieces += 1
             for piece in range(word.first_piece, word.last_piece):
-                side.factors[piece] *= _OWN_SHARE
+                side.factors[piece] *= constants.own_share
