@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import traceback
 import warnings
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
@@ -16,9 +17,11 @@ from likewise.errors import InputError, LikewiseWarning
 # Each is the function of that name in the module likewise.cli.<name>, in the order of --help.
 COMMANDS = (
     "compare", "score", "evaluate", "fit", "search", "match", "dedupe", "leaks", "train", "ablate",
-    "export",
+    "export", "compile",
 )  # fmt: skip
 BAD_INPUT = 2
+CLOSED_PIPE = 141
+FAULT = 3  # Of likewise itself. No result and no bad input gives it.
 
 
 def _print_version(wanted: bool) -> None:
@@ -50,8 +53,8 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
-    app = build_app((arguments[0],) if arguments and arguments[0] in COMMANDS else COMMANDS)
     try:
+        app = build_app((arguments[0],) if arguments and arguments[0] in COMMANDS else COMMANDS)
         with warnings.catch_warnings():
             warnings.simplefilter("default", LikewiseWarning)
             warnings.showwarning = _show_warning
@@ -62,9 +65,17 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}. Check the path, its rights and the disk.")
+    except SystemExit as stop:
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
+        return CLOSED_PIPE  # Typer gives 1, which `leaks` uses for a result.
+    except MemoryError:
+        return _fail("there is not enough memory. Work on the input in parts, or use --cluster.")
     except Exception as error:
         if not hasattr(error, "format_message"):  # Typer exports no base class for usage errors.
-            raise
+            traceback.print_exc()
+            _fail("this is a fault in likewise. Please report it, with the lines above.")
+            return FAULT
         command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
         cause = error.format_message()
         stop = "" if cause.endswith((".", "?")) else "."
@@ -86,7 +97,10 @@ def _stop(number: int, _: object) -> NoReturn:
 
 
 def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, _stop)
+    for name, number in signal.Signals.__members__.items():
+        # Under nohup, SIGHUP is ignored and stays so.
+        if name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
     # OpenBLAS's threads would otherwise spin for a while after NumPy's import, on our cores.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -6,7 +6,6 @@ the vectors, and the tokenizer is built to cut a text as the model's own reader 
 
 import json
 import re
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,8 @@ from likewise.scoring.model import Model
 from likewise.scoring.word_vectors import WordVectorScorer
 from likewise.text.recipes import stop_words
 from likewise.text.tokens import is_word, token_pattern
-from likewise.vectors.folder import replacing
+from likewise.vectors.folder import replacing, write_arrays
+from likewise.vectors.notices import write_notices
 
 _UNKNOWN = "[UNK]"
 _MODULES = [
@@ -41,8 +41,6 @@ _UNREAD = (
 
 def export_model2vec(model: Model, path: Path) -> None:
     """Write the folder whole or not at all."""
-    from safetensors.numpy import save_file
-
     library = require("tokenizers", "models")
     _check_destination(path)
     if pieces := model.scorer.piece_vectors():
@@ -57,11 +55,12 @@ def export_model2vec(model: Model, path: Path) -> None:
     config = {"model_type": "model2vec", "architectures": ["StaticModel"], "normalize": True}
     config |= {"hidden_dim": vectors.shape[1], "max_length": None, "exported_from": model.signature}
     with replacing(path.resolve()) as draft:
-        tokenizer.save(str(draft / "tokenizer.json"), pretty=False)
+        (draft / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
         for name, settings in (("config.json", config), ("modules.json", _MODULES)):
             (draft / name).write_text(json.dumps(settings, indent=2) + "\n", "utf-8")
-        save_file({"embeddings": vectors}, draft / "model.safetensors")
-        shutil.copymode(draft / "config.json", draft / "model.safetensors")
+        write_arrays(draft / "model.safetensors", {"embeddings": vectors})
+        if pieces:
+            write_notices(draft)
 
 
 def _check_destination(path: Path) -> None:
