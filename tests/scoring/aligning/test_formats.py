@@ -62,7 +62,7 @@ def test_a_folder_s_own_constants_decide_its_scores(likewise_1, pairs, tmp_path)
     held, scores, _ = pins("likewise-1", pairs)
     folder = changed(likewise_1, tmp_path / "model")
     settings = json.loads((folder / "likewise.json").read_text())
-    for constants in ({"form_cover": 0.9}, {"linked": 0.5}, {"scope": 11}, {"squeeze": 0.44}):
+    for constants in ({"form_cover": 0.9}, {"linked": 0.5}, {"scope": 6}, {"squeeze": 0.44}):
         (folder / "likewise.json").write_text(json.dumps(settings | {"constants": constants}))
         found = likewise.load(folder).score(*zip(*pairs, strict=True))
         assert (np.abs(1e4 * found - scores)[held] > 3).any(), constants
