@@ -25,6 +25,14 @@ RecipeOption = Annotated[
         "with -nostop.",
     ),
 ]
+CarefulOption = Annotated[
+    bool,
+    typer.Option(
+        "--careful",
+        help="Let a transformer read the texts too: better on rewording, and far slower. It is "
+        "downloaded once; --model can name another.",
+    ),
+]
 ThreadsOption = Annotated[
     int | None,
     typer.Option("--threads", min=1, help="Threads to use. Default: every CPU that is allowed."),
@@ -37,9 +45,11 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def open_model(model: str | None, recipe: str | None, threads: int | None = None) -> "Model":
+def open_model(
+    model: str | None, recipe: str | None, threads: int | None = None, careful: bool = False
+) -> "Model":
     from likewise.native.threads import set_threads
     from likewise.scoring.loading import load
 
     set_threads(threads)
-    return load(model, recipe=recipe)
+    return load(model, recipe=recipe, careful=careful)

@@ -12,14 +12,17 @@ from likewise.scoring.model import Model
 ModelChoice: TypeAlias = Model | str | os.PathLike[str] | None
 
 
-def load(model: str | os.PathLike[str] | None = None, *, recipe: str | None = None) -> Model:
+def load(
+    model: str | os.PathLike[str] | None = None, *, recipe: str | None = None, careful: bool = False
+) -> Model:
     """Open the bundled model, or a folder, a file of word vectors or a Hugging Face name.
 
-    `recipe` says how word vectors read a text; see docs/paper.md.
+    `recipe` says how word vectors read a text; see docs/paper.md. `careful` joins a transformer to
+    the aligner, and `model` can then name either of the two; see docs/careful.md.
     """
     if not isinstance(model, str | os.PathLike | None):
         raise InputError(f"cannot load {model!r}. Give a model's path or name, or nothing.")
-    return Model(open_scorer(model, recipe), origin_of(model, recipe))
+    return Model(open_scorer(model, recipe, careful), origin_of(model, recipe, careful))
 
 
 def as_model(model: ModelChoice) -> Model:

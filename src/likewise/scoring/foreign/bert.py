@@ -45,6 +45,8 @@ _ACTIVATIONS = {
     "gelu_pytorch_tanh": ("Gelu", {"approximate": "tanh"}),
     "relu": ("Relu", {}),
 }
+_RUNTIME = "com.microsoft"  # The domain of ONNX Runtime's own operators.
+_TINY = 1e-20
 _WORDS = "embeddings.word_embeddings.weight"
 
 
@@ -103,12 +105,14 @@ def _buckets(length: int) -> NDArray[np.int64]:
     return np.where(distances < 8, distances, np.minimum(far, 15)) + 16 * (offsets > 0)
 
 
-def build_graph(config: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> bytes:
+def build_graph(
+    config: dict[str, Any], arrays: dict[str, NDArray[Any]], int8: bool = False
+) -> bytes:
     """A serialised ONNX model from `Inputs` to the last layer's vectors."""
     names = _ARCHITECTURES[config["model_type"]]
     heads = config.get("num_attention_heads") or config["n_heads"]
     width = arrays[_WORDS].shape[1]
-    graph = _Graph(arrays, config.get("layer_norm_eps", 1e-12))
+    graph = (_Int8Graph if int8 else _Graph)(arrays, config.get("layer_norm_eps", 1e-12))
     embedded = graph.input("embedded", "texts", "tokens", width)
     has_bias = config["model_type"] == "mpnet"
     bias = graph.input("bias", heads, "tokens", "tokens") if has_bias else None
@@ -143,7 +147,7 @@ class _Graph:
         self._helper = self._onnx.helper
         self._model = self._helper.make_model(
             self._helper.make_graph([], "encoder", [], []),
-            opset_imports=[self._helper.make_opsetid("", 20)],
+            opset_imports=[self._helper.make_opsetid(*each) for each in (("", 20), (_RUNTIME, 1))],
             ir_version=9,  # The newest that onnx writes is often newer than ONNX Runtime reads.
         )
         self._graph = self._model.graph
@@ -178,3 +182,28 @@ class _Graph:
 
     def _described(self, name: str, shape: tuple[str | int, ...]) -> Any:
         return self._helper.make_tensor_value_info(name, self._onnx.TensorProto.FLOAT, shape)
+
+
+class _Int8Graph(_Graph):
+    """Rounds each token's vector by a scale of its own, so no text changes another's result."""
+
+    def __init__(self, arrays: dict[str, NDArray[Any]], epsilon: float) -> None:
+        super().__init__(arrays, epsilon)
+        self._rounded: dict[str, tuple[str, str]] = {}
+
+    def linear(self, x: str, name: str) -> str:
+        middle, step = np.array(128, np.uint8), np.array(1 / 127, np.float32)
+        if x not in self._rounded:
+            largest = self.node("ReduceMax", self.node("Abs", x), np.array([-1], np.int64))
+            largest = self.node("Max", largest, np.array(_TINY, np.float32))
+            shrunk = self.node("Mul", x, self.node("Reciprocal", largest))
+            self._rounded[x] = self.node("QuantizeLinear", shrunk, step, middle), largest
+        rounded, largest = self._rounded[x]
+        weights = self._arrays[f"{name}.weight"]
+        # Seven bits: without VNNI, a CPU adds two products in 16 bits, which eight would overflow.
+        steps = np.maximum(np.abs(weights).max(axis=1), _TINY) / 63
+        whole = np.rint(weights / steps[:, None]).astype(np.int8).T
+        product = self.node(
+            "MatMulIntegerToFloat", rounded, whole, step, steps, middle, domain=_RUNTIME
+        )
+        return self.node("Add", self.node("Mul", product, largest), self._arrays[f"{name}.bias"])

@@ -1,6 +1,6 @@
 """Reads a model's list of modules, and runs them as a likewise model."""
 
-import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from likewise.errors import InputError
 from likewise.scoring.cosine import CosineScorer
-from likewise.scoring.foreign.files import Files, hub_files, within
+from likewise.scoring.foreign.files import Files, checksum, within
+from likewise.scoring.foreign.hub import hub_files
 from likewise.scoring.foreign.layers import Layer, normalise, read_layer, unsupported
 from likewise.scoring.foreign.static import StaticEncoder
 from likewise.scoring.foreign.transformer import TransformerEncoder
@@ -31,10 +32,12 @@ class Encoder(Protocol):
 
 
 class ForeignScorer(CosineScorer):
-    def __init__(self, files: Files, name: str) -> None:
+    """A `whole` one cuts no text, and runs in int8: near its own library's result, not equal."""
+
+    def __init__(self, files: Files, name: str, whole: bool = False) -> None:
         self.name = name
         try:
-            self._encoder, self._layers = _read_modules(files)
+            self._encoder, self._layers = _read_modules(files, whole)
             # Running it once finds the width, and any part that does not fit the next.
             self.dimensions = self._encode(["a"])[0].shape[1]
         except (InputError, OSError, MemoryError):
@@ -45,7 +48,8 @@ class ForeignScorer(CosineScorer):
                 f"the model in {files.label} cannot be read ({cause:.200}). Download or save it "
                 "again; in a git clone, run: git lfs pull"
             ) from error
-        self._files = {name: path.absolute() for name, path in files.used.items()}
+        files.opened()
+        self._files = files
         self.token_limit = self._encoder.limit
 
     def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
@@ -74,48 +78,71 @@ class ForeignScorer(CosineScorer):
         return normalise(vectors), cut
 
     def contents(self) -> Contents:
-        checksums = {name: _checksum(source) for name, source in self._files.items()}
-        settings = {"kind": "foreign", "name": self.name, "files": checksums}
-        copies = {within(_ORIGINAL, name): source for name, source in self._files.items()}
+        files = self._files
+        for name, path in files.used.items():
+            if not path.is_file() or checksum(path) != files.checksums[name]:
+                raise InputError(
+                    f"{path} has changed or gone since {self.name} was loaded, so that model "
+                    "cannot be copied. Load it again."
+                )
+        settings = {"kind": "foreign", "name": self.name, "files": dict(files.checksums)}
+        copies = {within(_ORIGINAL, name): path for name, path in files.used.items()}
         return Contents(settings | {"line": list(self.line)}, {}, copies)
 
 
-def open_foreign(name_or_folder: str) -> ForeignScorer:
-    folder = Path(name_or_folder)
+def open_foreign(name_or_folder: str, *, whole: bool = False) -> ForeignScorer:
+    folder = Path(name_or_folder).expanduser()
     if folder.is_dir():
-        return ForeignScorer(Files(name_or_folder, folder), folder.resolve().name)
-    return ForeignScorer(hub_files(name_or_folder), name_or_folder)
+        return ForeignScorer(Files(name_or_folder, folder), folder.resolve().name, whole)
+    return ForeignScorer(hub_files(name_or_folder, refresh=not whole), name_or_folder, whole)
+
+
+def open_copy(folder: Folder, settings: Mapping[str, Any], whole: bool = False) -> ForeignScorer:
+    """The model whose `contents` gave these settings, from the files that were copied with them."""
+    files = _Copy(folder.path, dict(settings["files"]))
+    return ForeignScorer(files, str(settings["name"]), whole)
 
 
 def open_folder(folder: Folder, recipe: str | None) -> ForeignScorer:
-    files = Files(str(folder.path), folder.path / _ORIGINAL)
-    for name, checksum in dict(folder.settings["files"]).items():
-        if not files.has(name) or _checksum(files.path(name)) != checksum:
-            raise damaged(folder.path, f"{_ORIGINAL}/{name} is not the file that was saved")
-    model = ForeignScorer(files, str(folder.settings["name"]))
+    model = open_copy(folder, folder.settings)
     model.restore(folder.settings)
     return model
 
 
-def _checksum(path: Path) -> str:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return f"{checksum:08x}"
+class _Copy(Files):
+    """Only the files that were saved, as they were saved."""
+
+    def __init__(self, folder: Path, saved: dict[str, str]) -> None:
+        super().__init__(str(folder), folder / _ORIGINAL)
+        self._saved = saved
+        for name, expected in saved.items():
+            if not (super().has(name) and self.path(name) and self.checksums[name] == expected):
+                raise damaged(folder, f"{_ORIGINAL}/{name} is not the file that was saved")
+
+    def has(self, name: str) -> bool:
+        return name in self._saved
+
+    offers = has
 
 
-def _read_modules(files: Files) -> tuple[Encoder, list[Layer]]:
+def _read_modules(files: Files, whole: bool) -> tuple[Encoder, list[Layer]]:
     (kind, module), *rest = _modules(files)
-    settings = files.settings("config_sentence_transformers.json")
+    name = "config_sentence_transformers.json"
+    # Only models that sentence-transformers saved have it, and static ones have little use for it.
+    matters = kind == "Transformer" and files.has("modules.json")
+    settings = files.settings(name) if matters or files.offers(name) else {}
     prompt = (settings.get("prompts") or {}).get(settings.get("default_prompt_name")) or ""
     encoder: Encoder
     if kind == "StaticEmbedding":
         encoder = StaticEncoder(files, module, prompt)
     elif kind == "Transformer" and rest and rest[0][0] == "Pooling":
         folder = rest.pop(0)[1]
-        pool = {} if folder is None else files.required_settings(within(folder, "config.json"))
-        encoder = TransformerEncoder(files, module, prompt, pool)
+        pool = (
+            _usual_pooling(files.settings("config.json"))
+            if folder is None
+            else files.required_settings(within(folder, "config.json"))
+        )
+        encoder = TransformerEncoder(files, module, prompt, pool, whole)
     else:
         raise unsupported(files, "no pooling" if kind == "Transformer" else f"a {kind} module")
     layers = [read_layer(files, kind, module) for kind, module in rest]
@@ -136,4 +163,11 @@ def _modules(files: Files) -> list[tuple[str, Any]]:
         )
     if files.settings("config.json").get("model_type", "model2vec") == "model2vec":
         return [("StaticEmbedding", "")]
-    return [("Transformer", ""), ("Pooling", None)]  # By the mean, as sentence-transformers does.
+    return [("Transformer", ""), ("Pooling", None)]
+
+
+def _usual_pooling(config: dict[str, Any]) -> dict[str, str]:
+    """As in sentence-transformers: in a causal model, only the last token has seen the text."""
+    architecture = (config.get("architectures") or [""])[0]
+    is_causal = architecture.endswith("ForCausalLM") and config.get("is_causal", True)
+    return {"pooling_mode": "lasttoken" if is_causal else "mean"}

@@ -1,21 +1,24 @@
 """Transformers, through ONNX Runtime."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.errors import InputError, require
+from likewise.errors import InputError
 from likewise.native.threads import in_blocks
 from likewise.scoring.foreign import bert
+from likewise.scoring.foreign.exported import Network, open_exported, start
 from likewise.scoring.foreign.files import Files, within
 from likewise.scoring.foreign.layers import pooling, unsupported
 
-Feed = Callable[[NDArray[np.int64]], dict[str, NDArray[Any]]]
-
 _GRAPH_FILES = ("onnx/model.onnx", "model.onnx")
+# sentence-transformers takes the first of these that says anything.
+_SETTINGS_FILES = [
+    f"sentence_{kind}_config.json"
+    for kind in ("bert", "roberta", "distilbert", "camembert", "albert", "xlm-roberta", "xlnet")
+]
 # Enough rows for efficient matrix products, and few enough for them to stay in the CPU's cache.
 _BATCH_TOKENS = 512
 # For a model that states no limit; attention costs the square of the length.
@@ -23,68 +26,104 @@ _DEFAULT_LIMIT = 512
 
 
 class TransformerEncoder:
-    """Runs texts of equal length together, so that no padding costs time or changes a result."""
+    """Runs texts of equal length together, so that no padding costs time or changes a result.
+
+    A `whole` one reads a long text in parts, and to afford that, in int8 where it can.
+    """
 
     limit: int | None
 
-    def __init__(self, files: Files, module: str, prompt: str, pool: dict[str, Any]) -> None:
+    def __init__(
+        self, files: Files, module: str, prompt: str, pool: dict[str, Any], whole: bool
+    ) -> None:
         config = files.settings(within(module, "config.json"))
         if any("ForSequenceClassification" in name for name in config.get("architectures") or ()):
             raise unsupported(files, "the head of a classifier or cross-encoder")
-        self._session, self._feed = _open_graph(files, module, config)
+        self._session, self._feed, mixes_texts = _open_network(files, module, config, whole)
+        self._batch_tokens = 1 if mixes_texts else _BATCH_TOKENS
         outputs = [each.name for each in self._session.get_outputs() if len(each.shape) == 3]
         if not outputs:
             raise unsupported(files, "an ONNX graph that does not give its tokens' vectors")
         self._output = outputs[:1]
 
-        settings = files.settings(within(module, "sentence_bert_config.json"))
+        settings = _own_settings(files, module)
         tokenizer_settings = files.settings(within(module, "tokenizer_config.json"))
         self._tokenizer, self._prompt = files.tokenizer(module), prompt
         self._lower_case = bool(settings.get("do_lower_case"))
-        self._marks = self._tokenizer.num_special_tokens_to_add(False)
         self._side = tokenizer_settings.get("truncation_side", "right")
-        self.limit = _limit(config, settings, tokenizer_settings)
-        opening = self._tokenizer.encode(prompt)
-        self._pool = pooling(pool, len(opening) - opening.special_tokens_mask[-1] if prompt else 0)
+        sample = self._tokenizer.encode("a")
+        marks = sample.special_tokens_mask
+        self._opening = sample.ids[: marks.index(0)]
+        self._closing = sample.ids[len(marks) - marks[::-1].index(0) :]
+        limit = _limit(config, settings, tokenizer_settings)
+        self.limit = None if whole else limit
+        self._room = limit - len(self._opening) - len(self._closing)
+        (self._prompt_tokens,) = self._tokens([""])
+        skipped = len(self._opening) + len(self._prompt_tokens) if prompt else 0
+        self._pool = pooling(pool, skipped)
 
     def encode(self, texts: list[str]) -> tuple[NDArray[np.float32], NDArray[np.bool_], int]:
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
-        tokens, counts = zip(*map(self._tokens, distinct), strict=True)
-        batches = _batches(tokens)
+        tokens = self._tokens(list(distinct))
+        parts = [self._parts(each) for each in tokens]
+        marked = [self._opening + x + self._closing or [0] for each in parts for x in each]
+        counts = np.array([len(each) for each in parts])
+        sums = np.add.reduceat(self._read(marked), np.cumsum(counts) - counts)
+        rows = np.array([distinct[text] for text in texts])
+        lengths = np.array([len(each) for each in tokens])[rows]
+        cut = int((lengths > self._room).sum()) if self.limit else 0
+        return (sums / counts[:, None].astype(np.float32))[rows], lengths == 0, cut
+
+    def _tokens(self, texts: list[str]) -> list[list[int]]:
+        texts = [self._prompt + text for text in texts]
+        return [
+            self._tokenizer.encode(
+                x.lower() if self._lower_case else x, add_special_tokens=False
+            ).ids
+            for x in texts
+        ]
+
+    def _parts(self, tokens: list[int]) -> list[list[int]]:
+        """What the model reads of a text. Parts are equally long, and each has the prompt."""
+        if len(tokens) <= self._room:
+            return [tokens]
+        if self.limit:
+            return [tokens[: self._room] if self._side == "right" else tokens[-self._room :]]
+        shared = min(len(self._prompt_tokens), self._room // 2)
+        count = -(-(len(tokens) - shared) // (self._room - shared))
+        return [tokens[:shared] + part.tolist() for part in np.array_split(tokens[shared:], count)]
+
+    def _read(self, parts: list[list[int]]) -> NDArray[np.float32]:
+        batches = _batches(parts, self._batch_tokens)
         pooled: list[Any] = [None] * len(batches)
 
-        def run(start: int, stop: int) -> None:
-            for number in range(start, stop):
-                inputs = self._feed(np.array([tokens[text] for text in batches[number]], np.int64))
+        def run(first: int, stop: int) -> None:
+            for number in range(first, stop):
+                inputs = self._feed(np.array([parts[part] for part in batches[number]], np.int64))
                 (states,) = self._session.run(self._output, inputs)
                 pooled[number] = self._pool(states.astype(np.float32, copy=False))
 
         in_blocks(run, len(batches), 1)
-        rows = np.array([distinct[text] for text in texts])
-        vectors = np.concatenate(pooled)[np.argsort(np.concatenate(batches))[rows]]
-        lengths = np.array(counts)[rows]
-        return vectors, lengths == 0, int((lengths + self._marks > self.limit).sum())
-
-    def _tokens(self, text: str) -> tuple[list[int], int]:
-        """What the model reads, and how many tokens the whole text has."""
-        text = self._prompt + text
-        encoding = self._tokenizer.encode(
-            text.lower() if self._lower_case else text, add_special_tokens=False
-        )
-        count = len(encoding)
-        encoding.truncate(self.limit - self._marks, direction=self._side)
-        return self._tokenizer.post_process(encoding).ids or [0], count
+        return np.concatenate(pooled)[np.argsort(np.concatenate(batches))]
 
 
-def _batches(tokens: tuple[list[int], ...]) -> list[list[int]]:
+def _own_settings(files: Files, module: str) -> dict[str, Any]:
+    names = [within(module, name) for name in _SETTINGS_FILES]
+    found = next(filter(None, map(files.settings, filter(files.offers, names))), {})
+    if not found and files.has("modules.json"):
+        files.has(names[0])  # A partial download must not pass for a model without settings.
+    return found
+
+
+def _batches(tokens: list[list[int]], most_tokens: int) -> list[list[int]]:
     by_length = defaultdict(list)
     for number, text in enumerate(tokens):
         by_length[len(text)].append(number)
     return [
-        numbers[start : start + size]
+        numbers[first : first + size]
         for length, numbers in sorted(by_length.items(), reverse=True)
-        for size in [max(_BATCH_TOKENS // length, 1)]
-        for start in range(0, len(numbers), size)
+        for size in [max(most_tokens // length, 1)]
+        for first in range(0, len(numbers), size)
     ]
 
 
@@ -97,41 +136,21 @@ def _limit(config: dict[str, Any], settings: dict[str, Any], tokenizer: dict[str
     return int(stated) if stated < 1e9 else _DEFAULT_LIMIT  # Transformers writes 1e30 for none.
 
 
-def _open_graph(files: Files, module: str, config: dict[str, Any]) -> tuple[Any, Feed]:
-    runtime = require("onnxruntime", "models")
-    options = runtime.SessionOptions()
-    # Our own threads run one batch each: they obey set_threads, and survive a fork.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4  # Errors are raised as well.
-
-    def start(graph: str | bytes) -> Any:
-        return runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-    for name in (within(module, name) for name in _GRAPH_FILES):
-        if files.has(name):
-            for weights in filter(files.has, (f"{name}_data", f"{name}.data")):
-                files.path(weights)
-            session = start(str(files.path(name)))
-            return session, _exported_inputs(files, session)
-    if not bert.can_build(config):
+def _open_network(files: Files, module: str, config: dict[str, Any], int8: bool) -> Network:
+    can_build = bert.can_build(config)
+    weights = [within(module, f"model.safetensors{ending}") for ending in ("", ".index.json")]
+    int8 = int8 and can_build and any(map(files.has, weights))
+    graphs = [] if int8 else [within(module, name) for name in _GRAPH_FILES]
+    # The two forms give the same vectors, so offline, whichever was downloaded will do.
+    if name := next(filter(files.offers, graphs), None):
+        return open_exported(files, name)
+    if not can_build:
+        for name in filter(files.has, graphs):
+            files.path(name)  # Says that it was not downloaded.
         raise InputError(
             f"{files.label} has no onnx/model.onnx, and likewise cannot build one for this "
             f"{config.get('model_type', 'kind of')} model. Export it in sentence-transformers: "
             'SentenceTransformer(model, backend="onnx").save("folder"), and name that folder.'
         )
     arrays = bert.plain_names(files.weights(module))
-    return start(bert.build_graph(config, arrays)), bert.Inputs(config, arrays)
-
-
-def _exported_inputs(files: Files, session: Any) -> Feed:
-    makers: dict[str, Callable[[NDArray[np.int64]], NDArray[np.int64]]] = {
-        "input_ids": np.asarray,
-        "attention_mask": np.ones_like,
-        "token_type_ids": np.zeros_like,
-        "position_ids": lambda tokens: np.indices(tokens.shape)[1],
-    }
-    # A type reads like "tensor(int64)".
-    types = {each.name: each.type[len("tensor(") : -1] for each in session.get_inputs()}
-    if unknown := types.keys() - makers.keys():
-        raise unsupported(files, f"an ONNX graph with the input {min(unknown)}")
-    return lambda tokens: {name: makers[name](tokens).astype(types[name]) for name in types}
+    return Network(start(bert.build_graph(config, arrays, int8)), bert.Inputs(config, arrays))

@@ -1,0 +1,1 @@
+"""The careful model: the aligner and a transformer, joined by a small head."""
