@@ -66,3 +66,12 @@ def test_other_files_are_never_replaced(on_cluster, pairs, tmp_path):
     assert "holds other files" in on_cluster("score", pairs, "-o", pairs).refusal()
     assert "part of the input" in on_cluster("score", pairs, "-o", pairs / "out").refusal()
     assert "missing" in on_cluster("score", pairs, "-o", tmp_path / "no" / "out").refusal()
+
+
+def test_workers_clean_by_what_the_first_rows_teach(on_cluster, save, monkeypatch):
+    monkeypatch.setattr(partitions, "_ROWS", 1)
+    texts = [f"Lamp {number} is broken" for number in range(7)]
+    prompted = [f"Summarise the following text. <b>{text}</b>" for text in texts]
+    folder = save("prompted", {"text1": prompted, "text2": texts})
+    assert on_cluster("score", folder, "--clean").out.split() == ["5.000000"] * 7
+    assert on_cluster("score", folder).err.count("--clean") == 1

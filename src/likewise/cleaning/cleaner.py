@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from likewise.cleaning.courtesies import strip_courtesies
 from likewise.cleaning.markup import strip_markup
 from likewise.cleaning.replies import strip_replies
+from likewise.cleaning.sampling import sample_of
 from likewise.cleaning.shared import Shared, find_shared
-from likewise.cleaning.steps import strings
+from likewise.cleaning.steps import column_of, unless_empty
 from likewise.native.threads import in_blocks
 from likewise.text.columns import Column, as_column
 
@@ -28,14 +28,20 @@ def clean(texts: Iterable[Any]) -> list[str]:
     ["I can't log in."]
     """
     column = as_column(texts)
-    return strings(Cleaner(column)(column))
+    cleaned: list[str] = Cleaner(column)(column).to_pylist()
+    return cleaned
 
 
 class Cleaner:
-    """Learns the prompts and footers of a sample, and then cleans any texts alike."""
+    """Learns the prompts and footers of each sample, and then takes them all out of any texts."""
 
-    def __init__(self, sample: Column) -> None:
-        self._shared = find_shared(strings(_by_rules(_tidy(sample_of(sample, _SAMPLE)))))
+    def __init__(self, *samples: Column) -> None:
+        columns = (column_of(sample_of(sample, _SAMPLE)) for sample in samples)
+        found = [find_shared(_by_rules(_tidy(column)).to_pylist()) for column in columns]
+        self._shared = Shared(
+            [prompt for each in found for prompt in each.prompts],
+            [footer for each in found for footer in each.footers],
+        )
 
     def to_dict(self) -> dict[str, list[str]]:
         """What was learned, for JSON."""
@@ -43,7 +49,7 @@ class Cleaner:
 
     @classmethod
     def from_dict(cls, learned: dict[str, list[str]]) -> "Cleaner":
-        cleaner = cls.__new__(cls)
+        cleaner = cls()
         cleaner._shared = Shared(learned["prompts"], learned["footers"])
         return cleaner
 
@@ -59,7 +65,8 @@ class Cleaner:
     def _clean(self, texts: Column) -> Column:
         tidy = _tidy(texts)
         plain = _by_rules(tidy)
-        bodies = self._shared.strip(plain)
+        bodies = _cut(plain, self._shared.prompts, is_first=True)
+        bodies = _cut(bodies, self._shared.footers, is_first=False)
         # A prompt may have stood before a greeting, or a footer after a signature.
         is_cut = pc.not_equal(bodies, plain)
         if is_cut.true_count:
@@ -68,13 +75,18 @@ class Cleaner:
         return pc.if_else(pc.equal(bodies, tidy), texts, bodies)
 
 
-def sample_of(texts: Column, count: int) -> Column:
-    """At most `count` texts from all over, the same ones each time."""
-    if len(texts) <= count:
-        return texts
-    # Steps of the golden ratio fall in with no rhythm that the rows may have.
-    places = np.arange(count) * ((5**0.5 - 1) / 2) % 1 * len(texts)
-    return texts.take(sorted(set(places.astype(np.int64).tolist())))
+def _cut(texts: Column, parts: list[str], is_first: bool) -> Column:
+    """Each text without the longest of the parts that it starts, or else ends, with."""
+    has, result = pc.starts_with if is_first else pc.ends_with, texts
+    for part in sorted(parts, key=len):
+        is_found = has(texts, part)
+        before = texts.filter(is_found)
+        after = pc.utf8_slice_codeunits(before, *((len(part),) if is_first else (0, -len(part))))
+        # Where nothing would be left, a shorter part's result stands.
+        result = pc.replace_with_mask(
+            result, is_found, unless_empty(after, result.filter(is_found))
+        )
+    return result
 
 
 def _tidy(texts: Column) -> Column:

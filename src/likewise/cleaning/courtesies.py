@@ -3,10 +3,10 @@
 Their words are also those of messages, so each rule looks at what stands around them.
 """
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from likewise.cleaning.steps import Rule, each, strings, where
+from likewise.cleaning.rule import Rule
+from likewise.cleaning.steps import column_of, each, where
 from likewise.text.columns import Column
 
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-žА-Я]"
@@ -17,11 +17,13 @@ _OPENER = r"""(?i:i|my|we|our|you|your|it|its|this|that|these|there|the|please|p
 _NAME_WORD = (
     rf"(?:{_CAPITAL}\.|(?:Mr|Mrs|Ms|Dr|Prof)\.|(?!{_OPENER}){_CAPITAL}[^\W\d_]*+(?:['’-]\w++)*+)"
 )
-_NAME = rf"(?:@\w++|{_NAME_WORD}(?:\ (?:(?:van|von|de|der|den|da|di|del|la|bin|al)\ )*{_NAME_WORD}){{0,3}})"
+_PARTICLE = r"(?:van|von|de|der|den|da|di|del|la|bin|al)\ "
+_NAME = rf"(?:@\w++|{_NAME_WORD}(?:\ (?:{_PARTICLE})*{_NAME_WORD}){{0,3}})"
 
 _HELLO = "hi|hello|hey|hiya|howdy|dear|greetings|good (?:morning|afternoon|evening|day)|morning"
-_READERS = r"""(?i:there|again|all|everyone|everybody|folks|guys|people|friends?|colleagues|sirs?|madam
-    |team|support|help\ ?desk|staff|experts|(?:customer|client|tech|technical)(?:\ (?:services?|care))?)"""
+_READERS = r"""(?i:there|again|all|everyone|everybody|folks|guys|people|friends?|colleagues
+    |sirs?|madam|team|support|help\ ?desk|staff|experts
+    |(?:customer|client|tech|technical)(?:\ (?:services?|care))?)"""
 _GREETING = Rule(
     rf"""(?i:{_HELLO.replace(" ", r"[ ]")}|to\ whom\ it\ may\ concern) (?![\w-])
     (?: (?:,?\ (?:[\w&]+\ ){{0,2}}?(?<!\bthe\ ) {_READERS} (?:(?:\ or\ |\ ?/\ ?|\ ){_READERS})*)
@@ -71,27 +73,31 @@ _THANKS = r"""(?:(?:many\ )?thanks|thank\ you|thx|tia)
          (?:\ and\ (?:help|time|assistance|support|consideration))?))*"""
 _REGARDS = r"""(?:(?:with\ )?(?:kind|kindest|best|warm|warmest)\ (?:regards|wishes)
     |yours\ (?:sincerely|faithfully|truly)|sincerely(?:\ yours)?|all\ the\ best)"""
-_FAREWELL = rf"""(?i:{_THANKS}(?:,?\ (?:and|&)\ (?:{_REGARDS}|regards))?|{_REGARDS}|regards|rgds|cheers
-    |respectfully|cordially|warmly|take\ care|(?:talk|speak)\ soon|have\ a\ (?:nice|good|great)\ (?:day|weekend)
+_FAREWELL = rf"""(?i:{_THANKS}(?:,?\ (?:and|&)\ (?:{_REGARDS}|regards))?|{_REGARDS}|regards
+    |rgds|cheers|respectfully|cordially|warmly|take\ care|(?:talk|speak)\ soon
+    |have\ a\ (?:nice|good|great)\ (?:day|weekend)
     |(?:i\ )?look(?:ing)?\ forward\ to\ (?:hearing\ from\ you|your\ (?:reply|response))(?:\ soon)?
     |any\ help\ (?:is|would\ be|will\ be)\ (?:much\ |greatly\ )?appreciated
     |(?:best|yours|br|with\ thanks)(?=,|\ *\n))"""
 _FAREWELL_HINT = (
-    r"(?i)\s(?:(?:many |with )?thank|thx|tia\b|(?:with )?(?:kind|best|warm)|regards|sincerely|yours|"
+    r"(?i)\s(?:(?:many |with )?thank|thx|tia\b|(?:with )?(?:kind|best|warm)|regards|"
+    r"sincerely|yours|"
     r"all the best|rgds|cheers|respectfully|cordially|take care|(?:talk|speak) soon|br\b|"
     r"have a (?:nice|good|great)|(?:i )?look(?:ing)? forward|any help)"
 )
 _CONTACT = r"(?:[\w.+-]++@[\w.-]*\w|(?:https?://|www\.)\S*[\w/]|[a-z-]++\.(?:com|org|net|io|co\.uk|example)\b)"
 # One word of a job title, a company, a postal address or a phone number.
-_DETAIL = rf"""(?:{_CONTACT}|(?:Inc|Ltd|Co|Corp|St|Tel|Ph|Ext|ext|Dept|Sr|Jr)\.|IT\b|{_CAPITAL}\.(?!$)
+_DETAIL = rf"""(?:{_CONTACT}|(?:Inc|Ltd|Co|Corp|St|Tel|Ph|Ext|ext|Dept|Sr|Jr)\.
+    |IT\b|{_CAPITAL}\.(?!$)
     |(?!{_OPENER}){_CAPITAL}[\w'’&-]*+|[+(\#]*+\d(?:[\w()-]|\.\d)*+|\((?:s?he|they)/\w+\)
     |(?:of|and|at|for|the|from|tel|phone|mobile|fax|ext|e-?mail|plc|[tmepw](?=:))\b)"""
 _DETAILS = rf"(?:(?:[ ,|/&:;•·()—–-]++|\.\ (?=[+\d]|\w+:|{_CONTACT})){_DETAIL}){{0,40}}+\)?"
 # A line under a name belongs to the signature, unless it reads as part of the message.
-_MESSAGE = r"""\b(?:I|[Mm]y|[Ii]s|was|[Nn]ot|[Aa]lso|BTW|P\.?P?\.?S|(?i:please|cannot|errors?|fail\w+|edit|update
-    |order|invoice|attached)|\w+Exception)\b|n['’]t\b|\?(?!\w)"""
-_LEGAL = r"""(?i:confidential|intended\ (?:only|solely|for|recip)|registered\ (?:in|office)|disclaimer
-    |unsubscribe|privacy|copyright|©|viruses)"""
+_MESSAGE = r"""\b(?:I|[Mm]y|[Ii]s|was|[Nn]ot|[Aa]lso|BTW|P\.?P?\.?S
+    |(?i:please|cannot|errors?|fail\w+|edit|update|order|invoice|attached)
+    |\w+Exception)\b|n['’]t\b|\?(?!\w)"""
+_LEGAL = r"""(?i:confidential|intended\ (?:only|solely|for|recip)|registered\ (?:in|office)
+    |disclaimer|unsubscribe|privacy|copyright|©|viruses)"""
 _LINES = rf"""(?:\s*\n(?![^\n]{{0,160}}?(?:{_MESSAGE}))[^\n]{{1,160}}+(?<!:)(?![^\n])){{0,12}}
     (?:\s*\n(?![^\n]*?\b(?:I|[Mm]y|P\.?S)\b)[^\n]{{0,200}}?{_LEGAL}[^?]*+$)?"""
 _SIGNED = rf"""{_NAME}(?!\ \#?\d+\.?$){_DETAILS}
@@ -103,8 +109,8 @@ _LOOK_BACK = 3  # Characters, for the pattern below.
 _SIGN_OFF = Rule(
     rf"""\s
     (?: (?<=[.!?)\n]\s) | (?<=\n) | (?<=[.!?]\s\s)
-      | (?=(?:Kind|Best|Warm)\ [Rr]egards|Best\ wishes|Regards,|Sincerely,|Cheers,|Thanks,|Many\ thanks|Best,
-          |Thank\ you,|Warm\ wishes|Yours\ \w+ly) )
+      | (?=(?:Kind|Best|Warm)\ [Rr]egards|Best\ wishes|Regards,|Sincerely,|Cheers,|Thanks,
+          |Many\ thanks|Best,|Thank\ you,|Warm\ wishes|Yours\ \w+ly) )
     (?:{_FAREWELL}[,.!]*\s+(?={_FAREWELL})){{0,3}} {_FAREWELL}
     (?: [,.!]*\ *\n\s*(?:[—–~-]+\ ?)? (?:{_SIGNED}|[a-z]+(?:\ [a-z]+(?<=,))?$)
       | (?:[,!]\ |[,.!]?\ [—–~-]+\ ?) {_SIGNED}
@@ -170,11 +176,11 @@ def _strip_greeting_under_subject(text: str) -> str:
 
 def _strip_signatures(texts: Column) -> Column:
     """Python starts to read just before the first hint, whose place Arrow gives in bytes."""
-    spare = pc.subtract(pc.binary_length(texts), pc.utf8_length(texts)).to_numpy()
-    hints = pc.find_substring_regex(texts, _FAREWELL_HINT).to_numpy()
-    starts, strip = (hints - spare - _LOOK_BACK).clip(0).tolist(), _SIGN_OFF.pattern.sub
-    both = zip(strings(texts), starts, strict=True)
-    return pa.array([text[:at] + strip("", text[at:]) for text, at in both], pa.large_string())
+    spare = pc.subtract(pc.binary_length(texts), pc.utf8_length(texts))
+    hints = pc.subtract(pc.find_substring_regex(texts, _FAREWELL_HINT), spare).to_pylist()
+    starts, strip = (max(hint - _LOOK_BACK, 0) for hint in hints), _SIGN_OFF.pattern.sub
+    both = zip(texts.to_pylist(), starts, strict=True)
+    return column_of([text[:start] + strip("", text[start:]) for text, start in both])
 
 
 def _strip_dashed_name(text: str) -> str:
@@ -202,10 +208,8 @@ def _strip_first_handles(text: str) -> str:
     if not found:
         return text
     rest = text[found.end() :]
-    if (
-        _CODE.pattern.search(rest)
-        or (_PREDICATE.pattern.match(rest)
-        and not _HELPS.pattern.search(found[0]))
+    if _CODE.pattern.search(rest) or (
+        _PREDICATE.pattern.match(rest) and not _HELPS.pattern.search(found[0])
     ):
         return text
     return rest if _SPEECH.pattern.match(rest) or _ACCOUNT.pattern.search(found[0]) else text

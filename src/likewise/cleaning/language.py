@@ -33,6 +33,7 @@ _SMALL_WORDS = {
 _LANGUAGES = [frozenset(words.split()) for words in _SMALL_WORDS.values()]
 _FOREIGN = frozenset().union(*_LANGUAGES)
 _ALSO_FOREIGN = frozenset("a o y i in an am do no me so was will to on as is we".split())
+_IN_NAMES = frozenset("de del della der des di du da das dos el al la las le los van von".split())
 _LAST_LATIN, _MORE_LATIN = "\u02ff", ("\u1e00", "\u1eff")
 _READ = 400  # Characters of a text.
 
@@ -52,5 +53,6 @@ def is_foreign(text: str) -> bool:
     signs = max(len(small & language) for language in _LANGUAGES)
     signs += any(word.islower() and re.search("[ß-öø-ž]", word) is not None for word in words)
     english = len(small & stop_words() - _ALSO_FOREIGN)
-    is_name = all(word[:1].isupper() or word in _FOREIGN for word in words) and signs < 3
+    others = sum(word.isalpha() and word.islower() for word in words if word not in _IN_NAMES)
+    is_name = small & _FOREIGN <= _IN_NAMES and others < 4
     return signs >= 2 and signs > english and not is_name

@@ -7,7 +7,8 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from likewise.cleaning.steps import Rule, each, where
+from likewise.cleaning.rule import Rule
+from likewise.cleaning.steps import each, where
 from likewise.text.columns import Column
 
 _BLOCKS = (
@@ -58,7 +59,8 @@ _MARKDOWN = Rule(
     r"""(?m)
       ^(?:```|~~~)[\w+-]*\n (?P<block>(?:[^`~]++|[`~](?![`~]{2}))++) (?<=\n)(?:```|~~~)$
     | (?<![\w`]) ` (?P<code>[^`\n]{1,200}) ` (?![\w`])
-    | (?<![\w\])]) !?\[ (?P<label>[^\[\]\n]{0,200}) \] \( (?:https?:|mailto:|[/\#]) [^()\n]{0,2000} \)
+    | (?<![\w\])]) !?\[ (?P<label>[^\[\]\n]{0,200}) \]
+      \( (?:https?:|mailto:|[/\#]) [^()\n]{0,2000} \)
     | (?<![^\s("]) (?P<stars>\*{1,3}) (?P<starred>[^\W_][^*\n]{0,400}) (?<![\s(,./]) \.?
       (?P=stars) (?![^\s.,;:!?)"])
     | (?<!\S) (?P<bars>__?) (?P<barred>[^\W_]+\ [^_\n]{1,400}) (?<!\s) (?P=bars) (?![^\s.,;:!?])
@@ -136,7 +138,7 @@ def _render(marked: Column) -> Column:
         marked, rf"<(?i:{_BLOCKS})[\s/>]|</(?i:{_BLOCKS})>", "\n\\0"
     )
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-    has_unseen = iter(pc.match_substring_regex(marked, _UNSEEN_HINT).to_numpy(zero_copy_only=False))
+    has_unseen = iter(pc.match_substring_regex(marked, _UNSEEN_HINT).to_pylist())
 
     def text_of(page: str) -> str:
         root, is_pruned = etree.fromstring(page.encode(), parser), next(has_unseen)

@@ -5,10 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import pyarrow.compute as pc
-
-from likewise.cleaning.steps import Rule, unless_empty
-from likewise.text.columns import Column
+from likewise.cleaning.rule import Rule
 
 _BREAK = re.compile(r"([.!?:][\"')\]]?\s+|\n\s*)")
 _INSTRUCTION = Rule(
@@ -33,26 +30,8 @@ _LONG = 10  # Words, which people do not happen to write alike.
 
 
 class Shared(NamedTuple):
-    """Each kind is ordered with the longest first."""
-
     prompts: list[str]
     footers: list[str]
-
-    def strip(self, texts: Column) -> Column:
-        """A text that has nothing else stays whole."""
-        for parts, has, is_first in (
-            (self.prompts, pc.starts_with, True),
-            (self.footers, pc.ends_with, False),
-        ):
-            is_cut = None
-            for part in parts:
-                is_found = has(texts, part)
-                is_found = is_found if is_cut is None else pc.and_not(is_found, is_cut)
-                is_cut = is_found if is_cut is None else pc.or_(is_found, is_cut)
-                before, size = texts.filter(is_found), len(part)
-                after = pc.utf8_slice_codeunits(before, *((size,) if is_first else (0, -size)))
-                texts = pc.replace_with_mask(texts, is_found, unless_empty(after, before))
-        return texts
 
 
 def find_shared(texts: list[str]) -> Shared:
@@ -98,7 +77,7 @@ def _parts(texts: list[list[str]], copies: Counter[str], is_first: bool) -> list
                     for some, end in _runs(sharers, stop, fewest)
                     if _is_formal(join(some[0][stop:end]).strip())
                 ]
-    return sorted(parts, key=len, reverse=True)
+    return parts
 
 
 def _runs(texts: list[list[str]], start: int, fewest: int) -> Iterator[tuple[list[list[str]], int]]:

@@ -1,29 +1,20 @@
-"""What the cleaning rules are made of."""
+"""Runs cleaning rules on columns.
 
-import re
+`pa.array` and `to_numpy` are avoided: they import pandas, which takes longer than most cleaning.
+"""
+
 from collections.abc import Callable
-from functools import cached_property
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from likewise.text.columns import Column
+from likewise.text.columns import Column, pack
 
 
-class Rule:
-    """A Python regular expression that is compiled when first used: most files need none."""
-
-    def __init__(self, source: str) -> None:
-        self._source = source
-
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        return re.compile(self._source, re.VERBOSE)
-
-
-def strings(texts: Column) -> list[str]:
-    found: list[str] = texts.to_numpy(zero_copy_only=False).tolist()
-    return found
+def column_of(texts: list[str]) -> Column:
+    data, offsets = pack([text.encode() for text in texts])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
 
 
 def where(texts: Column, hint: str, step: Callable[[Column], Column]) -> Column:
@@ -45,7 +36,7 @@ def unless_empty(after: Column, before: Column) -> Column:
 
 def each(edit: Callable[[str], str]) -> Callable[[Column], Column]:
     """A step that edits the texts one at a time."""
-    return lambda texts: pa.array(list(map(edit, strings(texts))), pa.large_string())
+    return lambda texts: column_of(list(map(edit, texts.to_pylist())))
 
 
 def replace(texts: Column, pattern: str, replacement: str = "") -> Column:

@@ -1,24 +1,25 @@
-"""A quick look at some of the texts, for what would mislead their scores."""
+"""A quick look at some of the texts, for what would mislead their scores.
 
+Every command takes it, so on plain texts it loads neither Arrow nor the cleaning rules.
+"""
+
+import re
 from typing import NamedTuple
 
-import pyarrow.compute as pc
-
-from likewise.cleaning.cleaner import Cleaner, sample_of
 from likewise.cleaning.language import is_foreign
+from likewise.cleaning.sampling import sample_of
 from likewise.cleaning.shared import find_shared
-from likewise.cleaning.steps import strings
-from likewise.text.columns import Column
+from likewise.text.columns import Texts
 
 _SAMPLE = 200
 _MUCH = 0.2  # Of the texts.
 _NOTABLE = 0.15  # Of a text's characters. A "Thanks" under a long report moves no score.
-_LONGEST = 20_000  # Bytes. A longer text is not looked at.
+_END = 2_000  # Characters. Of a longer text, only this much of each end is looked at.
 _ENTITY = r"&#?\w+;"
-_HINT = (
-    rf"</[a-z]|<br|{_ENTITY}|\]\(http|\*\*[A-Z]|^(?:RT |\.)?@|\n(?:>|--)|From:|wrote:|Sent from|"
-    r"\n\n[A-Z][a-z]+ [A-Z][a-z]+[\n,]|(?i:^(?:re|fwd?|hi|hello|hey|dear|good|greetings)\b|thank|"
-    r"regards|wishes|cheers|sincerely|best,|confidential|above this line)"
+_OPENINGS = ("@", "rt @", "re:", "fw", "hi", "hello", "hey", "dear", "good ", "greetings")
+_HINTS = (
+    *("</", "<br", "&", "](", "**", "\n>", "\n--", "from:", "wrote:", "sent from", "this line"),
+    *("thank", "regards", "wishes", "cheers", "sincerely", "best,", "confidential", "\n\n"),
 )
 
 
@@ -32,29 +33,36 @@ class Count(NamedTuple):
         return self.found >= max(_MUCH * self.checked, min(3, self.checked / 2), 1)
 
 
-def count_cluttered(texts: Column) -> Count:
-    """How many of a sample have much to clean. Where that cannot be many, none is counted."""
-    sample = _sample(texts)
-    before = strings(sample)
-    hinted = Count(pc.match_substring_regex(sample, _HINT).true_count, len(sample))
-    if not hinted.is_much and not any(find_shared(before)):
+def survey_sample(texts: Texts) -> list[str]:
+    sample = filter(None, sample_of(texts, _SAMPLE))
+    return [text if len(text) <= 2 * _END else text[:_END] + text[-_END:] for text in sample]
+
+
+def count_cluttered(sample: list[str]) -> Count:
+    """How many texts have much to clean. Where that cannot be many, none is counted."""
+    hinted = Count(sum(map(_may_be_cluttered, sample)), len(sample))
+    if not hinted.is_much and not any(find_shared(sample)):
         return Count(0, len(sample))
-    after = strings(Cleaner(sample)(sample))
-    has_entity = pc.match_substring_regex(sample, _ENTITY).to_pylist()
+    from likewise.cleaning.cleaner import Cleaner
+    from likewise.cleaning.steps import column_of
+
+    column = column_of(sample)
     found = sum(
-        old != new and (entity or len(new) < (1 - _NOTABLE) * len(old))
-        for old, new, entity in zip(before, after, has_entity, strict=True)
+        old != new and (len(new) < (1 - _NOTABLE) * len(old) or _lost_entity(old, new))
+        for old, new in zip(sample, Cleaner(column)(column).to_pylist(), strict=True)
     )
     return Count(found, len(sample))
 
 
-def count_foreign(texts: Column) -> Count:
-    """How many of a sample are plainly not English."""
-    sample = strings(_sample(texts))
+def count_foreign(sample: list[str]) -> Count:
+    """How many texts are plainly not English."""
     return Count(sum(map(is_foreign, sample)), len(sample))
 
 
-def _sample(texts: Column) -> Column:
-    sample = sample_of(texts, _SAMPLE)
-    sizes = pc.binary_length(sample).to_numpy()
-    return sample.filter((sizes > 0) & (sizes <= _LONGEST))
+def _may_be_cluttered(text: str) -> bool:
+    text = text.lower().replace("\r", "").replace(" & ", " ").lstrip()
+    return text.startswith(_OPENINGS) or any(map(text.__contains__, _HINTS))
+
+
+def _lost_entity(old: str, new: str) -> bool:
+    return bool(re.search(_ENTITY, old)) and not re.search(_ENTITY, new)

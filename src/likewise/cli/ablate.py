@@ -20,6 +20,7 @@ from likewise.cli.table_options import (
     SheetOption,
     open_pairs,
 )
+from likewise.cli.text_options import CleanOption, Preparer
 from likewise.errors import warn
 
 
@@ -34,6 +35,7 @@ def ablate(
         ),
     ] = None,
     gold: GoldOption = None,
+    clean: CleanOption = False,
     as_json: JsonOption = False,
     report: Annotated[
         Path | None, typer.Option(metavar="HTML", help="Also write a self-contained page.")
@@ -59,7 +61,8 @@ def ablate(
         check_report(report, [str(name) for name in (path, gold, model) if name])
     options = ReadOptions(sheet, encoding, separator, header)
     pairs = open_pairs(path, options, columns, gold, gold_column)
-    lefts, rights = as_list(pairs.lefts), as_list(pairs.rights)
+    compared = Preparer(clean, None).prepare_pairs(pairs.lefts, pairs.rights, pairs.name)
+    lefts, rights = map(as_list, compared)
     labels = as_gold(pairs.gold, scale)
     vectors = ablation.word_vectors(open_model(model, None, threads))
     with progress("Scoring", total=len(labels.rows)) as show:

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from likewise.cli.coverage import report_coverage
-from likewise.cli.options import JsonOption, ModelOption, RecipeOption, open_model
+from likewise.cli.options import CarefulOption, JsonOption, ModelOption, RecipeOption, open_model
 from likewise.cli.table_options import report_blank
+from likewise.cli.text_options import CleanOption, Preparer
 
 _COLOURS = {"similar": "cyan", "unmatched": "yellow", "conflict": "red"}
 
@@ -17,7 +18,9 @@ _COLOURS = {"similar": "cyan", "unmatched": "yellow", "conflict": "red"}
 def compare(
     first: Annotated[str, typer.Argument(metavar="A", help="A text.")],
     second: Annotated[str, typer.Argument(metavar="B", help="Another text.")],
+    clean: CleanOption = False,
     model: ModelOption = None,
+    careful: CarefulOption = False,
     recipe: RecipeOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -28,7 +31,8 @@ def compare(
     from likewise.scoring import marking
     from likewise.scoring.model import judge
 
-    opened = open_model(model, recipe)
+    opened = open_model(model, recipe, careful=careful)
+    first, second = Preparer(clean, opened).prepare_typed([first, second], "the pair")
     explanation = opened.explain(first, second)
     report_coverage(opened)
     if explanation.score == 0:

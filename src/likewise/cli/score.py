@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +10,14 @@ import typer
 
 from likewise.cli.cluster_option import ClusterOption, check_output_for, open_job
 from likewise.cli.coverage import report_coverage
-from likewise.cli.options import ModelOption, RecipeOption, ThreadsOption, open_model, say
+from likewise.cli.options import (
+    CarefulOption,
+    ModelOption,
+    RecipeOption,
+    ThreadsOption,
+    open_model,
+    say,
+)
 from likewise.cli.progress import progress
 from likewise.cli.table_options import (
     ColumnsOption,
@@ -21,8 +29,10 @@ from likewise.cli.table_options import (
     SheetOption,
     report_blank,
 )
+from likewise.cli.text_options import CleanOption, Preparer
 
 if TYPE_CHECKING:
+    from likewise.dask_backend.scoring import PreparePairs
     from likewise.scoring.model import Model
     from likewise.tables.source import Batch, Source
 
@@ -39,7 +49,9 @@ def score(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the conflicts and the unmatched words.")
     ] = False,
+    clean: CleanOption = False,
     model: ModelOption = None,
+    careful: CarefulOption = False,
     recipe: RecipeOption = None,
     threads: ThreadsOption = None,
     cluster: ClusterOption = None,
@@ -51,6 +63,7 @@ def score(
     """Score every pair in a table: one number a line, or with -o the table and a new column."""
     from likewise.native.threads import set_threads, thread_count
     from likewise.tables.choosing import pair_choice, pair_columns
+    from likewise.tables.columns import texts
     from likewise.tables.overlap import read_ahead
     from likewise.tables.reading import ending_of, open_table
     from likewise.tables.writing import is_input
@@ -69,18 +82,29 @@ def score(
         if cluster is not None:
             from likewise.dask_backend.scoring import score as score_on_cluster
 
-            scorer = open_model(model, recipe, threads)
+            scorer = open_model(model, recipe, threads, careful)
+            prepare = _preparing(clean, scorer, source)
+            # Workers clean as one machine would, by what the first batch teaches.
+            first = next(source.stream(sides, keeps_table)).table
+            prepare(*(texts(source, first, side) for side in sides))
             with open_job(cluster, scorer, source) as job:
-                blank = score_on_cluster(job, source, sides, output, keeps_table, explain)
+                blank = score_on_cluster(job, source, sides, output, keeps_table, explain, prepare)
         else:
             # A thread that waits on a pipe could not be stopped.
             is_file = source.path is not None and source.path.is_file()
             ahead = _BATCHES_AHEAD if is_file and thread_count() > 1 else 0
             with read_ahead(source.stream(sides, keeps_table), ahead) as batches:
-                scorer = open_model(model, recipe, threads)
-                blank = _write_scores(scorer, source, batches, sides, output, keeps_table, explain)
+                scorer = open_model(model, recipe, threads, careful)
+                prepare = _preparing(clean, scorer, source)
+                blank = _write_scores(
+                    scorer, source, batches, sides, output, keeps_table, explain, prepare
+                )
     report_blank(blank)
     report_coverage(scorer)
+
+
+def _preparing(clean: bool, model: "Model", source: "Source") -> "PreparePairs":
+    return partial(Preparer(clean, model).prepare_pairs, source_name=source.name)
 
 
 def _write_scores(
@@ -91,6 +115,7 @@ def _write_scores(
     output: Path | None,
     keeps_table: bool,
     explain: bool,
+    prepare: "PreparePairs",
 ) -> int:
     """Returns the number of pairs with a blank text."""
     from likewise.native.threads import thread_count
@@ -107,7 +132,7 @@ def _write_scores(
         write_behind(writer.write, threaded=thread_count() > 1 and not is_printed) as write,
     ):
         for table, lines, fraction in batches:
-            lefts, rights = (texts(source, table, side, rows) for side in sides)
+            lefts, rights = prepare(*(texts(source, table, side, rows) for side in sides))
             new, blank_here = score_columns(model, lefts, rights, explain)
             if keeps_table:
                 write(add_columns(table, new), lines)

@@ -8,9 +8,8 @@ from likewise.errors import warn
 
 if TYPE_CHECKING:
     from likewise.cleaning.cleaner import Cleaner
-    from likewise.cleaning.survey import Count
     from likewise.scoring.model import Model
-    from likewise.text.columns import Column
+    from likewise.text.columns import Column, Texts
 
 CleanOption = Annotated[
     bool,
@@ -20,7 +19,14 @@ CleanOption = Annotated[
         "footer that many rows share.",
     ),
 ]
-_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_CLUTTERED = (
+    "have markup, quoted replies, greetings, signatures or a shared prompt, which distort their "
+    "scores. Add --clean to compare them without these."
+)
+_FOREIGN = (
+    "are not in English, and this model reads only English. Use --model "
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --careful."
+)
 
 
 class Preparer:
@@ -34,34 +40,55 @@ class Preparer:
 
     def prepare(self, texts: "Column", source_name: str, column: object = None) -> "Column":
         """Learns, and warns, from the first texts that it gets of each source and column."""
-        from likewise.cleaning.cleaner import Cleaner
-        from likewise.cleaning.survey import count_cluttered, count_foreign
+        return self._prepare([texts], source_name, column)[0]
 
-        if not len(texts):
-            return texts
-        key = source_name, column
-        is_first = key not in self._cleaners
-        if is_first:
-            self._cleaners[key] = Cleaner(texts) if self._clean else None
-        if cleaner := self._cleaners[key]:
-            texts = cleaner(texts)
-        elif is_first:
-            self._warn(
-                count_cluttered(texts),
-                source_name,
-                "have markup, quoted replies, greetings, signatures or a shared prompt, which "
-                "distort their scores. Add --clean to compare them without these.",
-            )
-        if is_first and self._needs_english:
-            self._warn(
-                count_foreign(texts),
-                source_name,
-                "are not in English, and this model reads only English. "
-                f"Use --model {_MULTILINGUAL} --careful.",
-            )
+    def prepare_pairs(
+        self, lefts: "Column", rights: "Column", source_name: str
+    ) -> tuple["Column", "Column"]:
+        """What is learned from either side is taken out of both, so equal texts stay equal."""
+        lefts, rights = self._prepare([lefts, rights], source_name, "pairs")
+        return lefts, rights
+
+    def prepare_typed(self, texts: list[str], name: str) -> list[str]:
+        """For a few texts from the command line, which are not worth loading Arrow for."""
+        from likewise.text.columns import utf8
+
+        utf8(texts)  # Refuses what is not valid Unicode.
+        if self._clean:
+            from likewise.cleaning.cleaner import clean
+
+            texts = clean(texts)
+        self._check(texts, name)
         return texts
 
-    def _warn(self, count: "Count", source_name: str, problem: str) -> None:
-        if count.is_much and (source_name, problem) not in self._warned:
-            self._warned.add((source_name, problem))
-            warn(f"{count.found:,} of {count.checked:,} texts checked in {source_name} {problem}")
+    def _prepare(self, columns: list["Column"], name: str, key: object) -> list["Column"]:
+        if not len(columns[0]):
+            return columns
+        is_first = (name, key) not in self._cleaners
+        if is_first:
+            self._cleaners[name, key] = self._learn(columns)
+        if cleaner := self._cleaners[name, key]:
+            columns = list(map(cleaner, columns))
+        for texts in columns if is_first else ():
+            self._check(texts, name)
+        return columns
+
+    def _learn(self, columns: list["Column"]) -> "Cleaner | None":
+        if not self._clean:
+            return None
+        from likewise.cleaning.cleaner import Cleaner
+
+        return Cleaner(*columns)
+
+    def _check(self, texts: "Texts", name: str) -> None:
+        from likewise.cleaning.survey import count_cluttered, count_foreign, survey_sample
+
+        sample = survey_sample(texts)
+        for applies, count_of, problem in (
+            (not self._clean, count_cluttered, _CLUTTERED),
+            (self._needs_english, count_foreign, _FOREIGN),
+        ):
+            is_due = applies and (name, problem) not in self._warned
+            if is_due and (count := count_of(sample)).is_much:
+                self._warned.add((name, problem))
+                warn(f"{count.found} of {count.checked} texts checked in {name} {problem}")
