@@ -1,18 +1,25 @@
 """What the commands that read and write tables share."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from likewise.cli.options import say
-from likewise.errors import warn
+from likewise.errors import InputError, warn
 from likewise.tables.options import ReadOptions
 
 if TYPE_CHECKING:
     from likewise.tables.pairs import Pairs
     from likewise.tables.source import Source
+
+
+def column_option(name: str, purpose: str) -> Any:
+    """For a `list[str] | None`, so that the option can be repeated."""
+    return typer.Option(name, metavar="COLUMN", help=purpose)
+
 
 SheetOption = Annotated[
     str | None,
@@ -48,6 +55,13 @@ ColumnOption = Annotated[
     str | None,
     typer.Option("--column", metavar="COLUMN", help="The text column, by name or number."),
 ]
+TextColumnsOption = Annotated[
+    list[str] | None,
+    column_option(
+        "--column",
+        "The text column, by name, number or a path such as messages.user. Repeat it for several.",
+    ),
+]
 GoldOption = Annotated[
     Path | None,
     typer.Option("--gold", metavar="FILE", help="Gold labels, one a line, in the pairs' order."),
@@ -76,6 +90,29 @@ def choose_column(source: "Source", wanted: str | None, option: str = "--column"
     if wanted is None and (len(source.names) > 1 or source.has_header):
         say(f"Using column {describe(source, position)} of {source.name}.")
     return position
+
+
+def choose_columns(
+    source: "Source", wanted: Sequence[str] | None, option: str = "--column"
+) -> list[int]:
+    """The positions of the named columns, each once, or else that of the obvious one."""
+    from likewise.tables.columns import route_of
+
+    names: Sequence[str | None] = wanted or [None]
+    positions = [choose_column(source, name, option) for name in names]
+    return list({(int(at), route_of(at)): at for at in positions}.values())
+
+
+def refuse_repeats(program: Any, arguments: Sequence[str]) -> None:
+    """Of an option that takes one column or pair, Typer would keep the last in silence."""
+    command = program.commands.get(arguments[0]) if arguments else None
+    given = [argument.partition("=")[0] for argument in takewhile("--".__ne__, arguments)]
+    for option in command.params if command else ():
+        name = option.opts[-1]
+        if "column" in name and not option.multiple and given.count(name) > 1:
+            raise InputError(
+                f"{name} is given twice, and {arguments[0]} can use one. Give it once."
+            )
 
 
 def open_pairs(

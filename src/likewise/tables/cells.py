@@ -6,15 +6,22 @@ and reordered like any other, and each writer can restore what its format is abl
 
 import base64
 import json
+import math
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from enum import IntEnum
+from itertools import islice
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from likewise.tables import names
 from likewise.tables.buffers import TEXT, in_one_piece, text_scalar
+from likewise.text.nested import Number
 
 
 class Kind(IntEnum):
@@ -30,6 +37,7 @@ class Kind(IntEnum):
 Cell = tuple[str, Kind] | None
 
 MIXED = pa.struct([("likewise_text", TEXT), ("likewise_kind", pa.int8())])
+_DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
 def _duration(text: str) -> timedelta:
@@ -57,9 +65,7 @@ def to_cell(value: Any) -> Cell:
     if isinstance(value, date | time):
         return value.isoformat(), Kind.DATE if isinstance(value, date) else Kind.TIME
     if isinstance(value, timedelta):
-        minutes, seconds = divmod(abs(value).total_seconds(), 60)
-        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-        return "-" * (value < timedelta(0)) + clock, Kind.DURATION
+        return _clock(round(value.total_seconds() * 1000), 3), Kind.DURATION
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
         value = int(value)  # A workbook keeps 7 as 7.0.
     return json.dumps(value), Kind.JSON
@@ -83,30 +89,141 @@ def values_of(column: pa.Array | pa.ChunkedArray) -> list[Any]:
 
 def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Any column as one large_string array, spelled as in a CSV. Missing values are empty."""
-    column = in_one_piece(column)
-    if pa.types.is_dictionary(column.type):
-        return as_text(as_text(column.dictionary).take(column.indices))
-    if column.type == MIXED:
+    column = _bare(in_one_piece(column))
+    kind = column.type
+    if kind == MIXED:
         column = column.flatten()[0]
-    elif pa.types.is_duration(column.type):
-        values = column.cast(pa.duration("us"), safe=False).to_pylist()
-        column = pa.array([(to_cell(v) or [""])[0] if v is not None else "" for v in values], TEXT)
-    elif pa.types.is_timestamp(column.type):
-        column = pc.replace_substring_regex(column.cast(TEXT), r"\.0+($|[Z+-])", r"\1")
+    elif pa.types.is_nested(kind):
+        column = pa.array([v if v is None else to_json(v) for v in plain_values(column)], TEXT)
+    elif pa.types.is_duration(kind):
+        counts = column.cast(pa.int64()).to_pylist()
+        column = pa.array([c if c is None else _clock(c, _DIGITS[kind.unit]) for c in counts], TEXT)
+    elif pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        column = _calendar_text(column)
     try:
         column = column.cast(TEXT)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        column = pa.array([_spelled(value) for value in column.to_pylist()], TEXT)
+        column = pa.array(map(_spelled, column.to_pylist()), TEXT)
     return column.fill_null(text_scalar("")) if column.null_count else column
+
+
+def plain_values(column: pa.Array | pa.ChunkedArray, for_reading: bool = False) -> list[Any]:
+    """The cells of any column in JSON's terms. `to_pylist` fails on dates that Python lacks.
+
+    `for_reading`: a map is an object, not a list of pairs, and bytes are left out.
+    """
+    column = _bare(in_one_piece(column))
+    kind, values = column.type, list[Any]()
+    if kind == MIXED:
+        return [cell and _plain_cell(*cell) for cell in cells_of(column)]
+    if pa.types.is_struct(kind):
+        keys = names.distinct([field.name for field in kind])
+        members = [plain_values(member, for_reading) for member in column.flatten()]
+        values = [dict(zip(keys, row, strict=True)) for row in zip(*members, strict=True)]
+        values = values or [{}] * len(column)
+    elif pa.types.is_map(kind):
+        pairs = column.cast(pa.list_(pa.struct([kind.key_field, kind.item_field])))
+        for entries in plain_values(pairs, for_reading):
+            found = [list(entry.values()) for entry in entries or ()]
+            values.append({str(key): item for key, item in found} if for_reading else found)
+    elif is_list(kind):
+        items = iter(plain_values(column.flatten(), for_reading))
+        values = [list(islice(items, n or 0)) for n in pc.list_value_length(column).to_pylist()]
+    elif pa.types.is_union(kind):
+        return list(column.to_pylist())
+    elif pa.types.is_floating(kind):  # JSON has no NaN.
+        numbers = column.cast(pa.float64()).to_pylist()
+        return [v if v is not None and math.isfinite(v) else None for v in numbers]
+    elif is_string(kind) or pa.types.is_integer(kind) or kind in (pa.bool_(), pa.null()):
+        return list(column.to_pylist())
+    elif not for_reading:
+        values = as_text(column).to_pylist()
+    elif "binary" in str(kind):
+        return [None] * len(column)
+    else:
+        values = list(map(Number, as_text(column).to_pylist()))
+    if not column.null_count:
+        return values
+    present = column.is_valid().to_pylist()
+    return [value if is_there else None for value, is_there in zip(values, present, strict=True)]
+
+
+def json_cells(column: pa.Array | pa.ChunkedArray) -> list[Cell]:
+    """Any column as cells of kinds of their own."""
+    if column.type == MIXED:
+        return cells_of(column)
+    column = _bare(in_one_piece(column))
+    kind, texts, null = column.type, as_text(column).to_pylist(), ("", Kind.NULL)
+    cells: list[Cell]
+    if pa.types.is_floating(kind):
+        cells = [
+            null if "n" in t else (t + ".0" * t.lstrip("-").isdigit(), Kind.JSON) for t in texts
+        ]
+    else:
+        tests = (pa.types.is_nested, pa.types.is_boolean, pa.types.is_integer, pa.types.is_decimal)
+        cell_kind = Kind.JSON if any(test(kind) for test in tests) else Kind.TEXT
+        cells = [(text, cell_kind) for text in texts]
+    present = column.is_valid().to_pylist()
+    return [cell if is_there else null for cell, is_there in zip(cells, present, strict=True)]
+
+
+def is_string(kind: pa.DataType) -> bool:
+    return kind in (TEXT, pa.string(), pa.string_view())
+
+
+def is_list(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_nested(kind) and hasattr(kind, "value_field") and kind.num_fields == 1)
 
 
 def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=_spelled)
 
 
+def _bare(column: pa.Array) -> pa.Array:
+    """The values themselves, without a dictionary, runs or an extension type around them."""
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return _bare(column.dictionary).take(column.indices)
+    if pa.types.is_run_end_encoded(kind):
+        return _bare(pc.run_end_decode(column))
+    if not isinstance(kind, pa.BaseExtensionType):
+        return column
+    if kind.extension_name in ("arrow.uuid", "arrow.bool8"):
+        return pa.array([v if isinstance(v, bool) else _spelled(v) for v in column.to_pylist()])
+    return _bare(column.storage)
+
+
+def _plain_cell(text: str, kind: Kind) -> Any:
+    if kind == Kind.JSON:
+        return json.loads(text, parse_int=Number, parse_float=Number, parse_constant=Number)
+    return None if kind == Kind.NULL else text if kind == Kind.TEXT else Number(text)
+
+
+def _clock(count: int, digits: int) -> str:
+    """A duration of `count` units, with `digits` decimals to the second."""
+    seconds, part = divmod(abs(count), 10**digits)
+    decimals = f".{part:0{digits}}".removesuffix("000").removesuffix("000") if part else ""
+    return (
+        f"{'-' * (count < 0)}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}{decimals}"
+    )
+
+
+def _calendar_text(column: pa.Array) -> pa.Array:
+    """Arrow spells the years up to 32,767, in the zones that this machine knows."""
+    zone = "Z" if getattr(column.type, "tz", None) else ""
+    with suppress(pa.ArrowInvalid):
+        texts = column.cast(TEXT)
+        if not pc.any(pc.starts_with(texts, "<")).as_py():
+            return pc.replace_substring_regex(texts, r"\.0+($|[Z+-])", r"\1")
+    if pa.types.is_date(column.type):
+        column = column.cast(pa.date32(), safe=False)
+    unit = getattr(column.type, "unit", "D")
+    counts = column.cast(pa.int32() if unit == "D" else pa.int64()).to_pylist()
+    spelled = (c if c is None else f"{np.datetime64(c, unit)}{zone}" for c in counts)
+    return pa.array([t and re.sub(r"\.0+(?=Z?$)", "", t.replace("T", " ")) for t in spelled], TEXT)
+
+
 def _spelled(value: Any) -> str | None:
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
-    if isinstance(value, list | tuple | dict):
-        return to_json(value)
     return None if value is None else str(value)

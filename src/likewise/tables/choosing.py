@@ -73,6 +73,12 @@ def text_column(source: Source, wanted: str | None = None, option: str = "--colu
     )
 
 
+def text_columns(source: Source) -> list[int]:
+    """Every column whose first rows hold text, and not ids or numbers."""
+    profiles = _profiles(source)
+    return [profile.position for profile in profiles if profile.is_text or len(profiles) == 1]
+
+
 def pair_columns(source: Source, wanted: Sequence[str] | None = None) -> tuple[int, int]:
     if len(source.names) == 1 and not source.sample:
         raise InputError(f"{source.name} is empty. Give a table with two texts in each row.")

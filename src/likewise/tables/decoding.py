@@ -1,17 +1,26 @@
 """A text file, plain or compressed and in any encoding, as blocks of UTF-8."""
 
 import codecs
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any, BinaryIO, NamedTuple
 
 from likewise.errors import InputError, warn
 from likewise.tables import limits
 from likewise.text.encodings import encoding_of
-from likewise.text.files import reporting_damage, unpacker
+from likewise.text.files import packing_of, reporting_damage, unpacker
 
 HEAD_BYTES = 2 << 20
 BLOCK_BYTES = 4 << 20
 _BOM = "\ufeff"
+
+
+class Stretch(NamedTuple):
+    """A piece of a file's text, in which row `i` is `text[starts[i] : ends[i]]`."""
+
+    text: bytes | str
+    starts: Sequence[int] = ()
+    ends: Sequence[int] = ()
 
 
 class TextFile:
@@ -23,6 +32,7 @@ class TextFile:
         self._file = file
         self._size = _size(file)
         self._stream: Any = file
+        self.packing = packing_of(start)
         if opener := unpacker(start):
             self._stream, start = opener(_Resumed(start, file)), b""
         self._first = start + self._read(HEAD_BYTES - len(start))
@@ -89,11 +99,14 @@ class TextFile:
         return b"".join(parts)
 
 
-class _Resumed:
+class _Resumed(io.RawIOBase):
     """A stream whose first bytes were taken to recognise it. A pipe cannot be wound back."""
 
     def __init__(self, start: bytes, file: BinaryIO) -> None:
         self._start, self._file = start, file
+
+    def readable(self) -> bool:
+        return True
 
     def read(self, size: int = -1, /) -> bytes:
         taken, self._start = self._start[:size], self._start[size:]

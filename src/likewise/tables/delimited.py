@@ -7,10 +7,10 @@ from itertools import chain, islice
 from likewise.errors import warn
 from likewise.tables import dialects, limits, names
 from likewise.tables.buffers import text_schema
-from likewise.tables.decoding import TextFile
+from likewise.tables.decoding import Stretch, TextFile
 from likewise.tables.header import Start, find_start, most_common
 from likewise.tables.options import ReadOptions
-from likewise.tables.records import Parser, bad_quote
+from likewise.tables.records import Parsed, Parser, bad_quote
 from likewise.tables.source import SAMPLE_ROWS, Batch, Dialect, Source
 from likewise.tables.tab_quoting import tab_quoting
 
@@ -21,7 +21,7 @@ class DelimitedSource(Source):
     def __init__(
         self, file: TextFile, ending: str, options: ReadOptions, named: Sequence[str]
     ) -> None:
-        self.name, self._file = file.name, file
+        self.name, self.file = file.name, file
         last_line_start = max(map(file.head.rfind, "\r\n")) + 1
         if len(file.head) - last_line_start > limits.ROW_BYTES:
             raise limits.row_too_long(file.name, file.head.count("\n") + 1)
@@ -42,14 +42,14 @@ class DelimitedSource(Source):
         dialect.decimal_comma = dialects.uses_decimal_comma(dialect, self.sample)
 
     def fraction_read(self) -> float | None:
-        return self._file.fraction_read()
+        return self.file.fraction_read()
 
     def _first_rows(self) -> tuple[list[list[str]], list[int]]:
         """The rows, and the number of lines before each and after the last."""
-        dialect, head = self.dialect, self._file.head
+        dialect, head = self.dialect, self.file.head
         quoted = dialect.quoted
         if quoted is None:
-            quoted = tab_quoting(head.encode(), self._file.is_all_head).quoted
+            quoted = tab_quoting(head.encode(), self.file.is_all_head).quoted
         lines = islice(dialects.lines_of(head), dialect.announced, None)
         reader = dialects.reader(lines, dialect, quoted, strict=False)
         rows, lines_before = [], [int(dialect.announced)]
@@ -60,7 +60,7 @@ class DelimitedSource(Source):
 
     def _check_top(self) -> None:
         """A quote left open in a title or header must not take data rows with it."""
-        lines = islice(dialects.lines_of(self._file.head), self._lines_skipped)
+        lines = islice(dialects.lines_of(self.file.head), self._lines_skipped)
         reader = dialects.reader(lines, self.dialect, quoted=True, strict=True)
         line = 1
         try:
@@ -85,29 +85,38 @@ class DelimitedSource(Source):
             return most_common(len(row) for row in rows if names.filled(row)) or 1
         widths = [len(row) for row in rows]
         if not self.dialect.quoted and len(rows) > SAMPLE_ROWS // 2:
-            lines = islice(dialects.lines_of(self._file.head), self._lines_skipped, None)
+            lines = islice(dialects.lines_of(self.file.head), self._lines_skipped, None)
             widths += [line.count("\t") + 1 for line in lines]
         return max(widths, default=1) or 1
 
+    def stretches(self) -> Iterator[Stretch]:
+        """All of the file's text, in place of its batches."""
+        for data, parsed in self._parsed((), whole_rows=False):
+            yield Stretch(data[: parsed.byte_count], parsed.starts, parsed.ends)
+
     def _batches(self, needed: Sequence[int], whole_rows: bool) -> Iterator[Batch]:
+        return (parsed.batch for _, parsed in self._parsed(needed, whole_rows) if parsed.batch)
+
+    def _parsed(self, needed: Sequence[int], whole_rows: bool) -> Iterator[tuple[bytes, Parsed]]:
         least_cells = max(needed, default=0) + 1
         drops_surplus = self._is_ragged and not whole_rows
-        parser = Parser(self._file, self.dialect, self.schema, least_cells, drops_surplus)
+        parser = Parser(self.file, self.dialect, self.schema, least_cells, drops_surplus)
         pending, line = b"", 1
-        for block in chain(self._file.blocks(), [None]):
+        for block in chain(self.file.blocks(), [None]):
             data = pending + (block or b"")
             if block is None and data and not data.endswith(b"\n"):
                 data += b"\n"
             if line <= self._lines_skipped:
-                data, line = self._without_top(data, line)
+                top = self._top(data, line)
+                yield data, top
+                data, line = data[top.byte_count :], line + top.line_count
             # A last \r may be half of a line end.
             size = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
             pending = data
             if size:
-                batch, used, line_count = parser.parse(data, size, line, block is None)
-                if batch is not None:
-                    yield batch
-                pending, line = data[used:], line + line_count
+                parsed = parser.parse(data, size, line, block is None)
+                yield data, parsed
+                pending, line = data[parsed.byte_count :], line + parsed.line_count
             if len(pending) > limits.ROW_BYTES:
                 raise limits.row_too_long(self.name, line)
         if parser.short_rows and not self._is_ragged:
@@ -116,13 +125,12 @@ class DelimitedSource(Source):
                 f"{parser.first_short_line}. The cells that they lack count as empty."
             )
 
-    def _without_top(self, data: bytes, line: int) -> tuple[bytes, int]:
-        """Take off the titles and the header."""
-        start = 0
-        for match in islice(dialects.LINE_END.finditer(data), self._lines_skipped - line + 1):
-            start, line = match.end(), line + 1
+    def _top(self, data: bytes, line: int) -> Parsed:
+        """The titles and the header."""
+        ends = list(islice(dialects.LINE_END.finditer(data), self._lines_skipped - line + 1))
+        size = ends[-1].end() if ends else 0
         try:
-            data[:start].decode()
+            data[:size].decode()
         except UnicodeDecodeError as error:
-            raise self._file.undecodable(error, 1) from None
-        return data[start:], line
+            raise self.file.undecodable(error, 1) from None
+        return Parsed(None, size, len(ends))

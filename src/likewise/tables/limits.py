@@ -4,6 +4,8 @@ from likewise.errors import InputError
 
 TEXT_BYTES = 10_000_000
 ROW_BYTES = 40_000_000
+# JSON may have more keys than this only if the average row has one in a hundred of them.
+SPARSE_KEYS = 1_000
 WORKBOOK_BYTES = 1_000_000_000  # Unpacked.
 # In the rectangle that a sheet's values span: the reader allocates all of it, filled or not.
 SHEET_CELLS = 100_000_000

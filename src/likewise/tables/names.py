@@ -14,7 +14,7 @@ def _set(words: str) -> frozenset[str]:
 TEXT_WORDS = _set(
     "text sentence sent string phrase question query answer title subject body message content "
     "description comment summary utterance prompt response review caption headline premise "
-    "hypothesis passage paragraph document tweet feedback"
+    "hypothesis passage paragraph document tweet feedback conversation"
 )
 ID_WORDS = _set("id qid uid uuid guid idx index key no nr number row unnamed")
 # From the surest name for gold labels to the least sure.
@@ -105,7 +105,7 @@ def numbered(count: int) -> list[str]:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """For formats that cannot repeat a name: the second `note` becomes `note_2`."""
-    taken, result = set(names), list[str]()
+    taken, result = set(names), dict[str, None]()
     for position, name in enumerate(names):
         if name in result:
             name = name or "column"
@@ -114,5 +114,5 @@ def distinct(names: Sequence[str]) -> list[str]:
                 number += 1
             name = f"{name}_{number}"
             taken.add(name)
-        result.append(name)
-    return result
+        result[name] = None
+    return list(result)

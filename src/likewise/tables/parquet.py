@@ -1,205 +1,183 @@
-"""Parquet files, and folders of them."""
+"""Reads Parquet files, one or several, as one table."""
 
-import re
-import tempfile
+import copy
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import date, datetime
+from itertools import accumulate, groupby
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple, Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from likewise.errors import InputError
-from likewise.tables import names
-from likewise.tables.cells import MIXED, as_text, values_of
-from likewise.tables.columns import is_new
-from likewise.tables.source import BATCH_ROWS, SAMPLE_ROWS, Batch, Source, sample_of
+from likewise.tables.schemas import RangeIndex, range_index, with_index, without_views
+from likewise.tables.source import BATCH_ROWS, SAMPLE_ROWS, Batch, Source
 
-_ROW_GROUP_BYTES = 32 << 20
+_BATCH_BYTES = 16 << 20
+_CODECS = {"UNCOMPRESSED": "NONE"} | {c: c for c in ("SNAPPY", "GZIP", "BROTLI", "LZ4", "ZSTD")}
 
 
-def parquet_files(folder: Path) -> list[Path]:
-    """In the order of their names, with part.2 before part.10."""
-    files = [
-        file
-        for file in folder.rglob("*")
-        if file.suffix.lower() in (".parquet", ".pq")
-        and file.is_file()
-        and not any(part.startswith((".", "_")) for part in file.relative_to(folder).parts)
-    ]
-    if not files:
-        raise InputError(f"{folder} is a folder with no Parquet files. Name a file.")
-    if nested := next((file for file in files if file.parent != folder), None):
-        raise InputError(
-            f"{folder} has Parquet files in folders of their own, such as {nested.parent}. Name "
-            "a folder that holds all the files directly."
-        )
+class _Group(NamedTuple):
+    """A row group."""
 
-    def in_order(file: Path) -> list[Any]:
-        return [int(p) if p.isdecimal() else p for p in re.split(r"(\d+)", file.name)]
-
-    return sorted(files, key=in_order)
+    file: Path | BinaryIO
+    number: int
+    start: int  # Its first row, within the file.
+    rows: int
+    size: int  # In bytes, unpacked.
+    index: RangeIndex | None
 
 
 class ParquetSource(Source):
-    def __init__(self, name: str, files: Sequence[Path | BinaryIO]) -> None:
+    first_row = 0  # Of a part, within the whole.
+    _unit = "ns"  # In which INT96 times are read.
+
+    def __init__(self, name: str, files: Sequence[Path | BinaryIO], is_whole: bool = True) -> None:
+        """Without `is_whole`, the files are only some shards, which may number their rows on."""
         self.name, self._files = name, files
-        self._rows = self._done = 0
-        schemas, self.sample = [], []
+        self._groups: list[_Group] = []
+        self.rows = self._done = 0
+        self.settings: dict[str, Any] = {}  # For a writer of files like these.
+        if not all(map(self._fits_nanoseconds, files)):
+            self._unit = "us"
+        schemas, indices = [], []
         for file in files:
             with self._open(file) as parquet:
-                schemas.append(_takeable(parquet.schema_arrow))
-                self._rows += parquet.metadata.num_rows
-                if schemas[-1].names != schemas[0].names:
-                    raise InputError(f"{file} has other columns than {files[0]}. Move it away.")
-                if not self.sample:
-                    first = next(parquet.iter_batches(SAMPLE_ROWS), None)
-                    self.sample = sample_of(first) if first else []
-        try:
-            alike = all(schema.equals(schemas[0]) for schema in schemas)
-            self.schema = (
-                schemas[0] if alike else pa.unify_schemas(schemas, promote_options="permissive")
+                schemas.append(parquet.schema_arrow)
+                index = range_index(schemas[-1], parquet.metadata.num_rows)
+                if index and not index.is_numbering(self.rows if is_whole else index.ids.start):
+                    indices.append((schemas[-1], index))
+                self._list_groups(file, parquet.metadata, index)
+        self.stored = self._unified(schemas)  # With the types that the files give.
+        self._width = len(self.stored)
+        if indices and indices[0][1].name not in self.stored.names:
+            self.stored = with_index(
+                self.stored.with_metadata(indices[0][0].metadata), indices[0][1]
             )
-        except pa.ArrowException as error:
-            raise InputError(f"the files in {name} differ ({error}). Save them alike.") from None
+        self.has_index = len(self.stored) > self._width
+        self.schema = without_views(self.stored)
+        first = next(self._tables(range(self._width), SAMPLE_ROWS), None)
+        self._take_sample(self.schema.empty_table() if first is None else first)
+
+    @property
+    def file(self) -> Path | BinaryIO:
+        """The first, or that of a part."""
+        return self._files[0]
+
+    def parts(self, most_rows: int, most_bytes: int) -> list[Self]:
+        """At least one. Each is some row groups of a file, and can be sent to another process."""
+        runs: list[list[_Group]] = []
+        rows = size = 0
+        for group in self._groups:
+            if (
+                not runs
+                or group.file != runs[-1][0].file
+                or rows >= most_rows
+                or size >= most_bytes
+            ):
+                runs.append([])
+                rows = size = 0
+            runs[-1].append(group)
+            rows, size = rows + group.rows, size + group.size
+        starts = accumulate((sum(group.rows for group in run) for run in runs), initial=0)
+        return [self._part(run, start) for run, start in zip(runs or [[]], starts, strict=False)]
 
     def fraction_read(self) -> float | None:
-        return self._done / max(self._rows, 1)
+        return self._done / max(self.rows, 1)
+
+    def _part(self, groups: list[_Group], first_row: int) -> Self:
+        part = copy.copy(self)
+        file = groups[0].file if groups else self.file
+        if not isinstance(file, Path):
+            assert self.shards[0].path
+            file = self.shards[0].path.absolute()
+        part._files, part._groups = [file], [group._replace(file=file) for group in groups]
+        part.first_row, part.rows = first_row, sum(group.rows for group in groups)
+        part.sample, part.first_rows, part.shards, part.resources = [], None, (), ExitStack()
+        return part
+
+    def _list_groups(self, file: Path | BinaryIO, metadata: Any, index: RangeIndex | None) -> None:
+        start = 0
+        for number in range(metadata.num_row_groups):
+            group = metadata.row_group(number)
+            if rows := group.num_rows:
+                self._groups.append(_Group(file, number, start, rows, group.total_byte_size, index))
+                if not start and group.num_columns:
+                    self.settings["compression"] = _CODECS.get(group.column(0).compression, "ZSTD")
+                start += rows
+        self.rows += start
+
+    def _unified(self, schemas: list[pa.Schema]) -> pa.Schema:
+        for file, schema in zip(self._files, schemas, strict=True):
+            if sorted(schema.names) != sorted(schemas[0].names):
+                raise InputError(f"{file} has other columns than {self._files[0]}. Move it away.")
+        if all(schema.equals(schemas[0]) for schema in schemas):
+            return schemas[0]
+        try:
+            return pa.unify_schemas(list(map(without_views, schemas)), promote_options="permissive")
+        except pa.ArrowException as error:
+            raise InputError(
+                f"the files in {self.name} differ ({error}). Save them alike."
+            ) from None
+
+    def _fits_nanoseconds(self, file: Path | BinaryIO) -> bool:
+        """Arrow reads Spark's INT96 times so, and wraps a date such as 9999-12-31 round."""
+        with self._open(file) as parquet:
+            columns = map(parquet.schema.column, range(len(parquet.schema)))
+            times = [column.path for column in columns if column.physical_type == "INT96"]
+            if not times:
+                return True
+            self.settings["use_deprecated_int96_timestamps"] = True
+            with pq.ParquetFile(file, coerce_int96_timestamp_unit="us") as coarser:
+                batches = (
+                    each.iter_batches(BATCH_ROWS, None, times) for each in (parquet, coarser)
+                )
+                pairs = zip(*batches, strict=True)
+                return all(fine.cast(wide.schema, safe=False) == wide for fine, wide in pairs)
 
     def _batches(self, needed: Sequence[int], whole_rows: bool) -> Iterator[Batch]:
-        for file in self._files:
+        self._done = 0
+        for table in self._tables(range(self._width) if whole_rows else needed, BATCH_ROWS):
+            self._done += table.num_rows
+            yield Batch(table)
+
+    def _tables(self, needed: Sequence[int], most_rows: int) -> Iterator[pa.Table]:
+        names = self.names[: self._width]
+        # Arrow chooses columns by name, and takes a dot for a path.
+        is_plain = len(set(names)) == len(names) and not any("." in name for name in names)
+        chosen = [name for at, name in enumerate(names) if at in needed] or names
+        for file, groups in groupby(self._groups, lambda group: group.file):
             with self._open(file) as parquet:
-                for group in range(parquet.num_row_groups):  # All at once, Arrow would keep them.
-                    for batch in parquet.iter_batches(BATCH_ROWS, [group], use_threads=False):
+                for group in groups:  # All at once, Arrow would keep them.
+                    count = min(most_rows, 1 + _BATCH_BYTES * group.rows // max(group.size, 1))
+                    start = group.start
+                    for batch in parquet.iter_batches(
+                        count, [group.number], chosen if is_plain else None, use_threads=False
+                    ):
                         batch.validate(full=True)
-                        self._done += batch.num_rows
-                        yield Batch(pa.Table.from_arrays(batch.columns, schema=self.schema))
+                        yield self._table(batch, group.index, start)
+                        start += batch.num_rows
+
+    def _table(self, batch: pa.RecordBatch, index: RangeIndex | None, start: int) -> pa.Table:
+        columns, count = batch.columns, batch.num_rows
+        if batch.schema.names != self.names[: self._width]:
+            read = dict(zip(batch.schema.names, columns, strict=True))
+            fields = list(self.schema)[: self._width]
+            columns = [read[f.name] if f.name in read else pa.nulls(count, f.type) for f in fields]
+        if self.has_index:
+            columns.append(index.column(start, count) if index else pa.nulls(count, pa.int64()))
+        return pa.Table.from_arrays(columns, schema=self.schema)
 
     @contextmanager
     def _open(self, file: Path | BinaryIO) -> Iterator[pq.ParquetFile]:
         try:
-            with pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as parquet:
+            with pq.ParquetFile(
+                file, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit=self._unit
+            ) as parquet:
                 yield parquet
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise InputError(
                 f"{file if isinstance(file, Path) else self.name} is not a whole Parquet file "
                 f"({str(error).strip()[:200]}). Copy or export it again."
             ) from None
-
-
-def _takeable(schema: pa.Schema) -> pa.Schema:
-    """Arrow cannot reorder string views. Parquet stores them as it does any string."""
-    for position, field in enumerate(schema):
-        if field.type == pa.string_view():
-            schema = schema.set(position, field.with_type(pa.large_string()))
-    return schema
-
-
-class ParquetWriter:
-    """A column whose cells have types of their own gets the one type that holds them all.
-
-    That is only known after the last row, so such tables wait in a scratch file.
-    """
-
-    def __init__(self, file: BinaryIO, resources: ExitStack) -> None:
-        self._file, self._resources = file, resources
-        self._writer: pq.ParquetWriter | None = None
-        self._group: list[pa.Table] = []
-        self._types: dict[int, pa.DataType | None] = {}  # None: only text holds them all.
-        self._waiting: pa.ipc.RecordBatchStreamWriter | None = None
-
-    def write(self, table: pa.Table, lines: pa.Array | None = None) -> None:
-        if MIXED not in table.schema.types:
-            self._add(table)
-            return
-        if self._waiting is None:
-            self._scratch = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-            self._waiting = pa.ipc.new_stream(self._scratch, table.schema)
-        self._waiting.write_table(table, BATCH_ROWS)
-        for position, column in enumerate(table.columns):
-            if column.type == MIXED:
-                self._types[position] = _widened(self._types.get(position, pa.null()), column)
-
-    def finish(self) -> None:
-        if self._waiting is not None:
-            self._waiting.close()
-            for position, kind in self._types.items():
-                if kind is not None and not self._holds_all(position, kind):
-                    self._types[position] = None
-            self._add(self._settled(self._waited().schema.empty_table()))
-            for batch in self._waited():
-                self._add(self._settled(pa.Table.from_batches([batch])))
-        self._flush()
-        if self._writer:
-            self._writer.close()
-
-    def _waited(self) -> pa.ipc.RecordBatchStreamReader:
-        self._scratch.seek(0)
-        return pa.ipc.open_stream(self._scratch)
-
-    def _holds_all(self, position: int, kind: pa.DataType) -> bool:
-        """A float cannot hold a long id, and Parquet has no object without keys."""
-        if not (pa.types.is_floating(kind) or pa.types.is_nested(kind)):
-            return True
-        try:
-            for batch in self._waited():
-                pa.array(values_of(batch.column(position)), kind)
-        except (pa.ArrowException, OverflowError):
-            return False
-        return "struct<>" not in str(kind)
-
-    def _settled(self, table: pa.Table) -> pa.Table:
-        for position, kind in self._types.items():
-            column = table.column(position)
-            if kind is None:
-                text = as_text(column).to_pylist()
-                pairs = zip(text, values_of(column), strict=True)
-                column = pa.array([None if v is None else t for t, v in pairs], pa.string())
-            else:
-                column = pa.array(_alike(values_of(column), pa.types.is_timestamp(kind)), kind)
-            table = table.set_column(position, table.field(position).with_type(column.type), column)
-        return table
-
-    def _add(self, table: pa.Table) -> None:
-        self._group.append(table)
-        if sum(part.nbytes for part in self._group) >= _ROW_GROUP_BYTES:
-            self._flush()
-
-    def _flush(self) -> None:
-        if not self._group:
-            return
-        table, self._group = pa.concat_tables(self._group), []
-        fields = [
-            (field.remove_metadata() if is_new(field) else field).with_name(name)
-            for field, name in zip(table.schema, names.distinct(table.column_names), strict=True)
-        ]
-        schema = pa.schema(fields, table.schema.metadata)
-        if self._writer is None:
-            self._writer = self._resources.enter_context(pq.ParquetWriter(self._file, schema))
-        self._writer.write_table(pa.Table.from_arrays(table.columns, schema=schema))
-
-
-def _alike(values: list[Any], as_timestamps: bool) -> list[Any]:
-    """A workbook gives midnight as a plain date."""
-    if not as_timestamps:
-        return values
-    return [datetime(v.year, v.month, v.day) if type(v) is date else v for v in values]
-
-
-def _widened(known: pa.DataType | None, column: pa.ChunkedArray) -> pa.DataType | None:
-    if known is None:
-        return None
-    values = values_of(column)
-    classes = set(map(type, values)) - {type(None)}
-    if len(classes) > 1 and classes not in ({int, float}, {date, datetime}):
-        return None
-    try:
-        found = pa.array(_alike(values, datetime in classes)).type
-        if {known, found} == {pa.date32(), pa.timestamp("us")}:
-            return pa.timestamp("us")
-        schemas = [pa.schema({"cell": kind}) for kind in (known, found)]
-        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
-    except (pa.ArrowException, OverflowError):
-        return None

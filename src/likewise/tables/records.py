@@ -6,7 +6,7 @@ knows no line numbers, so any irregular block goes to the `csv` module in strict
 
 import csv
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +30,8 @@ class Parsed(NamedTuple):
     batch: Batch | None
     byte_count: int  # What was used. The rest is a row whose quoted cell goes on.
     line_count: int
+    starts: Any = ()  # Of each row, in bytes.
+    ends: Any = ()
 
 
 @dataclass(slots=True)
@@ -81,7 +83,8 @@ class Parser:
             return None
         lines = from_bytes(data, np.append(0, ends - (codes[ends - 1] == _CR)))
         batch = Batch(pa.Table.from_arrays(table.columns, schema=self.schema), lines)
-        return Parsed(batch, used, int(np.searchsorted(feeds, used)))
+        line_count = int(np.searchsorted(feeds, used))
+        return Parsed(batch, used, line_count, np.append(0, ends[:-1] + 1), ends + 1)
 
     def _parse_irregular(self, data: bytes, quoted: bool, line: int, is_last: bool) -> Parsed:
         try:
@@ -90,12 +93,16 @@ class Parser:
             raise self.file.undecodable(error, line) from None
         reader = dialects.reader(iter(lines), self.dialect, quoted, strict=True)
         width, rows, done = len(self.schema), [], 0
+        firsts, lasts = [], []  # Each row's lines.
         try:
             for row in reader:
                 if self.dialect.separator is None:
                     rows.append([dialects.NO_SEPARATOR.join(row)])
                 elif width == 1 or "".join(row).strip(" \t\r\n"):
                     rows.append(row if len(row) == width else self._fitted(row, line + done))
+                if len(rows) > len(firsts):
+                    firsts.append(done)
+                    lasts.append(reader.line_num)
                 done = reader.line_num
         except csv.Error as error:
             if is_last or not _is_open(error):
@@ -103,7 +110,8 @@ class Parser:
         columns = zip(*rows, strict=True) if rows else [()] * width
         arrays = [pa.array(column, TEXT) for column in columns]
         batch = Batch(pa.Table.from_arrays(arrays, schema=self.schema))
-        return Parsed(batch, len(data) - len("".join(lines[done:]).encode()), done)
+        offsets = np.cumsum([0, *map(len, data.splitlines(keepends=True))])
+        return Parsed(batch, int(offsets[done]), done, offsets[firsts], offsets[lasts])
 
     def _fitted(self, row: list[str], line: int) -> list[str]:
         width = len(self.schema)

@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 
 import pyarrow as pa
 
-from likewise.tables.cells import as_text
+from likewise.tables.shards import Shard
+from likewise.tables.turns import joined
 
 SAMPLE_ROWS = 500
 BATCH_ROWS = 16_384
@@ -46,10 +47,12 @@ class Source(ABC):
     """A table that can be read once, whole or in batches. Columns are known by position."""
 
     name: str  # For messages.
-    path: Path | None = None  # None for standard input.
+    path: Path | None = None  # The file, or the folder of the shards. None for standard input.
+    shards: Sequence[Shard] = ()
     ending: str = ""  # In lower case, without .gz.
     schema: pa.Schema
     sample: list[list[str]]  # The first data rows, as text.
+    first_rows: pa.Table | None = None  # The same, where cells have types.
     has_header: bool = True
     dialect: Dialect | None = None
     sheet: str | None = None
@@ -87,13 +90,13 @@ class Source(ABC):
     @abstractmethod
     def _batches(self, needed: Sequence[int], whole_rows: bool) -> Iterator[Batch]: ...
 
+    def _take_sample(self, table: pa.Table) -> None:
+        self.first_rows = table.slice(0, SAMPLE_ROWS)
+        columns = [joined(column, numbers=False).to_pylist() for column in self.first_rows.columns]
+        self.sample = [list(row) for row in zip(*columns, strict=True)]
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.resources.close()
-
-
-def sample_of(table: pa.Table) -> list[list[str]]:
-    columns = [as_text(column).to_pylist() for column in table.slice(0, SAMPLE_ROWS).columns]
-    return [list(row) for row in zip(*columns, strict=True)]

@@ -3,8 +3,8 @@
 import errno
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from likewise.errors import InputError
@@ -31,23 +31,86 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield Path(path)
         return
     target = Path(os.path.realpath(path))  # A link stays a link.
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.partial")
+    draft = _draft_of(target)
     try:
-        draft.touch(exist_ok=False)
-        if target.exists():
-            shutil.copymode(target, draft)
-        yield draft
-        draft.replace(target)
+        with _reporting_failure(path, draft):
+            draft.touch(exist_ok=False)
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_folder(path: str | os.PathLike[str], is_replaceable: Callable[[Path], bool]) -> None:
+    """Refuse a folder that cannot be written, or that holds a file which must not be replaced."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_dir():
+        raise InputError(f"{path} is a file. Name a folder to write.")
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"the folder above {path} is missing or read-only. Write elsewhere.")
+    if Path.cwd().is_relative_to(target):
+        raise InputError(f"{path} is the working folder, or above it. Name a new folder.")
+    for folder, folders, files in os.walk(target, onerror=_raise if target.exists() else None):
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        for entry in (Path(folder, name).relative_to(target) for name in files + links):
+            if not is_replaceable(entry):
+                raise InputError(
+                    f"{path} holds other files than an earlier run's, such as {entry}. Choose a "
+                    "new folder."
+                )
+
+
+@contextmanager
+def whole_folder(
+    path: str | os.PathLike[str], is_replaceable: Callable[[Path], bool]
+) -> Iterator[Path]:
+    """As `whole_file`. `is_replaceable` is asked of each file there, by its relative path."""
+    check_folder(path, is_replaceable)
+    target = Path(os.path.realpath(path))
+    draft = _draft_of(target)
+    old = draft.with_suffix(".old")
+    try:
+        with _reporting_failure(path, draft):
+            draft.mkdir()
+            yield draft
+            for leftover in draft.rglob(".*.partial"):  # Of workers that died while they wrote.
+                leftover.unlink(missing_ok=True)
+            check_folder(path, is_replaceable)  # Files may have come meanwhile.
+            if target.exists():
+                shutil.copymode(target, draft)
+                target.rename(old)
+            draft.rename(target)
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
+        with suppress(OSError):
+            draft.rename(old)  # Out of the way of workers that have not yet stopped.
+        for folder in (draft, old):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.partial")
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+@contextmanager
+def _reporting_failure(path: str | os.PathLike[str], draft: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        if not is_full and str(error.filename) != str(draft):
+        if not is_full and not str(error.filename).startswith(str(draft)):
             raise
         remedy = "Free some space" if is_full else "Close it in other programs"
         raise InputError(
             f"{path} was not written: {error.strerror}. {remedy}, or write elsewhere."
         ) from error
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _is_device(path: Path) -> bool:

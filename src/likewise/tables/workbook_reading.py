@@ -17,7 +17,7 @@ from likewise.tables.cells import mixed_column, to_cell
 from likewise.tables.header import find_start
 from likewise.tables.options import ReadOptions
 from likewise.tables.sheet_markup import Survey, check_unpacked_size, survey
-from likewise.tables.source import BATCH_ROWS, SAMPLE_ROWS, Batch, Source, sample_of
+from likewise.tables.source import BATCH_ROWS, SAMPLE_ROWS, Batch, Source
 
 Rows = list[list[Any]]
 
@@ -57,7 +57,8 @@ class WorkbookSource(Source):
         filled = [at for at, column in enumerate(columns) if _is_filled(column)]
         columns = columns[filled[0] : filled[-1] + 1] if filled else []
         self._table = _table(columns or [()], self.has_header)
-        self.schema, self.sample = self._table.schema, sample_of(self._table)
+        self.schema = self._table.schema
+        self._take_sample(self._table)
 
     def fraction_read(self) -> float | None:
         return self._done / max(self._table.num_rows, 1)

@@ -1,5 +1,6 @@
 """Writes a table in the format that its path's ending names, or to standard output."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from likewise.errors import InputError
 from likewise.tables.columns import is_new
 from likewise.tables.delimited_writing import DelimitedWriter, UnencodableError
 from likewise.tables.dialects import TABLE_ENDINGS
-from likewise.tables.reading import JSON_ENDINGS, PARQUET_ENDINGS, ending_of
+from likewise.tables.shards import JSON_ENDINGS, PARQUET_ENDINGS, ending_of
 from likewise.tables.source import Dialect, Source
 from likewise.tables.whole_file import check_writable, whole_file
 from likewise.text.files import PACKED_ENDINGS, packed_like
@@ -45,7 +46,7 @@ class Writer:
         path, source = self._path, self._source
         ending, name = (ending_of(path), str(path)) if path else ("", "standard output")
         if ending in PARQUET_ENDINGS:
-            from likewise.tables.parquet import ParquetWriter
+            from likewise.tables.parquet_writing import ParquetWriter
 
             return ParquetWriter(self._file, self._resources)
         if ending == ".xlsx":
@@ -54,7 +55,7 @@ class Writer:
             sheet = source.sheet if source else None
             return WorkbookWriter(name, self._file, self._resources, sheet)
         if ending in JSON_ENDINGS:
-            from likewise.tables.json_records import JsonWriter
+            from likewise.tables.json_writing import JsonWriter
 
             return JsonWriter(self._file, as_array=ending == ".json")
         dialect = _dialect(ending, source, schema)
@@ -71,7 +72,9 @@ def is_standard_output(path: Path | None) -> bool:
 
 
 def is_input(path: Path | None, source: Source | None) -> bool:
-    return bool(path and source and source.path and path.exists() and path.samefile(source.path))
+    if not (path and source and path.exists()):
+        return False
+    return any(shard.path and path.samefile(shard.path) for shard in source.shards)
 
 
 def check_output(path: Path | None, source: Source | None = None) -> None:
@@ -84,8 +87,10 @@ def check_output(path: Path | None, source: Source | None = None) -> None:
     if not is_known and (path.is_file() or not path.exists()):
         raise InputError(
             f"the ending of {path} names no format that likewise writes. Use .csv, .tsv, .txt, "
-            ".jsonl or .json, each also with .gz, or .parquet or .xlsx."
+            ".jsonl or .json, each also with .gz or .zst, or .parquet or .xlsx."
         )
+    if source and len(source.shards) > 1 and is_input(path, source):
+        raise InputError(f"{path} is one of the files of {source.name}. Write a new file.")
     if source and source.left_out and is_input(path, source):
         raise InputError(f"writing over {path} would lose its {source.left_out}. Write a new file.")
 
@@ -161,6 +166,10 @@ def _standard_output() -> Iterator[BinaryIO]:
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        # On Windows, writing to a closed pipe is an invalid argument.
+        is_closed = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if not (is_closed or isinstance(error, BrokenPipeError)):
+            raise
         with suppress(OSError), open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), sys.stdout.fileno())  # Python flushes once more at exit.

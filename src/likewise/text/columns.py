@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from likewise.errors import InputError
 from likewise.native.strings import concatenate
+from likewise.text.nested import role_of, texts_in
 
 # An Arrow large_string array without nulls. Arrow is imported only when it is needed.
 Column: TypeAlias = Any
@@ -55,6 +56,18 @@ def as_list(texts: Iterable[Any]) -> list[str]:
     return strings
 
 
+def as_turns(texts: Iterable[Any]) -> tuple[Column, NDArray[np.int64]]:
+    """Each turn or item of nested values by itself, and the position that it came from."""
+    items = texts if type(texts) is list else _nested_items(texts)
+    if items is None or not any(map(_is_nested, items)):
+        column = as_column(texts if items is None else items)
+        return column, np.arange(len(column))
+    as_column(items)  # It names an item that is no text by its position.
+    turns = [texts_in(item) if _is_nested(item) else [item] for item in items]
+    rows = np.repeat(np.arange(len(turns)), [len(found) for found in turns])
+    return as_column([turn for found in turns for turn in found]), rows
+
+
 def utf8(texts: Texts, start: int = 0, stop: int | None = None) -> Utf8:
     """The bytes of `texts[start:stop]`; for a Column, without a copy."""
     block = texts[start:stop]
@@ -93,6 +106,9 @@ def _from_list(texts: list[Any], first_position: int) -> Column:
     try:
         column = pa.array(texts, pa.large_string(), from_pandas=True)
     except (pa.ArrowException, UnicodeError) as error:
+        if any(map(_is_nested, texts)):
+            joined = ["\n".join(texts_in(text)) if _is_nested(text) else text for text in texts]
+            return _from_list(joined, first_position)
         for position, text in enumerate(texts, first_position):
             try:
                 pa.array([text], pa.large_string(), from_pandas=True)
@@ -100,6 +116,25 @@ def _from_list(texts: list[Any], first_position: int) -> Column:
                 raise _not_text(position, text) from None
         raise InputError(f"the texts cannot be read: {error}") from error
     return column.fill_null("") if column.null_count else column
+
+
+def _is_nested(value: Any) -> bool:
+    """A turn, or a list of texts or turns. A tuple or record is likelier a whole row."""
+    if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
+        return all(item is None or isinstance(item, str | dict) for item in value)
+    return role_of(value) is not None
+
+
+def _nested_items(texts: Iterable[Any]) -> list[Any] | None:
+    """None for an array of plain strings, which need not become Python's."""
+    if type(texts).__module__.partition(".")[0] not in ("pyarrow", "polars", "pandas"):
+        items: list[Any] = as_texts(texts)
+        return items
+    series: Any = texts
+    kind = str(getattr(series, "dtype", None) or getattr(series, "type", "")).lower()
+    if hasattr(series, "columns") or not any(k in kind for k in ("list", "struct", "object")):
+        return None
+    return list(series.to_pylist() if hasattr(series, "to_pylist") else series.to_list())
 
 
 def _not_text(position: int, value: Any) -> InputError:

@@ -15,7 +15,8 @@ def encoding_of(start: bytes, is_whole: bool, named: str | None) -> str:
     # It logs that it replaced bytes, even of an empty file; but its text is not used.
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     sample = start if is_whole else _whole_characters(start)
-    answer = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"])
+    # Latin-1 fits any bytes, so UnicodeDammit never asks whichever detector is installed.
+    answer = UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252", "iso-8859-1"])
     return _known(str(answer.original_encoding))
 
 

@@ -12,20 +12,40 @@ from typing import Any
 
 from likewise.errors import InputError
 
-_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
-_OPENERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
+
+def _zstd(file: Any, mode: str = "rb") -> Any:
+    import pyarrow as pa
+
+    stream = pa.CompressedInputStream if mode == "rb" else pa.CompressedOutputStream
+    return stream(pa.PythonFile(file, mode[0]), "zstd")
+
+
+_MAGIC = {
+    ".gz": (b"\x1f\x8b",),
+    ".bz2": tuple(b"BZh%d" % level for level in range(1, 10)),
+    ".xz": (b"\xfd7zXZ",),
+    ".zst": (b"\x28\xb5\x2f\xfd", b"P*M\x18"),  # pzstd begins with a frame that is skipped.
+}
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zst": _zstd}
 _PACKERS: dict[str, Any] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, compresslevel=3, fileobj=file, mtime=0),
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zst": _zstd,
+    ".zstd": _zstd,
 }
 PACKED_ENDINGS = tuple(_PACKERS)
 HEAD_BYTES = 1 << 20
 
 
+def packing_of(start: bytes) -> str:
+    """The usual ending of a compressed file that begins so; empty if it is not compressed."""
+    return next((ending for ending, magic in _MAGIC.items() if start.startswith(magic)), "")
+
+
 def unpacker(start: bytes) -> Any:
     """What opens a binary file that begins so, or None if it is not compressed."""
-    return next((opener for magic, opener in _OPENERS.items() if start.startswith(magic)), None)
+    return _OPENERS.get(packing_of(start))
 
 
 @contextmanager

@@ -1,0 +1,125 @@
+"""Writes a table as one Parquet file."""
+
+import tempfile
+from contextlib import ExitStack
+from datetime import date, datetime
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from likewise.tables import names
+from likewise.tables.cells import MIXED, as_text, values_of
+from likewise.tables.columns import is_new
+from likewise.tables.source import BATCH_ROWS
+
+_ROW_GROUP_BYTES = 32 << 20
+
+
+class ParquetWriter:
+    """A column whose cells have types of their own gets the one type that holds them all.
+
+    That is only known after the last row, so such tables wait in a scratch file.
+    """
+
+    def __init__(self, file: BinaryIO, resources: ExitStack, **settings: Any) -> None:
+        self._file, self._resources, self._settings = file, resources, settings
+        self._writer: pq.ParquetWriter | None = None
+        self._group: list[pa.Table] = []
+        self._types: dict[int, pa.DataType | None] = {}  # None: only text holds them all.
+        self._waiting: pa.ipc.RecordBatchStreamWriter | None = None
+
+    def write(self, table: pa.Table, lines: pa.Array | None = None) -> None:
+        if MIXED not in table.schema.types:
+            self._add(table)
+            return
+        if self._waiting is None:
+            self._scratch = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            self._waiting = pa.ipc.new_stream(self._scratch, table.schema)
+        self._waiting.write_table(table, BATCH_ROWS)
+        for position, column in enumerate(table.columns):
+            if column.type == MIXED:
+                self._types[position] = _widened(self._types.get(position, pa.null()), column)
+
+    def finish(self) -> None:
+        if self._waiting is not None:
+            self._waiting.close()
+            for position, kind in self._types.items():
+                if kind is not None and not self._holds_all(position, kind):
+                    self._types[position] = None
+            self._add(self._settled(self._waited().schema.empty_table()))
+            for batch in self._waited():
+                self._add(self._settled(pa.Table.from_batches([batch])))
+        self._flush()
+        if self._writer:
+            self._writer.close()
+
+    def _waited(self) -> pa.ipc.RecordBatchStreamReader:
+        self._scratch.seek(0)
+        return pa.ipc.open_stream(self._scratch)
+
+    def _holds_all(self, position: int, kind: pa.DataType) -> bool:
+        """A float cannot hold a long id, and Parquet has no object without keys."""
+        if not (pa.types.is_floating(kind) or pa.types.is_nested(kind)):
+            return True
+        try:
+            for batch in self._waited():
+                pa.array(values_of(batch.column(position)), kind)
+        except (pa.ArrowException, OverflowError):
+            return False
+        return "struct<>" not in str(kind)
+
+    def _settled(self, table: pa.Table) -> pa.Table:
+        for position, kind in self._types.items():
+            column = table.column(position)
+            if kind is None:
+                text = as_text(column).to_pylist()
+                pairs = zip(text, values_of(column), strict=True)
+                column = pa.array([None if v is None else t for t, v in pairs], pa.string())
+            else:
+                column = pa.array(_alike(values_of(column), pa.types.is_timestamp(kind)), kind)
+            table = table.set_column(position, table.field(position).with_type(column.type), column)
+        return table
+
+    def _add(self, table: pa.Table) -> None:
+        self._group.append(table)
+        if sum(part.nbytes for part in self._group) >= _ROW_GROUP_BYTES:
+            self._flush()
+
+    def _flush(self) -> None:
+        if not self._group:
+            return
+        table, self._group = pa.concat_tables(self._group), []
+        fields = [
+            (field.remove_metadata() if is_new(field) else field).with_name(name)
+            for field, name in zip(table.schema, names.distinct(table.column_names), strict=True)
+        ]
+        schema = pa.schema(fields, table.schema.metadata)
+        if self._writer is None:
+            writer = pq.ParquetWriter(self._file, schema, **self._settings)
+            self._writer = self._resources.enter_context(writer)
+        self._writer.write_table(pa.Table.from_arrays(table.columns, schema=schema))
+
+
+def _alike(values: list[Any], as_timestamps: bool) -> list[Any]:
+    """A workbook gives midnight as a plain date."""
+    if not as_timestamps:
+        return values
+    return [datetime(v.year, v.month, v.day) if type(v) is date else v for v in values]
+
+
+def _widened(known: pa.DataType | None, column: pa.ChunkedArray) -> pa.DataType | None:
+    if known is None:
+        return None
+    values = values_of(column)
+    classes = set(map(type, values)) - {type(None)}
+    if len(classes) > 1 and classes not in ({int, float}, {date, datetime}):
+        return None
+    try:
+        found = pa.array(_alike(values, datetime in classes)).type
+        if {known, found} == {pa.date32(), pa.timestamp("us")}:
+            return pa.timestamp("us")
+        schemas = [pa.schema({"cell": kind}) for kind in (known, found)]
+        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except (pa.ArrowException, OverflowError):
+        return None
