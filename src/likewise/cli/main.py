@@ -12,7 +12,9 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from likewise._version import __version__
+from likewise.cli.table_options import refuse_repeats
 from likewise.errors import InputError, LikewiseWarning
+from likewise.text.files import ends_output
 
 # Each is the function of that name in the module likewise.cli.<name>, in the order of --help.
 COMMANDS = (
@@ -58,11 +60,15 @@ def run(arguments: list[str]) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("default", LikewiseWarning)
             warnings.showwarning = _show_warning
-            status = app(arguments or ["--help"], prog_name="likewise", standalone_mode=False)
+            program = typer.main.get_command(app)
+            refuse_repeats(program, arguments)
+            status = program(arguments or ["--help"], prog_name="likewise", standalone_mode=False)
         sys.stdout.flush()
     except InputError as error:
         return _fail(str(error))
     except OSError as error:
+        if ends_output(error):
+            return CLOSED_PIPE
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}. Check the path, its rights and the disk.")
     except SystemExit as stop:

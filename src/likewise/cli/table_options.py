@@ -1,7 +1,7 @@
 """What the commands that read and write tables share."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -104,15 +104,23 @@ def choose_columns(
 
 
 def refuse_repeats(program: Any, arguments: Sequence[str]) -> None:
-    """Of an option that takes one column or pair, Typer would keep the last in silence."""
-    command = program.commands.get(arguments[0]) if arguments else None
-    given = [argument.partition("=")[0] for argument in takewhile("--".__ne__, arguments)]
-    for option in command.params if command else ():
-        name = option.opts[-1]
-        if "column" in name and not option.multiple and given.count(name) > 1:
+    """Of an option that takes one value, Typer keeps the last in silence.
+
+    A column that is left out gives a wrong result. Other options may be overridden on purpose,
+    as after an alias, so they only get a warning.
+    """
+    if not arguments or not (command := program.commands.get(arguments[0])):
+        return
+    parser = command.make_parser(command.context_class(command, resilient_parsing=True))
+    for option, count in Counter(parser.parse_args(list(arguments[1:]))[2]).items():
+        name = max(option.opts, key=len)
+        if count == 1 or option.multiple or option.is_flag:
+            continue
+        if "column" in name or name.endswith("-by"):
             raise InputError(
                 f"{name} is given twice, and {arguments[0]} can use one. Give it once."
             )
+        warn(f"{name} is given more than once. Only the last is used.")
 
 
 def open_pairs(

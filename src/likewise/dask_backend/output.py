@@ -1,10 +1,7 @@
 """Puts each partition's result where the user asked, whole or not at all."""
 
-import os
 import re
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +11,9 @@ from likewise.dask_backend.job import Job
 from likewise.dask_backend.partitions import unseen
 from likewise.errors import InputError
 from likewise.scoring.model import Model
-from likewise.tables.reading import PARQUET_ENDINGS
+from likewise.tables.shards import PARQUET_ENDINGS
 from likewise.tables.source import Source
+from likewise.tables.whole_file import check_folder, whole_folder
 from likewise.tables.writing import check_output, is_standard_output, open_writer, write_table
 
 # A task that gives a partition's table, and anything else that the client wants to know.
@@ -36,12 +34,10 @@ def check_destination(output: Path | None, source: Source) -> None:
     """Refuse, before any long work, an output that cannot be written or would lose something."""
     if output is None or not is_folder(output):
         check_output(output, source)
-    elif not os.access(output.resolve().parent, os.W_OK):
-        raise InputError(f"the folder {output.parent} is missing or read-only. Write elsewhere.")
-    elif output.exists() and not all(_PART.fullmatch(entry.name) for entry in output.iterdir()):
-        raise InputError(f"{output} holds other files than an earlier run's. Choose a new folder.")
     elif source.path and output.resolve().parent == source.path.resolve():
         raise InputError(f"{output} would become part of the input. Write outside {source.name}.")
+    else:
+        check_folder(output, _is_part)
 
 
 def deliver(
@@ -65,7 +61,7 @@ def deliver(
                 writer.write(table)
                 notes.append(note)
         return notes
-    with _whole_folder(output.resolve()) as draft:
+    with whole_folder(output, _is_part) as draft:
         tasks = [
             (make, draft / f"part-{number:06}.parquet", *each)
             for number, each in enumerate(arguments)
@@ -81,22 +77,5 @@ def _write_part(model: Model, make: Maker, path: Path, *arguments: Any) -> Any:
     return note
 
 
-@contextmanager
-def _whole_folder(path: Path) -> Iterator[Path]:
-    """A hidden draft, which takes the folder's place only if the block ends well."""
-    draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.partial")
-    old = draft.with_suffix(".old")
-    draft.mkdir()
-    try:
-        yield draft
-        for leftover in draft.glob(".*"):  # Of workers that died while they wrote.
-            leftover.unlink(missing_ok=True)
-        if path.exists():
-            path.rename(old)
-        draft.rename(path)
-    finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
-        elif draft.exists():
-            draft.rename(old)  # Out of the way of workers that have not yet stopped.
-        shutil.rmtree(old, ignore_errors=True)
+def _is_part(relative: Path) -> bool:
+    return bool(_PART.fullmatch(str(relative)))

@@ -69,23 +69,29 @@ def scan_shard(
     option: str = "--column",
 ) -> Iterator[Turns]:
     """A shard that has rows must have at least one of the wanted columns."""
-    wanted, first_row = list(dict.fromkeys(wanted)), 0
     with ExitStack() as resources:
-        opened = open_shard(shard, options, wanted, resources)
-        read = partial(_of_json, opened) if isinstance(opened, JsonFile) else partial(_of, opened)
-        try:
-            for columns, count, fraction in read(wanted, option):
-                columns = [(name, found) for name, found in columns if len(found[1])]
-                if not wanted:
-                    columns = [column for column in columns if not _is_ids(*column)] or columns
-                texts, rows = merged([found for _, found in columns])
-                check_sizes(shard.name, "it", texts, rows + first_row)
-                yield Turns(texts, rows + first_row, count, 0, [c[0] for c in columns], fraction)
-                first_row += count
-        except RecursionError:
-            raise InputError(
-                f"{shard.name} has a row that is nested too deeply. Mend it."
-            ) from None
+        yield from scan_source(open_shard(shard, options, wanted, resources), wanted, option)
+
+
+def scan_source(
+    opened: Source | JsonFile, wanted: Sequence[str] = (), option: str = "--column"
+) -> Iterator[Turns]:
+    """Plain lines are read whatever is wanted."""
+    wanted, first_row = list(dict.fromkeys(wanted)), 0
+    is_plain = isinstance(opened, Source) and len(opened.names) == 1 and not opened.has_header
+    read = partial(_of_json, opened) if isinstance(opened, JsonFile) else partial(_of, opened)
+    try:
+        for columns, count, fraction in read([] if is_plain else wanted, option):
+            columns = [(name, found) for name, found in columns if len(found[1])]
+            if not wanted:
+                columns = [column for column in columns if not _is_ids(*column)] or columns
+            texts, rows = merged([found for _, found in columns])
+            check_sizes(opened.name, "it", texts, rows + first_row)
+            seen = (is_plain and wanted) or [name for name, _ in columns]
+            yield Turns(texts, rows + first_row, count, 0, seen, fraction)
+            first_row += count
+    except RecursionError:
+        raise InputError(f"{opened.name} has a row that is nested too deeply. Mend it.") from None
 
 
 def check_found(name: str, wanted: Sequence[str], seen: Collection[str], option: str) -> None:

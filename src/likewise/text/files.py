@@ -1,12 +1,15 @@
-"""Opens files that may be compressed."""
+"""Opens files that may be compressed, and knows a closed pipe."""
 
 import bz2
+import errno
 import gzip
 import io
 import lzma
+import os
+import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -73,3 +76,13 @@ def packed_like(name: str, file: Any) -> Any:
     """A context in which to write to a binary file, compressed as the ending of `name` says."""
     packer = _PACKERS.get(Path(name).suffix.lower())
     return packer(file, "wb") if packer else nullcontext(file)
+
+
+def ends_output(error: OSError) -> bool:
+    """Whether the reader of standard output has gone, as `head` does. If so, no more is sent."""
+    # On Windows, writing to a closed pipe is an invalid argument.
+    is_closed = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    if is_closed := is_closed or isinstance(error, BrokenPipeError):
+        with suppress(OSError), open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())  # Python flushes once more at exit.
+    return is_closed
