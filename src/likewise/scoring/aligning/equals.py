@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.lexicon import NONE
+from likewise.scoring.aligning.summing import splice
 from likewise.scoring.aligning.traits import FORM, NEGATED_OPPOSITE, NUMBER, SAME, SPELLED
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import mix, same_bytes
@@ -50,6 +51,7 @@ def borrow_vector(this: Side, first: int, last: int, other: Side, lender: int) -
             other.factors[piece],
         )
         tally.pieces += 1
+    splice(this, this.words[last].last_piece - 1, tally.pieces - word.last_piece + word.first_piece)
     for at in range(first, last + 1):
         this.words[at].weight = word.weight / (last + 1 - first)
 

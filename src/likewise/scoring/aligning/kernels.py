@@ -24,6 +24,7 @@ from likewise.scoring.aligning.reading import read
 from likewise.scoring.aligning.screening import are_far
 from likewise.scoring.aligning.similarity import link_similar
 from likewise.scoring.aligning.spelling_correction import correct_spelling
+from likewise.scoring.aligning.summing import sum_text
 from likewise.scoring.aligning.traits import (
     CODE,
     DIGITS,
@@ -39,18 +40,12 @@ from likewise.scoring.aligning.traits import (
 from likewise.scoring.aligning.variants import link_compounds, link_initials, link_typos
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.text.columns import Utf8
-from likewise.vectors.sums import sum_rows, write_unit
+from likewise.vectors.sums import write_unit
 
 VERDICT = np.dtype(
     [("score", "f4"), ("cosine", "f4"), ("difference", "f4"), ("kinds", "u1"), ("blank", "?")],
     align=True,
 )
-
-
-@inline
-def _sum(lexicon: Lexicon, side: Side) -> np.float32:
-    pieces = side.tally[0].pieces
-    return sum_rows(lexicon.vectors, side.rows, side.factors, 0, pieces, 1, WIDTH, side.total, 0)
 
 
 @kernel
@@ -74,7 +69,7 @@ def embed_texts(
         read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
         if correct and side.tally[0].traits & UNLISTED:
             correct_spelling(table, side, pointers(work.right.folded))
-        write_unit(side.total, _sum(table, side), WIDTH, rows, text * WIDTH)
+        write_unit(side.total, sum_text(table, side), WIDTH, rows, text * WIDTH)
     return 0
 
 
@@ -140,7 +135,7 @@ def _align(lexicon: Lexicon, left: Side, right: Side, slots: NDArray[np.int32]) 
 
 @part
 def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
-    lengths = np.sqrt(_sum(lexicon, left)) * np.sqrt(_sum(lexicon, right))
+    lengths = np.sqrt(sum_text(lexicon, left)) * np.sqrt(sum_text(lexicon, right))
     products = zeros()
     for column in range(0, WIDTH, LANES):
         products = add_scaled(products, load(left.total, column), load(right.total, column))

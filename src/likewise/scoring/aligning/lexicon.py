@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.constants import constant_record, prefix_table
+from likewise.scoring.aligning.context import Context, open_context
 from likewise.scoring.aligning.traits import ANCHORS, CONTRACTION, UNRELATED
 from likewise.text.folding import GROWTH, Folding
 from likewise.vectors.folder import Folder
@@ -45,6 +46,7 @@ class Lexicon(NamedTuple):
     weights: NDArray[np.float32]  # The length of each row's vector; about 1 for a content word.
     factors: NDArray[np.float32]
     noise: int  # The first noise row.
+    context: Context
     constants: NDArray[Any]  # One CONSTANTS record.
     prefixes: NDArray[np.int64]  # See `prefix_table`.
     prefix_pairs: int
@@ -78,7 +80,8 @@ def open_lexicon(folder: Folder) -> Lexicon:
     prefixes = prefix_table(folder.settings)
     return Lexicon(
         _folding(folder), words, endings, entries, relatives, vectors.reshape(-1), weights, factors,
-        len(vectors) - NOISE_ROWS, constant_record(folder.settings), prefixes, len(prefixes) // 4,
+        len(vectors) - NOISE_ROWS, open_context(folder, len(vectors) - NOISE_ROWS),
+        constant_record(folder.settings), prefixes, len(prefixes) // 4,
     )  # fmt: skip
 
 

@@ -16,7 +16,7 @@ def add_piece(lexicon: Lexicon, side: Side, piece: int, row: int, factor: float)
     where = address(lexicon.vectors, row * WIDTH)
     for line in range(0, WIDTH, CACHE_LINE):
         prefetch(where + line)
-    side.rows[piece], side.factors[piece] = where, factor
+    side.rows[piece], side.factors[piece], side.next_piece[piece] = where, factor, piece + 1
 
 
 @part

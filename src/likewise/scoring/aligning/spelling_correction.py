@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.lexicon import NONE, Lexicon
 from likewise.scoring.aligning.spelling import add_piece
+from likewise.scoring.aligning.summing import splice
 from likewise.scoring.aligning.traits import CODE, DIGITS, NUMBER, UNLISTED
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import ABSENT, find
@@ -75,5 +76,6 @@ def correct_spelling(lexicon: Lexicon, side: Side, spare: NDArray[np.uint8]) -> 
             meant = lexicon.entries[guess]
             add_piece(lexicon, side, tally.pieces, meant.row, meant.factor)
             tally.pieces += 1
+            splice(side, word.last_piece - 1, tally.pieces - 1)
             for piece in range(word.first_piece, word.last_piece):
                 side.factors[piece] *= constants.own_share

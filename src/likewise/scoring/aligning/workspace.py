@@ -10,6 +10,7 @@ from likewise.errors import InputError
 from likewise.native.memory import CACHE_LINE
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.constants import BLOCK_WORDS, CONSTANTS
+from likewise.scoring.aligning.context import CUED, Terms
 from likewise.scoring.aligning.lexicon import WIDTH
 from likewise.text.folding import GROWTH, MARGIN, TAIL
 
@@ -59,6 +60,8 @@ class Side(NamedTuple):
     words: NDArray[Any]
     rows: NDArray[np.int64]  # The address of each piece's row.
     factors: NDArray[np.float32]
+    next_piece: NDArray[np.int32]  # In the text's order, which a borrowed piece keeps.
+    terms: Terms
     total: NDArray[np.float32]
     loose: NDArray[np.int32]  # The content words that have no equal in the other text.
     directions: NDArray[np.int16]  # The vectors of one block of them.
@@ -111,6 +114,8 @@ def _side(capacity: int, words: int) -> Side:
         np.empty(words, WORD),
         np.empty(pieces, np.int64),
         np.empty(pieces, np.float32),
+        np.empty(pieces, np.int32),
+        Terms(np.empty(2 * pieces, "i8"), np.empty(2 * pieces, "f4"), np.empty(pieces, CUED)),
         _on_cache_line(WIDTH, np.float32),
         np.empty(words, np.int32),
         _on_cache_line(BLOCK_WORDS * WIDTH, np.int16),

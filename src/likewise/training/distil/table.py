@@ -1,138 +1,131 @@
-"""Fits word vectors so that their sum over a text points where the teachers' embedding does."""
+"""Fits the table, its pairs and its context, so that a text's sum points where the teachers do."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch.nn.functional import embedding_bag, normalize
 
-from likewise.native.jit import kernel
-from likewise.native.memory import address, pointers
-from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
-from likewise.scoring.aligning.reading import read
-from likewise.scoring.aligning.workspace import Workspace, workspace
-from likewise.text.columns import Utf8, utf8
+from likewise.native.vectors import LANES
+from likewise.scoring.aligning.lexicon import WIDTH
+from likewise.training.student.learning import RowSteps, batches, loss_slopes
+from likewise.training.student.network import Floats, Pass, Student, unit
+from likewise.training.student.sequences import Sequences
 
-# Chosen on dev Pearson and the FAQ task.
-WHITENING = 0.5  # Each axis is divided by this power of its singular value.
-SMOOTHING = 0.002  # A row of frequency p starts with weight SMOOTHING / (SMOOTHING + p).
-EPOCHS = 2
-BATCH = 3_072
-RATE = 0.002
-DECAY = 5.0
-INTENT_WEIGHT = 0.02
-INTENTS_PER_BATCH, INTENT_TEXTS, TEMPERATURE = 64, 512, 0.07
-_AXES_SAMPLE = 100_000
+# Chosen on the rewording mean and STS dev.
+WHITENING = 0.3  # Each axis is divided by this power of its singular value.
+EPOCHS, BATCH = 3, 1_024
+WORD_RATE, PAIR_RATE, CUE_RATE = 0.25, 0.25, 0.1
+MAP_RATE, GATE_RATE, OUTLET_RATE = 0.002, 0.03, 0.002
+FEWEST_PAIRS = 4
+# These two keep the model under 40 MB.
+PAIR_ROWS, CUE_ROWS = 40_000, 16_384
+_SAMPLE = 50_000
 
 
-class Bags(NamedTuple):
-    """Text `i` is the sum of the rows `rows[offsets[i] : offsets[i + 1]]`."""
-
-    rows: NDArray[np.int32]
-    offsets: NDArray[np.int64]
-
-    def take(self, texts: NDArray[np.integer]) -> "Bags":
-        sizes = np.diff(self.offsets)[texts]
-        offsets = np.concatenate([[0], np.cumsum(sizes)])
-        shifts = np.repeat(self.offsets[texts] - offsets[:-1], sizes)
-        return Bags(self.rows[shifts + np.arange(offsets[-1])], offsets)
-
-
-@kernel
-def _fill_bags(lexicon: Lexicon, texts: Utf8, work: Workspace, bags: Bags) -> None:
-    table, side, size = pointers(lexicon), pointers(work.left), 0
-    for text in range(len(texts.offsets) - 1):
-        first, last = texts.offsets[text], texts.offsets[text + 1]
-        read(table, pointers(texts.data), first, last, len(texts.data), side)
-        for piece in range(side.tally[0].pieces):
-            bags.rows[size] = (side.rows[piece] - address(table.vectors, 0)) // WIDTH
-            size += bags.rows[size] < table.noise
-        bags.offsets[text + 1] = size
-
-
-def bags_of(lexicon: Lexicon, texts: list[str]) -> Bags:
-    """Split texts with the very reader that scores them."""
-    encoded = utf8(texts)
-    bags = Bags(np.empty(2 * len(encoded.data) + 1, np.int32), np.zeros(len(texts) + 1, np.int64))
-    _fill_bags(lexicon, encoded, workspace(np.diff(encoded.offsets).max()), bags)
-    return Bags(bags.rows[: bags.offsets[-1]], bags.offsets)
-
-
-def projection(embeddings: NDArray[np.float16]) -> Callable[[Any], NDArray[np.float32]]:
+def projection(embeddings: NDArray[np.float16]) -> Callable[[Any], Floats]:
     """Centre, keep the main axes, partly whiten them, and scale to length 1."""
-    sample = embeddings[:_AXES_SAMPLE].astype(np.float32)
+    sample = embeddings[:: len(embeddings) // _SAMPLE + 1].astype(np.float32)
     centre = sample.mean(axis=0)
     variances, axes = np.linalg.eigh(np.cov(sample.T, dtype=np.float32))
     matrix = (axes / np.maximum(variances, 1e-6) ** (WHITENING / 2))[:, : -WIDTH - 1 : -1].copy()
 
-    def project(vectors: NDArray[np.float16]) -> NDArray[np.float32]:
-        blocks = np.array_split(vectors, len(vectors) // _AXES_SAMPLE + 1)
-        projected = np.vstack([(block - centre) @ matrix for block in blocks])
-        return projected / np.linalg.norm(projected, axis=1, keepdims=True)
+    def project(vectors: NDArray[np.float16]) -> Floats:
+        blocks = np.array_split(vectors, len(vectors) // _SAMPLE + 1)
+        return np.vstack([unit((block - centre) @ matrix) for block in blocks])
 
     return project
 
 
+def linear_map(sources: NDArray[Any], targets: Floats) -> Floats:
+    """The ridge regression of targets on sources."""
+    step = len(targets) // _SAMPLE + 1
+    x = sources[::step].astype(np.float32)
+    ridge = np.float32(0.05 * len(x) / WIDTH) * np.eye(WIDTH, dtype=np.float32)
+    found: Floats = np.linalg.solve(x.T @ x + ridge, x.T @ targets[::step])
+    return found
+
+
+class _Adam:
+    def __init__(self, weights: Floats, rate: float) -> None:
+        self._weights, self._rate = weights, rate
+        self._mean, self._square, self._steps = np.zeros_like(weights), np.zeros_like(weights), 0
+
+    def step(self, gradient: Floats, pace: float) -> None:
+        self._steps += 1
+        self._mean += 0.1 * (gradient - self._mean)
+        self._square += max(0.01, 1 / self._steps) * (gradient**2 - self._square)
+        self._weights -= self._rate * pace * self._mean / (np.sqrt(self._square) + 1e-8)
+
+
 def fit_table(
-    start: NDArray[np.float32],
-    bags: Bags,
-    targets: NDArray[np.float32],
-    intents: NDArray[np.integer],
-    say: Callable[[str], None],
-) -> NDArray[np.float32]:
-    """vector = (start + change) @ map * weight, with a cosine loss. `start` has unit rows.
-
-    `bags` holds a text for each target, and then one for each of `intents`. Those with the same
-    intent are drawn together.
-    """
+    start: Floats, texts: Sequences, targets: Floats, say: Callable[[str], None]
+) -> Student:
+    """A row's cues are a linear map of its starting vector, plus a part of their own."""
     rng = np.random.default_rng(0)
-    frequency = np.bincount(bags.rows, minlength=len(start)) / len(bags.rows)
-    base, wanted = torch.tensor(start), torch.tensor(targets)
-    change = torch.zeros_like(base, requires_grad=True)
-    log_weight = torch.tensor(np.log(SMOOTHING / (SMOOTHING + frequency))).float().requires_grad_()
-    mapping = torch.eye(WIDTH, requires_grad=True)
-    groups = [
-        {"params": [change], "weight_decay": DECAY},
-        {"params": [log_weight], "lr": 4 * RATE},
-        {"params": [mapping], "lr": RATE / 8},
-    ]
-    optimiser = torch.optim.AdamW(groups, RATE, weight_decay=0, fused=True)
-    batches = -(-len(targets) // BATCH)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: 1 - n / (EPOCHS * batches))
+    counts = np.bincount(texts.rows, minlength=len(start))
+    keys, seen = np.unique(texts.pairs(), return_counts=True)
+    keys, seen = (each[(seen >= FEWEST_PAIRS) & (keys >= 0)] for each in (keys, seen))
+    cued, cue_rows = _share_cues(unit(start), counts)
+    lengths = np.linalg.norm(start[cued], axis=1, keepdims=True)
+    inputs = np.hstack([unit(start[cued]), 0.3 * lengths, np.full_like(lengths, 0.3)])
+    cue_map = 0.01 * rng.standard_normal((inputs.shape[1], WIDTH), np.float32)
+    own_cues = np.zeros((len(cued), WIDTH), np.float32)
+    student = Student(
+        start.copy(), keys, np.zeros((len(keys), WIDTH), np.float32), cue_rows, own_cues.copy(),
+        np.zeros(LANES, np.float32), np.eye(LANES, WIDTH, dtype=np.float32),
+    )  # fmt: skip
+    words, pairs = RowSteps(student.words, WORD_RATE), RowSteps(student.pairs, PAIR_RATE)
+    cues, mapping = RowSteps(own_cues, CUE_RATE), _Adam(cue_map, MAP_RATE)
+    gate, outlet = _Adam(student.gate, GATE_RATE), _Adam(student.outlet, OUTLET_RATE)
+    done = 0
     for epoch in range(EPOCHS):
-        total = 0.0
-        for batch in np.array_split(rng.permutation(len(targets)), batches):
-            labelled = _draw_intents(intents, rng)
-            rows, offsets = map(torch.tensor, bags.take(np.append(batch, labelled + len(targets))))
-            used, local = rows.long().unique(return_inverse=True)
-            vectors = (base[used] + change.index_select(0, used)) * log_weight[used, None].exp()
-            sums = embedding_bag(local, vectors, offsets[:-1], mode="sum")
-            embedded = normalize(sums @ mapping)
-            cosine = (embedded[: len(batch)] * wanted[batch]).sum(1).mean()
-            scatter = _scatter(embedded[len(batch) :], intents[labelled]) if len(labelled) else 0
-            optimiser.zero_grad()
-            (INTENT_WEIGHT * scatter - cosine).backward()
-            optimiser.step()
-            schedule.step()
-            total += cosine.item()
-        say(f"table, epoch {epoch + 1}: cosine to the teachers {total / batches:.4f}")
-    with torch.no_grad():
-        table: NDArray[np.float32] = ((base + change) @ mapping * log_weight[:, None].exp()).numpy()
-    # The unit of weight is the median word of running text, leaving out the very commonest.
-    usual = frequency[bags.rows]
-    content = bags.rows[usual <= max(SMOOTHING / 4, usual.min())]
-    return table / np.median(np.linalg.norm(table, axis=1)[content])
+        if epoch == EPOCHS - 1:  # The last epoch makes up for the pairs that are dropped.
+            kept = np.sort(np.argsort(-seen * (student.pairs**2).sum(axis=1))[:PAIR_ROWS])
+            student.pair_keys, student.pairs = keys[kept], student.pairs[kept]
+            squares, pairs = pairs.squares[kept], RowSteps(student.pairs, PAIR_RATE)
+            pairs.squares = squares
+        cosines = []
+        for chosen in batches(targets, BATCH, rng):
+            pace, batch = max(1 - done / (EPOCHS * len(targets)), 0.0), texts.take(chosen)
+            used = np.unique(cue_rows[batch.rows])
+            student.cues[used] = inputs[used] @ cue_map + own_cues[used]
+            forward = Pass(student, batch)
+            slopes, cosine = loss_slopes(forward.sums, targets[chosen])
+            by_cue, by_gate, by_outlet = forward.context_gradients(slopes)
+            by_word, by_pair = forward.table_gradients(slopes)
+            mapping.step(inputs[used].T @ by_cue.values, pace)
+            for steps, gradient in ((words, by_word), (pairs, by_pair), (cues, by_cue)):
+                steps.step(gradient, pace)
+            gate.step(by_gate, pace)
+            outlet.step(by_outlet, pace)
+            # One step of Newton's method keeps the outlet's rows orthonormal.
+            student.outlet += (student.outlet - student.outlet @ student.outlet.T @ student.outlet) / 2
+            cosines.append(cosine)
+            done += len(chosen)
+        say(f"table, epoch {epoch + 1}: cosine to the teachers {np.mean(cosines):.4f}")
+    student.cues = inputs @ cue_map + own_cues
+    return _turned(student)
 
 
-def _draw_intents(intents: NDArray[np.integer], rng: np.random.Generator) -> NDArray[np.integer]:
-    chosen = np.isin(intents, rng.permutation(np.unique(intents))[:INTENTS_PER_BATCH])
-    return rng.permutation(np.flatnonzero(chosen))[:INTENT_TEXTS]
+def _share_cues(
+    directions: Floats, counts: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """The rows that get cues, and for every row the nearest of those."""
+    by_count = np.argsort(-counts, kind="stable")
+    cued, rest = by_count[:CUE_ROWS], by_count[CUE_ROWS:]
+    cue_rows = np.empty(len(counts), np.int32)
+    cue_rows[cued] = np.arange(len(cued))
+    rarest = directions[cued[len(cued) // 2 :]]  # A rare word behaves like other rare ones.
+    for block in np.array_split(rest, len(rest) // 1_024 + 1):
+        cue_rows[block] = len(cued) // 2 + (directions[block] @ rarest.T).argmax(axis=1)
+    return cued, cue_rows
 
 
-def _scatter(embedded: Any, intents: NDArray[np.integer]) -> Any:
-    """Minus the log of the chance that a text's soft nearest neighbour has its intent."""
-    cosines = embedded @ embedded.T - 1e4 * torch.eye(len(intents))
-    chances = (cosines / TEMPERATURE).softmax(1) * torch.tensor(intents[:, None] == intents)
-    return -(chances.sum(1) + 1e-4).log().mean()
+def _turned(student: Student) -> Student:
+    """Rotated so that the hidden units add to the first dimensions, which costs the kernel least."""
+    rest = np.linalg.svd(student.outlet)[2][LANES:]
+    turn = np.vstack([student.outlet, rest]).T
+    student.words, student.pairs = student.words @ turn, student.pairs @ turn
+    student.outlet = np.eye(LANES, WIDTH, dtype=np.float32)
+    return student

@@ -1,0 +1,173 @@
+"""What a text's sum gains from the order of its rows: a row for each known pair, and context.
+
+    hidden[p] = relu(own[p] + before[p - 1] + after[p + 1] + the mean of overall)
+    sum = the sum of max(1 + hidden[p] . gate, 0) * row[p]
+        + the row of each listed pair of neighbours
+        + the sum of hidden[p], on the first LANES dimensions
+
+`own`, `before`, `after` and `overall` are the four parts of a row's cue, so all is look-ups.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.native.jit import inline, kernel
+from likewise.native.memory import CACHE_LINE, address, prefetch
+from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, zeros
+from likewise.vectors.folder import Folder
+from likewise.vectors.keys import mix
+
+ROW_BITS = 20
+MOST_ROWS = 1 << ROW_BITS
+_OWN, _BEFORE, _AFTER, _OVERALL = range(4)
+_WIDTH = 4 * LANES
+_EMPTY = -1
+
+
+class Context(NamedTuple):
+    pair_slots: NDArray[np.int64]  # A hash table of (first row, second row, pair), ROW_BITS each.
+    pair_mask: int
+    pair_vectors: NDArray[np.int8]
+    pair_factors: NDArray[np.float32]
+    cue_rows: NDArray[np.int32]  # For each row; rare ones share.
+    cue_vectors: NDArray[np.int8]
+    cue_factors: NDArray[np.float32]  # One for each part.
+    gate: NDArray[np.float32]
+    rows: int  # The rows below this have a cue. 0 in a model without context.
+
+
+class Terms(NamedTuple):
+    """What a text's sum adds up."""
+
+    rows: NDArray[np.int64]  # Addresses.
+    factors: NDArray[np.float32]
+    cued: NDArray[Any]  # One CUED for each term that has a cue, in the text's order.
+
+
+CUED = np.dtype([("key", "i8"), ("term", "i4"), ("cue", "i4")], align=True)
+
+
+def blank_context(rows: int) -> dict[str, NDArray[Any]]:
+    """The arrays of a context that changes nothing."""
+    return {
+        "pairs": np.zeros((0, 2), np.int32),
+        "pair_vectors": np.zeros((0, _WIDTH), np.int8),
+        "pair_factors": np.zeros(0, np.float32),
+        "cue_rows": np.zeros(rows, np.int32),
+        "cue_vectors": np.zeros((1, _WIDTH), np.int8),
+        "cue_factors": np.zeros((1, 4), np.float32),
+        "gate": np.zeros(LANES, np.float32),
+    }
+
+
+def open_context(folder: Folder, rows: int) -> Context:
+    """`rows` counts the table's rows but for the noise."""
+    if "gate" not in folder.arrays:
+        folder, rows = Folder(folder.path, {}, blank_context(0)), 0
+    pairs = folder.array("pairs", np.int32, None, 2)
+    cues = folder.array("cue_vectors", np.int8, None, _WIDTH)
+    cue_rows = folder.array("cue_rows", np.int32, rows)
+    for indices, limit in ((pairs, rows), (cue_rows, len(cues))):
+        if indices.size and not 0 <= indices.min() <= indices.max() < limit:
+            raise ValueError("a value is out of range")
+    if max(rows, len(pairs)) >= MOST_ROWS:
+        raise ValueError("it has too many rows")
+    slots = np.full(1 << (3 * len(pairs)).bit_length(), _EMPTY, np.int64)
+    _fill_slots(pair_keys(*pairs.T), slots)
+    arrays = (
+        folder.array("pair_vectors", np.int8, len(pairs), _WIDTH),
+        folder.array("pair_factors", np.float32, len(pairs)),
+        cue_rows,
+        cues,
+        folder.array("cue_factors", np.float32, len(cues), 4),
+        folder.array("gate", np.float32, LANES),
+    )
+    return Context(slots, len(slots) - 1, *map(_frozen, arrays), rows)  # type: ignore[call-arg]
+
+
+def _frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """Flat, and of one type to Numba wherever it came from."""
+    flat = array.reshape(-1)
+    flat.setflags(write=False)
+    return flat
+
+
+def pair_keys(firsts: NDArray[Any], seconds: NDArray[Any]) -> NDArray[np.int64]:
+    keys: NDArray[np.int64] = firsts.astype(np.int64) << ROW_BITS | seconds
+    return keys
+
+
+@inline
+def _home(key: int, mask: int) -> int:
+    return (mix(key, 0) >> 32) & mask
+
+
+@kernel
+def _fill_slots(keys: NDArray[np.int64], slots: NDArray[np.int64]) -> None:
+    mask = len(slots) - 1
+    for pair in range(len(keys)):
+        slot = _home(keys[pair], mask)
+        while slots[slot] != _EMPTY:
+            slot = (slot + 1) & mask
+        slots[slot] = keys[pair] << ROW_BITS | pair
+
+
+@inline
+def _fetch(where: int) -> None:
+    for line in range(0, _WIDTH, CACHE_LINE):
+        prefetch(where + line)
+
+
+@inline
+def add_cue(context: Context, terms: Terms, cued: int, term: int, previous: int, row: int) -> None:
+    """Note that a term is `row`, after the row `previous`, and start to fetch what it needs."""
+    this = terms.cued[cued]
+    this.key, this.term, this.cue = previous << ROW_BITS | row, term, context.cue_rows[row]
+    prefetch(address(context.pair_slots, _home(this.key, context.pair_mask)))
+    _fetch(address(context.cue_vectors, this.cue * _WIDTH))
+
+
+@inline
+def add_pairs(context: Context, terms: Terms, cued: int, count: int) -> int:
+    """Add a term for each listed pair. Returns the new count of terms."""
+    slots, mask = context.pair_slots, context.pair_mask
+    for at in range(1, cued):
+        key = terms.cued[at].key
+        slot = _home(key, mask)
+        while min(slots[slot] + 1, (slots[slot] >> ROW_BITS) ^ key):  # One branch, seldom taken.
+            slot = (slot + 1) & mask
+        if slots[slot] != _EMPTY:
+            pair = slots[slot] & (MOST_ROWS - 1)
+            terms.rows[count] = address(context.pair_vectors, pair * _WIDTH)
+            terms.factors[count] = context.pair_factors[pair]
+            _fetch(terms.rows[count])
+            count += 1
+    return count
+
+
+@inline
+def _add_part(total: Any, context: Context, cue: int, which: int) -> Any:
+    part = 4 * cue + which
+    return add_scaled(total, load(context.cue_vectors, part * LANES), context.cue_factors[part])
+
+
+@inline
+def apply_gates(context: Context, terms: Terms, cued: int) -> Any:
+    """Scale each cued term by its gate. Returns the sum of the hidden units."""
+    overall, units, gate, one = zeros(), zeros(), load(context.gate, 0), np.float32(1)
+    for at in range(cued):
+        overall = _add_part(overall, context, terms.cued[at].cue, _OVERALL)
+    overall = add_scaled(zeros(), overall, one / np.float32(max(cued, 1)))
+    for at in range(cued):
+        hidden = _add_part(overall, context, terms.cued[at].cue, _OWN)
+        if at:
+            hidden = _add_part(hidden, context, terms.cued[at - 1].cue, _BEFORE)
+        if at + 1 < cued:
+            hidden = _add_part(hidden, context, terms.cued[at + 1].cue, _AFTER)
+        hidden = maximum(hidden, zeros())
+        units = add_scaled(units, hidden, one)
+        opening = one + lane_sum(add_scaled(zeros(), hidden, gate))
+        terms.factors[terms.cued[at].term] *= max(opening, np.float32(0))
+    return units
