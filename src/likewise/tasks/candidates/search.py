@@ -20,7 +20,7 @@ from likewise.tasks.candidates.rare_words import RareWords
 # A query that may see no more candidates than this sees them all, for less than lists would cost.
 _FEW_CANDIDATES = 4_096
 # Where even the last of a query's nearest has this cosine, they may have crowded out a better one.
-_CROWDED = 0.7
+CROWDED = 0.7
 
 
 class Reach(NamedTuple):
@@ -54,7 +54,7 @@ class Candidates:
             asking = np.flatnonzero(by_lists)
             compare_in_lists(queries.vectors, asking, vectors, allowed, found, reach.probes)
         pairs = [_packed(np.arange(total), found.rows)]
-        is_crowded = (found.rows[:, 0] != NONE) & (found.cosines[:, 0] >= _CROWDED)
+        is_crowded = (found.rows[:, 0] != NONE) & (found.cosines[:, 0] >= CROWDED)
         asking = np.flatnonzero(by_lists | (is_crowded & (widths > reach.nearest)))
         if len(asking):
             rows = self._rare_words.best(queries, asking, allowed, reach.floor)
