@@ -1,6 +1,7 @@
 import pickle
 import shutil
 import sys
+from types import SimpleNamespace
 
 import huggingface_hub
 import numpy as np
@@ -90,18 +91,57 @@ def test_a_sent_model_needs_no_folder(transformer):
     assert (received.score(*PAIR), received.signature) == (model.score(*PAIR), model.signature)
 
 
-def test_without_the_hub_an_earlier_download_is_used(static, monkeypatch, tmp_path):
-    def unreachable(name, timeout):
-        raise ConnectionError
+def unreachable(name, timeout):
+    raise ConnectionError
 
-    repository = tmp_path / "hub" / "models--someone--tiny"
-    shutil.copytree(static.folder, repository / "snapshots" / ("0" * 40))
-    (repository / "refs").mkdir()
-    (repository / "refs" / "main").write_text("0" * 40)
+
+@pytest.fixture
+def cached(monkeypatch, tmp_path):
+    """Puts a model's folder into the cache of a hub that cannot be reached, as someone/tiny."""
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(huggingface_hub, "model_info", unreachable)
+
+    def cache(folder):
+        repository = tmp_path / "hub" / "models--someone--tiny"
+        (repository / "refs").mkdir(parents=True)
+        (repository / "refs" / "main").write_text("0" * 40)
+        return shutil.copytree(folder, repository / "snapshots" / ("0" * 40))
+
+    return cache
+
+
+def test_without_the_hub_an_earlier_download_is_used(static, cached):
+    cached(static.folder)
     assert likewise.load("someone/tiny").score(*PAIR) == likewise.load(static.folder).score(*PAIR)
     assert "cannot be downloaded" in refusal("someone/else")
+
+
+SETTINGS = {
+    "1_Pooling/config.json": {"pooling_mode": "cls"},
+    "sentence_bert_config.json": {"max_seq_length": 30},
+    "config_sentence_transformers.json": {"prompts": {"q": "query: "}, "default_prompt_name": "q"},
+    "tokenizer_config.json": {"truncation_side": "left"},
+}
+
+
+@pytest.mark.parametrize("was_opened", [False, True])
+@pytest.mark.parametrize("name", ["modules.json", "config.json", *SETTINGS])
+def test_a_partly_cached_model_does_not_become_another(
+    transformer, cached, monkeypatch, name, was_opened
+):
+    saved = transformer()
+    for file, settings in SETTINGS.items():
+        saved.write(file, settings)
+    snapshot = cached(saved.folder)
+    if was_opened:
+        files = [x.relative_to(snapshot).as_posix() for x in snapshot.rglob("*.*")]
+        info = SimpleNamespace(sha="0" * 40, siblings=[SimpleNamespace(rfilename=x) for x in files])
+        with monkeypatch.context() as online:
+            online.setattr(huggingface_hub, "model_info", lambda name, timeout: info)
+            likewise.load("someone/tiny")
+    assert likewise.load("someone/tiny").score(*PAIR) == likewise.load(saved.folder).score(*PAIR)
+    (snapshot / name).unlink()
+    assert f"lacks {name}" in refusal("someone/tiny")
 
 
 def test_minilm_by_name_agrees_with_its_published_onnx_export():

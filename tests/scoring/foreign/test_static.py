@@ -39,6 +39,13 @@ def test_a_sentence_transformers_static_model_averages_every_token(static, modul
         np.testing.assert_allclose(vector, mean / np.linalg.norm(mean), atol=1e-4)
 
 
+def test_a_model2vec_model_reads_to_the_end_of_a_long_text(static):
+    static.write("model.safetensors", {"embeddings": static.arrays["embedding.weight"]})
+    static.write("config.json", {"max_length": 4})
+    long, short = likewise.load(static.folder).embed(["zebra " * 50_000 + "cat", "cat"])
+    assert long @ short == pytest.approx(1)
+
+
 def test_many_texts_give_what_each_gives_alone(static):
     model = likewise.load(static.folder)
     texts = ["a cat", None, "the dog barks", " "]

@@ -113,7 +113,7 @@ def test_layers_after_the_pooling_run_in_order(transformer):
     assert_embeds(saved, lambda text: np.tanh(weights @ unit(twin(saved, text).mean(0)) + 1))
 
 
-@pytest.mark.parametrize("external", [False, True])
+@pytest.mark.parametrize("external", [None, "model.onnx_data", "model.onnx_data_1", "table"])
 def test_a_models_own_onnx_file_comes_first_and_is_saved_whole(transformer, tmp_path, external):
     saved = transformer()
     table = saved.arrays["embeddings.word_embeddings.weight"]
@@ -125,8 +125,8 @@ def test_a_models_own_onnx_file_comes_first_and_is_saved_whole(transformer, tmp_
     graph.graph.initializer.append(onnx.numpy_helper.from_array(table, "table"))
     (saved.folder / "onnx").mkdir()
     onnx.save(
-        graph, saved.folder / "onnx/model.onnx", save_as_external_data=external,
-        location="model.onnx_data", size_threshold=0,
+        graph, saved.folder / "onnx/model.onnx", save_as_external_data=bool(external),
+        location=external, size_threshold=0,
     )  # fmt: skip
     saved.change("config.json", model_type="something-new")
     (saved.folder / "modules.json").unlink()
@@ -139,6 +139,8 @@ def test_a_models_own_onnx_file_comes_first_and_is_saved_whole(transformer, tmp_
     ("name", "settings", "limit"),
     [
         ("sentence_bert_config.json", {"max_seq_length": 6}, 6),
+        ("sentence_roberta_config.json", {"max_seq_length": 8}, 8),
+        ("sentence_xlm-roberta_config.json", {"max_seq_length": 9}, 9),
         ("tokenizer_config.json", {"model_max_length": 7}, 7),
         ("tokenizer_config.json", {"model_max_length": 10**30}, 38),
     ],
@@ -174,3 +176,11 @@ def test_used_models_work_in_a_pool_of_processes(transformer, static, method):
     with multiprocessing.get_context(method).Pool(1) as pool:
         found = [pool.apply_async(model.embed, [TEXTS]).get(120) for model in models]
     np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize(("settings", "is_last"), [({}, True), ({"is_causal": False}, False)])
+def test_a_causal_model_without_modules_is_pooled_by_its_last_token(transformer, settings, is_last):
+    saved = transformer()
+    (saved.folder / "modules.json").unlink()
+    saved.change("config.json", architectures=["BertForCausalLM"], **settings)
+    assert_embeds(saved, lambda text: twin(saved, text)[-1 if is_last else 0 :].mean(0))

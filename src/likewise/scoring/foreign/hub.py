@@ -33,7 +33,8 @@ class _Listed(Files):
         return name in self._listing.names
 
     def offers(self, name: str) -> bool:
-        return self.has(name) and (self._failure is None or self._cached(name) is not None)
+        is_due = self._failure is None or name.endswith(".json")  # Nothing stands in for settings.
+        return self.has(name) and (is_due or self._cached(name) is not None)
 
     def opened(self) -> None:
         if self._listing != _saved_listing(self.label):

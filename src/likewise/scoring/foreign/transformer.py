@@ -109,10 +109,9 @@ class TransformerEncoder:
 
 def _own_settings(files: Files, module: str) -> dict[str, Any]:
     names = [within(module, name) for name in _SETTINGS_FILES]
-    found = next(filter(None, map(files.settings, filter(files.offers, names))), {})
-    if not found and files.has("modules.json"):
-        files.has(names[0])  # A partial download must not pass for a model without settings.
-    return found
+    # A partial download of a sentence-transformers model must not pass for one without settings.
+    is_there = files.has if files.has("modules.json") else files.offers
+    return next(filter(None, map(files.settings, filter(is_there, names))), {})
 
 
 def _batches(tokens: list[list[int]], most_tokens: int) -> list[list[int]]:
