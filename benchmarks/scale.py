@@ -26,9 +26,14 @@ from likewise.dask_backend.connection import local_cluster
 from likewise.dask_backend.job import Job
 from likewise.dask_backend.partitions import partitions_of
 from likewise.dask_backend.texts import RemoteTexts
+from likewise.tables.census import Census
+from likewise.tables.options import AUTOMATIC
 from likewise.tables.reading import open_table
+from likewise.tables.shards import find_shards
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.lists import SAMPLE_PER_LIST, find_centroids
+from likewise.tasks.leaks.items import TestSet
+from likewise.tasks.leaks.search import LeakSearch, Settings
 from likewise.text.columns import as_column
 
 FILE_ROWS = 50_000
@@ -77,10 +82,16 @@ def commands(output):
         deduplication.write_marked(texts, found, False, output, source)
         return found
 
+    def leaks(job, source):
+        search = LeakSearch(job.model, [TestSet(test, np.arange(len(test)), len(test))], Settings())
+        shards, reading = find_shards(source.path), (AUTOMATIC, [], "--column")
+        found = leakage.examine(job, search, shards, reading, Census(len(shards.shards)))
+        return search.result(job.model, found)
+
     return {
         "dedupe": dedupe,
         "score": lambda job, source: scoring.score(job, source, (0, 1), output, True, False),
-        "leaks": lambda job, source: leakage.leaks(job, source, 0, test, thresholds.LEAKS, False),
+        "leaks": leaks,
     }
 
 

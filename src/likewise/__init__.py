@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from likewise.scoring.model import Model
     from likewise.tasks.deduplication import dedupe
     from likewise.tasks.index import Index
-    from likewise.tasks.leakage import leaks
+    from likewise.tasks.leaks.search import leaks
     from likewise.tasks.matching import match
     from likewise.training.fitting import fit
 
@@ -48,7 +48,7 @@ _HOMES = {
     "dedupe": "tasks.deduplication",
     "evaluate": "evaluation.agreement",
     "fit": "training.fitting",
-    "leaks": "tasks.leakage",
+    "leaks": "tasks.leaks.search",
     "load": "scoring.loading",
     "match": "tasks.matching",
     "set_threads": "native.threads",

@@ -292,7 +292,8 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, command, mo
     assert "big.xlsx unpacks to 2 MB" in command("score", tmp_path / "big.xlsx").refusal()
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path, command):
+def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path, command, monkeypatch):
+    monkeypatch.setattr(limits, "SHEET_CELLS", 10_000)
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = "x"
     book.save(tmp_path / "far.xlsx")

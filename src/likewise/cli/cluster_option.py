@@ -1,4 +1,4 @@
-"""--cluster, for score, dedupe and leaks."""
+"""--cluster, for score and dedupe."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from likewise.dask_backend.job import Job
     from likewise.scoring.model import Model
     from likewise.tables.source import Source
-    from likewise.tasks.leakage import Leaks
-    from likewise.text.columns import Column
 
 ClusterOption = Annotated[
     str | None,
@@ -79,18 +77,3 @@ def dedupe_on_cluster(
         with with_report(report, lambda: texts.render(page)):
             write_marked(texts, found, drop, output, source)
     return dedupe_summary(found)
-
-
-def leaks_on_cluster(
-    cluster: str,
-    model: "Model",
-    train: "Source",
-    position: int,
-    test: "Column",
-    min_score: float,
-    exact: bool,
-) -> "Leaks":
-    from likewise.dask_backend.leakage import leaks
-
-    with open_job(cluster, model, train) as job:
-        return leaks(job, train, position, test, min_score, exact)

@@ -81,25 +81,27 @@ OutputOption = Annotated[
 ]
 
 
-def choose_column(source: "Source", wanted: str | None, option: str = "--column") -> int:
+def choose_column(
+    source: "Source", wanted: str | None, option: str = "--column", no_keys: bool = False
+) -> int:
     """The position of the text column. The user is told which was picked."""
     from likewise.tables.choosing import text_column
     from likewise.tables.columns import describe
 
-    position = text_column(source, wanted, option)
+    position = text_column(source, wanted, option, no_keys)
     if wanted is None and (len(source.names) > 1 or source.has_header):
         say(f"Using column {describe(source, position)} of {source.name}.")
     return position
 
 
 def choose_columns(
-    source: "Source", wanted: Sequence[str] | None, option: str = "--column"
+    source: "Source", wanted: Sequence[str] | None, option: str = "--column", no_keys: bool = False
 ) -> list[int]:
     """The positions of the named columns, each once, or else that of the obvious one."""
     from likewise.tables.columns import route_of
 
     names: Sequence[str | None] = wanted or [None]
-    positions = [choose_column(source, name, option) for name in names]
+    positions = [choose_column(source, name, option, no_keys) for name in names]
     return list({(int(at), route_of(at)): at for at in positions}.values())
 
 

@@ -1,4 +1,4 @@
-"""The new columns that search, dedupe, match and leaks write. Rows are numbered from 1."""
+"""The new columns that search, dedupe and match write. Rows are numbered from 1."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,7 +12,6 @@ from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns
 from likewise.tasks.candidates.nearest import NONE, Rows
 from likewise.tasks.index import Hits
-from likewise.tasks.leakage import Leaks
 from likewise.tasks.matching import Matches
 from likewise.text.columns import Column, as_column
 
@@ -86,17 +85,6 @@ def hit_columns(model: Model, query: str, hits: Hits) -> dict[str, Any]:
         "row": row_numbers(hits.indices),
         "score": hits.scores,
         "conflicts": conflict_words(model, [queries], [texts], rows, hits.conflicts != ""),
-    }
-
-
-def leak_columns(model: Model, test: Column, leaks: Leaks) -> dict[str, Any]:
-    trains = as_column(leaks.closest.texts)
-    conflicts = conflict_words(model, [test], [trains], np.arange(len(test)), leaks.conflicts != "")
-    return {
-        "train_row": row_numbers(leaks.train_index),
-        "kind": pa.array(leaks.kind, pa.large_string(), mask=leaks.train_index == NONE),
-        "score": leaks.scores,
-        "conflicts": conflicts,
     }
 
 

@@ -1,19 +1,18 @@
-"""The pages of dedupe, match and leaks: what each task's result means for `threshold_page`."""
+"""The pages of dedupe and match: what each task's result means for `threshold_page`."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from likewise.reports.task_summaries import dedupe_summary, leaks_summary, match_summary
+from likewise.reports.task_summaries import dedupe_summary, match_summary
 from likewise.reports.threshold_page import Compared, Wording, largest_groups, threshold_page
 from likewise.scoring.model import Model
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import NONE
 from likewise.tasks.deduplication import Duplicates
-from likewise.tasks.leakage import Leaks
 from likewise.tasks.pairs import best_of_each
 from likewise.tasks.ranking import Ranking
-from likewise.text.columns import Column, as_column
+from likewise.text.columns import Column
 
 
 def dedupe_page(name: str, model: Model, fields: Sequence[Column], found: Duplicates) -> str:
@@ -73,38 +72,4 @@ def match_page(
     groups = largest_groups(leaders, leaders, [candidates], [queries])
     return threshold_page(
         wording, model, compared, groups, lambda at: int((scores >= at).sum()), min_score, 0
-    )
-
-
-def leaks_page(name: str, model: Model, test: Column, found: Leaks) -> str:
-    closest = found.closest
-    trains, closeness = as_column(closest.texts), np.minimum(closest.closeness, 5)
-    rows = np.flatnonzero(closest.trains != NONE)
-    wording = Wording(
-        title=f"Leaks in {name}",
-        summary=leaks_summary(found),
-        counted="test rows would be leaks",
-        histogram="How close each test row is to the training data: its best score, as it would "
-        "be without conflicts and without sentences that many test rows share. Rows with nothing "
-        "near are left out.",
-        left="Test row",
-        right="Training row, or the part that quotes it",
-        passed="leak",
-        failed="clear",
-        leader="Training row",
-        members="Test rows",
-        measure="Closeness",
-    )
-    levels = closeness[rows]
-    compared = Compared([test], [trains], rows, rows, closest.trains[rows], levels, levels)
-    groups = largest_groups(found.train_index, np.arange(len(test)), [trains], [test])
-    lowest = found.min_score - thresholds.REPORT_MARGIN
-    return threshold_page(
-        wording,
-        model,
-        compared,
-        groups,
-        lambda at: int((levels >= at).sum()),
-        found.min_score,
-        lowest,
     )

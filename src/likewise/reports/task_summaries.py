@@ -1,4 +1,4 @@
-"""What dedupe, match and leaks found, in a few lines."""
+"""What dedupe and match found, in a few lines."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,6 @@ import numpy as np
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import NONE
 from likewise.tasks.deduplication import Duplicates
-from likewise.tasks.leakage import Leaks
 from likewise.tasks.ranking import Ranking
 
 
@@ -32,17 +31,6 @@ def match_summary(ranking: Ranking, min_score: float) -> str:
         f"--min-score {min_score:g}.\n"
         f"Queries that other thresholds would match: {_others(matched, min_score, min_score - 1)}."
     )
-
-
-def leaks_summary(found: Leaks) -> str:
-    rows = f"{counted(len(found.kind), 'test row')} at --min-score {found.min_score:g}"
-    kinds = {kind: int((found.kind == kind).sum()) for kind in ("exact", "near", "contained")}
-    if not any(kinds.values()):
-        return f"No leaks in {rows}."
-    listed = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
-    conflicting = int((found.conflicts != "").sum())
-    note = f" With a conflict: {conflicting:,}." if conflicting else ""
-    return f"{counted(sum(kinds.values()), 'leak')} in {rows}: {listed}.{note}"
 
 
 def counted(count: int, one: str, several: str | None = None) -> str:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import pyarrow as pa
 
 from likewise.errors import InputError
-from likewise.tables.schemas import range_index, with_index, without_views
+from likewise.tables.schemas import range_index, selectable, table_of, with_index
 from likewise.tables.source import BATCH_ROWS, Batch, Source
 
 _BATCH_BYTES = 4 << 20
@@ -25,7 +25,7 @@ class ArrowSource(Source):
         self._index = None if index is None or index.is_numbering() else index
         if self._index:
             self.stored = with_index(self.stored, self._index)
-        self.schema = without_views(self.stored)
+        self.schema = selectable(self.stored)
         self._take_sample(next(self.batches()))
 
     def fraction_read(self) -> float | None:
@@ -39,7 +39,7 @@ class ArrowSource(Source):
             for batch in batches:
                 batch.validate(full=True)
                 ids = [self._index.column(start, len(batch))] if self._index else []
-                waiting.append(pa.Table.from_arrays(batch.columns + ids, schema=self.schema))
+                waiting.append(table_of(batch.columns + ids, self.schema))
                 start, size = start + len(batch), size + batch.get_total_buffer_size()
                 if size >= _BATCH_BYTES:
                     yield from _cut(waiting)

@@ -130,7 +130,8 @@ def plain_values(column: pa.Array | pa.ChunkedArray, for_reading: bool = False) 
         items = iter(plain_values(column.flatten(), for_reading))
         values = [list(islice(items, n or 0)) for n in pc.list_value_length(column).to_pylist()]
     elif pa.types.is_union(kind):
-        return list(column.to_pylist())
+        cells = (pa.repeat(cell.value, 1) if cell.is_valid else pa.nulls(1) for cell in column)
+        return [plain_values(cell, for_reading)[0] for cell in cells]
     elif pa.types.is_floating(kind):  # JSON has no NaN.
         numbers = column.cast(pa.float64()).to_pylist()
         return [v if v is not None and math.isfinite(v) else None for v in numbers]
@@ -180,12 +181,10 @@ def to_json(value: Any) -> str:
 
 
 def _bare(column: pa.Array) -> pa.Array:
-    """The values themselves, without a dictionary, runs or an extension type around them."""
+    """The values themselves, without a dictionary or an extension type around them."""
     kind = column.type
     if pa.types.is_dictionary(kind):
         return _bare(column.dictionary).take(column.indices)
-    if pa.types.is_run_end_encoded(kind):
-        return _bare(pc.run_end_decode(column))
     if not isinstance(kind, pa.BaseExtensionType):
         return column
     if kind.extension_name in ("arrow.uuid", "arrow.bool8"):

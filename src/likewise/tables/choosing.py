@@ -10,6 +10,7 @@ from likewise.tables.columns import describe, find_column, listing
 from likewise.tables.source import Source
 
 _PROSE_WORDS = 3  # On average. Names, places and categories have fewer.
+_PEOPLE = frozenset("customer client user author owner agent employee person assignee".split())
 # The STS Benchmark: genre, file, year, number, gold, text, text, and sometimes two sources.
 _STSB_GOLD, _STSB_TEXTS = 4, (5, 6)
 
@@ -48,6 +49,15 @@ class _Profile(NamedTuple):
         return self.is_text and count >= _PROSE_WORDS * max(len(self.cells), 1)
 
     @property
+    def is_key(self) -> bool:
+        """Rows that share a customer or a city are not therefore duplicates."""
+        if self.is_bare_name or self.is_prose:
+            return False
+        words = sum(len(cell.split()) for cell in self.cells)
+        is_spaced = all(cell.isascii() or len(cell) < 15 for cell in self.cells)  # Chinese is not.
+        return names.has_word(self.name, _PEOPLE) or (is_spaced and words < 1.5 * len(self.cells))
+
+    @property
     def stem(self) -> tuple[str, ...]:
         """The name without what tells one side of a pair from the other."""
         return tuple(word for word in names.words(self.name) if word not in names.SIDE_WORDS)
@@ -58,11 +68,16 @@ class _Profile(NamedTuple):
         return 2 * count > len(self.cells[:100])
 
 
-def text_column(source: Source, wanted: str | None = None, option: str = "--column") -> int:
+def text_column(
+    source: Source, wanted: str | None = None, option: str = "--column", no_keys: bool = False
+) -> int:
+    """`no_keys`: beside other data, single words or people's names are not taken for the texts."""
     if wanted is not None:
         return find_column(source, wanted, option)
     profiles = _profiles(source)
     texts = [profile for profile in profiles if profile.is_text]
+    if no_keys and sum(not profile.is_id for profile in profiles) > 1 and len(texts) == 1:
+        texts = [profile for profile in texts if not profile.is_key]
     named_text = [profile for profile in texts if names.plain(profile.name) == "text"]
     for candidates in (profiles, named_text, _likeliest(texts) or texts):
         if len(candidates) == 1:

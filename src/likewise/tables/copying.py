@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from likewise.errors import InputError
 from likewise.tables.arrow_reading import ArrowSource
-from likewise.tables.buffers import from_numbers
 from likewise.tables.delimited import DelimitedSource
 from likewise.tables.json_reading import JsonFile
 from likewise.tables.options import AUTOMATIC, ReadOptions
@@ -23,10 +22,9 @@ from likewise.tables.parquet import ParquetSource
 from likewise.tables.parquet_writing import ParquetWriter
 from likewise.tables.reading import open_shard, open_table
 from likewise.tables.shards import (
-    ARROW_ENDINGS,
+    BINARY_ENDINGS,
     INFO,
     JSON_ENDINGS,
-    PARQUET_ENDINGS,
     SPLITS,
     STATE,
     Shard,
@@ -42,7 +40,6 @@ from likewise.text.files import packed_like
 Rows = NDArray[np.int64]
 
 _LINES = (".jsonl", ".ndjson")
-_BINARY = (*PARQUET_ENDINGS, *ARROW_ENDINGS, ".xlsx")
 
 
 def is_folder(out: Path) -> bool:
@@ -138,21 +135,20 @@ def _copy(
         elif isinstance(opened, JsonFile | DelimitedSource):
             packed = packed_like(file_name or f"shard{opened.file.packing}", file)
             _copy_text(opened, removed, resources.enter_context(packed))
-        elif isinstance(opened, ArrowSource):
-            start = pa.ipc.new_stream if opened.is_stream else pa.ipc.new_file
-            with start(file, opened.stored) as stream:
-                for table in _kept_tables(opened, removed):
-                    stream.write_table(table.cast(opened.stored))
-        elif isinstance(opened, ParquetSource):
-            writer = ParquetWriter(file, resources, **opened.settings)
-            for table in _kept_tables(opened, removed):
-                writer.write(table.cast(opened.stored))
-            writer.finish()
         else:
-            book = WorkbookWriter(shard.name, file, resources, opened.sheet)
+            writer: Any
+            if isinstance(opened, ArrowSource | ParquetSource):
+                opened.schema = opened.stored
+            if isinstance(opened, ArrowSource):
+                start = pa.ipc.new_stream if opened.is_stream else pa.ipc.new_file
+                writer = start(file, opened.schema)
+            elif isinstance(opened, ParquetSource):
+                writer = ParquetWriter(file, resources, **opened.settings)
+            else:
+                writer = WorkbookWriter(shard.name, file, resources, opened.sheet)
             for table in _kept_tables(opened, removed):
-                book.write(table)
-            book.finish()
+                writer.write(table)
+            writer.close()
 
 
 def _copy_text(opened: JsonFile | DelimitedSource, removed: Rows, file: BinaryIO) -> None:
@@ -207,9 +203,9 @@ def _kept_tables(source: Source, removed: Rows) -> Iterator[pa.Table]:
     for table in source.batches():
         gone = _among(removed, start, len(table))
         start += len(table)
-        yield (
-            table.take(from_numbers(np.delete(np.arange(len(table)), gone))) if len(gone) else table
-        )
+        # Slices can be taken of every type, which rows cannot.
+        runs = zip([0, *(gone + 1)], [*gone, len(table)], strict=True)
+        yield pa.concat_tables([table[first:stop] for first, stop in runs]).combine_chunks()
 
 
 def _kept_text(opened: JsonFile | DelimitedSource, removed: Rows) -> Iterator[bytes]:
@@ -247,7 +243,7 @@ def _keeps_format(found: Shards, out: Path) -> bool:
     """Whether one file goes to a file of its own kind."""
     ending, endings = ending_of(out), [ending_of(shard.relative) for shard in found.shards]
     is_packed = out.suffix.lower() != ending
-    return bool(ending) and endings == [ending] and not (is_packed and ending in _BINARY)
+    return bool(ending) and endings == [ending] and not (is_packed and ending in BINARY_ENDINGS)
 
 
 def _is_json(shard: Shard, options: ReadOptions) -> bool:

@@ -54,7 +54,7 @@ class DelimitedWriter:
             part = table.slice(start, 4 * BATCH_ROWS)
             self._put_rows([self._text(part, at) for at in range(part.num_columns)])
 
-    def finish(self) -> None:
+    def close(self) -> None:
         self._file.flush()
 
     def _text(self, table: pa.Table, position: int) -> pa.Array:

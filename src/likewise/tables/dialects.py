@@ -15,13 +15,13 @@ from likewise.errors import InputError
 from likewise.tables import limits, names
 from likewise.tables.decoding import TextFile
 from likewise.tables.header import most_common
+from likewise.tables.shards import TABLE_ENDINGS
 from likewise.tables.source import Dialect
 from likewise.tables.tab_quoting import tab_quoting
 
 # Stands in for the separator where a parser needs one and the file has none.
 NO_SEPARATOR = "\x1f"
 LINE_END = re.compile(rb"\r\n|\r|\n")
-TABLE_ENDINGS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
 _SEPARATORS = "\t;|,"  # The rarer in prose, the more it means when every row has it.
 _SPELLED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "none": None}

@@ -29,7 +29,7 @@ class JsonWriter:
                 self._file.write(("\n".join(rows) + "\n").encode())
             self._has_rows |= bool(rows)
 
-    def finish(self) -> None:
+    def close(self) -> None:
         if self._as_array:
             self._file.write(b"\n]\n" if self._has_rows else b"[]\n")
 

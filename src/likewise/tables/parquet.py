@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from likewise.errors import InputError
-from likewise.tables.schemas import RangeIndex, range_index, with_index, without_views
+from likewise.tables.schemas import RangeIndex, range_index, selectable, table_of, with_index
 from likewise.tables.source import BATCH_ROWS, SAMPLE_ROWS, Batch, Source
 
 _BATCH_BYTES = 16 << 20
@@ -56,7 +56,7 @@ class ParquetSource(Source):
                 self.stored.with_metadata(indices[0][0].metadata), indices[0][1]
             )
         self.has_index = len(self.stored) > self._width
-        self.schema = without_views(self.stored)
+        self.schema = selectable(self.stored)
         first = next(self._tables(range(self._width), SAMPLE_ROWS), None)
         self._take_sample(self.schema.empty_table() if first is None else first)
 
@@ -115,7 +115,7 @@ class ParquetSource(Source):
         if all(schema.equals(schemas[0]) for schema in schemas):
             return schemas[0]
         try:
-            return pa.unify_schemas(list(map(without_views, schemas)), promote_options="permissive")
+            return pa.unify_schemas(list(map(selectable, schemas)), promote_options="permissive")
         except pa.ArrowException as error:
             raise InputError(
                 f"the files in {self.name} differ ({error}). Save them alike."
@@ -167,7 +167,7 @@ class ParquetSource(Source):
             columns = [read[f.name] if f.name in read else pa.nulls(count, f.type) for f in fields]
         if self.has_index:
             columns.append(index.column(start, count) if index else pa.nulls(count, pa.int64()))
-        return pa.Table.from_arrays(columns, schema=self.schema)
+        return table_of(columns, self.schema)
 
     @contextmanager
     def _open(self, file: Path | BinaryIO) -> Iterator[pq.ParquetFile]:

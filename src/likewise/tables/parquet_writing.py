@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from likewise.errors import InputError
 from likewise.tables import names
 from likewise.tables.cells import MIXED, as_text, values_of
 from likewise.tables.columns import is_new
@@ -41,7 +42,7 @@ class ParquetWriter:
             if column.type == MIXED:
                 self._types[position] = _widened(self._types.get(position, pa.null()), column)
 
-    def finish(self) -> None:
+    def close(self) -> None:
         if self._waiting is not None:
             self._waiting.close()
             for position, kind in self._types.items():
@@ -96,9 +97,21 @@ class ParquetWriter:
         ]
         schema = pa.schema(fields, table.schema.metadata)
         if self._writer is None:
+            for field in schema:
+                _check_storable(field)
             writer = pq.ParquetWriter(self._file, schema, **self._settings)
             self._writer = self._resources.enter_context(writer)
         self._writer.write_table(pa.Table.from_arrays(table.columns, schema=schema))
+
+
+def _check_storable(field: pa.Field) -> None:
+    try:
+        pq.ParquetWriter(pa.BufferOutputStream(), pa.schema([field])).close()
+    except pa.ArrowException:
+        raise InputError(
+            f"Parquet cannot hold the column {field.name!r}, of type {field.type}. Write .jsonl "
+            "instead."
+        ) from None
 
 
 def _alike(values: list[Any], as_timestamps: bool) -> list[Any]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from likewise.tables.buffers import TEXT, from_numbers
 from likewise.tables.cells import is_list
@@ -47,27 +48,50 @@ def with_index(schema: pa.Schema, index: RangeIndex) -> pa.Schema:
     return schema.append(pa.field(name, pa.int64())).with_metadata(metadata)
 
 
-def without_views(schema: pa.Schema) -> pa.Schema:
-    """Arrow cannot filter or reorder views. Parquet stores them as it does any string or list."""
-    return pa.schema(map(_viewless, schema), schema.metadata)
+def selectable(schema: pa.Schema) -> pa.Schema:
+    """Arrow cannot filter or reorder views and runs. They become ordinary strings and lists."""
+    fields = (
+        field.with_type(_ordinary(pa.nulls(0, field.type)).type) if _is_rare(field.type) else field
+        for field in schema
+    )
+    return pa.schema(fields, schema.metadata)
 
 
-def _viewless(field: pa.Field) -> pa.Field:
-    kind = field.type
-    if "_view" not in str(getattr(kind, "storage_type", kind)):
-        return field
+def table_of(columns: list[pa.Array], schema: pa.Schema) -> pa.Table:
+    """`schema` is that of the columns, or what `selectable` made of it."""
+    pairs = zip(columns, schema.types, strict=True)
+    columns = [column if column.type == kind else _ordinary(column) for column, kind in pairs]
+    return pa.Table.from_arrays(columns, schema=schema)
+
+
+def _is_rare(kind: pa.DataType) -> bool:
+    kind = getattr(kind, "storage_type", kind)
+    if pa.types.is_dictionary(kind):
+        return _is_rare(kind.value_type)
+    inner = (kind.field(number).type for number in range(kind.num_fields))
+    return str(kind).partition("<")[0].endswith(("_view", "_encoded")) or any(map(_is_rare, inner))
+
+
+def _ordinary(column: pa.Array) -> pa.Array:
+    """Put together by hand: Arrow's cast of a list view gives other items, or a broken array."""
+    kind = column.type
+    if not _is_rare(kind):
+        return column
     if isinstance(kind, pa.BaseExtensionType):
-        return _viewless(field.with_type(kind.storage_type))
+        return _ordinary(column.storage)
+    if pa.types.is_run_end_encoded(kind):
+        return _ordinary(pc.run_end_decode(column))
+    if pa.types.is_dictionary(kind):
+        values = _ordinary(column.dictionary)
+        return pa.DictionaryArray.from_arrays(column.indices, values, ordered=kind.ordered)
     if pa.types.is_struct(kind):
-        kind = pa.struct(map(_viewless, kind))
-    elif pa.types.is_map(kind):
-        kind = pa.map_(_viewless(kind.key_field), _viewless(kind.item_field))
-    elif pa.types.is_dictionary(kind):
-        values = _viewless(field.with_type(kind.value_type)).type
-        kind = pa.dictionary(kind.index_type, values, kind.ordered)
-    elif is_list(kind):
-        item, size = _viewless(kind.value_field), getattr(kind, "list_size", -1)
-        kind = pa.large_list(item) if pa.types.is_large_list(kind) else pa.list_(item, size)
-    else:
-        kind = {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}.get(kind, kind)
-    return field.with_type(kind)
+        members = list(map(_ordinary, column.flatten()))
+        return pa.StructArray.from_arrays(members, [x.name for x in kind], mask=column.is_null())
+    if pa.types.is_map(kind):
+        pairs = _ordinary(column.cast(pa.list_(kind.field(0).type)))
+        return pa.MapArray.from_arrays(pairs.offsets, *pairs.values.flatten(), mask=pairs.is_null())
+    if is_list(kind):
+        offsets = np.cumsum([0, *pc.list_value_length(column).fill_null(0).to_pylist()])
+        lists = pa.LargeListArray if str(kind).startswith("large") else pa.ListArray
+        return lists.from_arrays(offsets, _ordinary(column.flatten()), mask=column.is_null())
+    return column.cast(TEXT if kind == pa.string_view() else pa.large_binary())

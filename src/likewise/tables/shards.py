@@ -23,19 +23,12 @@ ARROW_ENDINGS = (".arrow", ".feather", ".ipc")
 # What Hugging Face's `save_to_disk` writes beside the rows.
 STATE, INFO, SPLITS = "state.json", "dataset_info.json", "dataset_dict.json"
 
-_ENDINGS = {
-    *JSON_ENDINGS,
-    *PARQUET_ENDINGS,
-    *ARROW_ENDINGS,
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".xlsx",
-}
+TABLE_ENDINGS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+TEXT_ENDINGS = (*TABLE_ENDINGS, *JSON_ENDINGS, ".txt")
+BINARY_ENDINGS = (*PARQUET_ENDINGS, *ARROW_ENDINGS, ".xlsx")
 # Files that describe a data set, or that another program keeps beside it.
 _NO_DATA = re.compile(
-    r"[._~].*|(readme|licen[cs]e|notice|changelog|citation|\w*sums)(\.\w+)?|.*\.(md|crc|lock)"
+    r"(readme|licen[cs]e|notice|changelog|citation|\w*sums)(\.(txt|rst|cff|bib))?|.*\.(md|crc|lock)"
     r"|(dataset_infos?|dataset_dict|state|manifest|metadata|config|stats)\.json",
     re.IGNORECASE,
 )
@@ -118,7 +111,7 @@ def _files_of(path: str) -> list[Path]:
         _refuse_log(folder)
     # A pattern that spells its ending out chooses the files itself.
     is_spelled = not place.exists() and place.suffix and not glob.has_magic(place.suffix)
-    found = [file for file in files if not _NO_DATA.fullmatch(file.name)]
+    found = [file for file in files if not _is_aside(file)]
     tables = dict.fromkeys(file for file in found if is_spelled or _is_table(file))
     if not tables:
         raise InputError(f"{path} holds no Parquet, JSON, CSV or other table files. Name a file.")
@@ -176,10 +169,16 @@ def _refuse_log(folder: Path) -> None:
             )
 
 
+def _is_aside(file: Path) -> bool:
+    """As in Arrow, a Parquet file is left out only if it is hidden. Office's locks begin with ~$."""
+    is_hidden = file.name.startswith((".", "_", "~$"))
+    return is_hidden or bool(_NO_DATA.fullmatch(file.name) and not is_parquet(file))
+
+
 def _is_table(file: Path) -> bool:
     """Spark, Hive and `split` give their parts no ending, or a number."""
     ending = ending_of(file)
-    if ending in _ENDINGS:
+    if ending in TEXT_ENDINGS + BINARY_ENDINGS:
         return True
     return bool(file.stat().st_size) and (not ending or ending[1:].isdecimal() or is_parquet(file))
 

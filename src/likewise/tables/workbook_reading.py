@@ -3,25 +3,26 @@
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import Any, BinaryIO
-from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from likewise.errors import InputError, warn
-from likewise.tables import names
+from likewise.tables import limits, names
 from likewise.tables.buffers import TEXT
 from likewise.tables.cells import mixed_column, to_cell
 from likewise.tables.header import find_start
 from likewise.tables.options import ReadOptions
-from likewise.tables.sheet_markup import Survey, check_unpacked_size, survey
+from likewise.tables.sheet_markup import Survey, mended, sheet_members, survey
 from likewise.tables.source import BATCH_ROWS, SAMPLE_ROWS, Batch, Source
 
-Rows = list[list[Any]]
-
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ParseError)
+# A SyntaxError is of the XML. An OSError is of a seek to where a damaged archive points.
+_DAMAGE = (
+    CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError,
+    LookupError, ValueError, OSError,
+)  # fmt: skip
 
 
 class WorkbookSource(Source):
@@ -30,26 +31,13 @@ class WorkbookSource(Source):
     ) -> None:
         self.name, self._done = name, 0
         try:
-            archive = zipfile.ZipFile(file)
-            check_unpacked_size(name, archive)
-            if "xl/workbook.xml" not in archive.namelist():
-                raise InputError(
-                    f"{name} is a zip archive, but not an .xlsx workbook. Unpack it or, if it is "
-                    "another kind of spreadsheet, save it as .xlsx or CSV."
-                )
-            survey_of = cache(partial(survey, name, archive))
-            file.seek(0)
-            with CalamineWorkbook.from_filelike(file) as book:
-                self.sheet = _choose_sheet(name, book, options.sheet, survey_of)
-                found = survey_of(self.sheet)
-                rows = book.get_sheet_by_name(self.sheet).to_python(skip_empty_area=False)
-                if len(book.sheet_names) > 1 or found.has_formulas:
-                    self.left_out = "formulas" if found.has_formulas else "other sheets"
-        except (*_DAMAGE, KeyError) as error:
+            rows = self._rows(file, options.sheet)
+        except InputError:
+            raise
+        except _DAMAGE as error:
             raise InputError(
                 f"{name} is not a whole .xlsx workbook ({error}). Save it again, as .xlsx or CSV."
             ) from None
-        _restore(rows, found)
         del rows[: next((at for at, row in enumerate(rows) if _is_filled(row)), len(rows))]
         head = [list(map(_text, row)) for row in rows[:SAMPLE_ROWS]]
         top, self.has_header = find_start(name, head, options.header, named, usual=True)
@@ -60,6 +48,26 @@ class WorkbookSource(Source):
         self.schema = self._table.schema
         self._take_sample(self._table)
 
+    def _rows(self, file: BinaryIO, wanted: str | None) -> list[list[Any]]:
+        archive = zipfile.ZipFile(file)
+        size = sum(member.file_size for member in archive.infolist())
+        if size > limits.WORKBOOK_BYTES:
+            raise InputError(
+                f"{self.name} unpacks to {size // 10**6:,} MB, and the limit is "
+                f"{limits.WORKBOOK_BYTES // 10**6:,} MB. Save the sheet as CSV."
+            )
+        members = sheet_members(self.name, archive)
+        survey_of = cache(lambda title: survey(archive, members[title]))
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+        self.sheet = _choose_sheet(self.name, book, wanted, survey_of)
+        found = survey_of(self.sheet)
+        if len(members) > 1 or found.has_formulas:
+            self.left_out = "formulas" if found.has_formulas else "other sheets"
+        if copy := mended(self.name, archive, found):
+            book = CalamineWorkbook.from_filelike(copy)
+        return book.get_sheet_by_name(self.sheet).to_python(skip_empty_area=False)
+
     def fraction_read(self) -> float | None:
         return self._done / max(self._table.num_rows, 1)
 
@@ -67,16 +75,6 @@ class WorkbookSource(Source):
         for start in range(0, self._table.num_rows, BATCH_ROWS):
             self._done = min(start + BATCH_ROWS, self._table.num_rows)
             yield Batch(self._table.slice(start, BATCH_ROWS))
-
-
-def _restore(rows: Rows, found: Survey) -> None:
-    """Put in, as text, the cells that Calamine reads as empty."""
-    if found.unread:
-        rows += [[] for _ in range(found.rows - len(rows))]
-        for row in rows:
-            row += [""] * (found.columns - len(row))
-        for (number, position), text in found.unread.items():
-            rows[number][position] = text
 
 
 def _is_filled(values: Sequence[Any]) -> bool:
@@ -126,7 +124,7 @@ def _choose_sheet(
         raise InputError(f"{name} has no visible sheet of cells. Choose one with --sheet.")
     if len(visible) == 1:
         return visible[0]
-    shapes = {title: (survey_of(title).rows, survey_of(title).columns) for title in visible}
+    shapes = {title: survey_of(title).shape for title in visible}
     filled = [title for title in visible if min(shapes[title])]
     tables = [title for title in filled if min(shapes[title]) > 1]
     # Notes beside the data are a few lines in one column.

@@ -43,7 +43,7 @@ class WorkbookWriter:
                 f"included, or {limits.EXCEL_COLUMNS:,} columns. {_INSTEAD}"
             )
 
-    def finish(self) -> None:
+    def close(self) -> None:
         folder = self._resources.enter_context(tempfile.TemporaryDirectory())
         settings = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         book = xlsxwriter.Workbook(self._file, settings)

@@ -1,10 +1,9 @@
 """Writes a table in the format that its path's ending names, or to standard output."""
 
-import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Protocol, cast
@@ -14,18 +13,21 @@ import pyarrow as pa
 from likewise.errors import InputError
 from likewise.tables.columns import is_new
 from likewise.tables.delimited_writing import DelimitedWriter, UnencodableError
-from likewise.tables.dialects import TABLE_ENDINGS
-from likewise.tables.shards import JSON_ENDINGS, PARQUET_ENDINGS, ending_of
+from likewise.tables.shards import (
+    JSON_ENDINGS,
+    PARQUET_ENDINGS,
+    TABLE_ENDINGS,
+    TEXT_ENDINGS,
+    ending_of,
+)
 from likewise.tables.source import Dialect, Source
 from likewise.tables.whole_file import check_writable, whole_file
-from likewise.text.files import PACKED_ENDINGS, packed_like
-
-_TEXT_ENDINGS = (*TABLE_ENDINGS, *JSON_ENDINGS, ".txt")
+from likewise.text.files import PACKED_ENDINGS, ends_output, packed_like
 
 
 class _Format(Protocol):
     def write(self, table: pa.Table, lines: pa.Array | None = None) -> None: ...
-    def finish(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class Writer:
@@ -83,7 +85,7 @@ def check_output(path: Path | None, source: Source | None = None) -> None:
         return
     check_writable(path)
     ending, is_zipped = ending_of(path), path.suffix.lower() in PACKED_ENDINGS
-    is_known = ending in _TEXT_ENDINGS or (ending in (*PARQUET_ENDINGS, ".xlsx") and not is_zipped)
+    is_known = ending in TEXT_ENDINGS or (ending in (*PARQUET_ENDINGS, ".xlsx") and not is_zipped)
     if not is_known and (path.is_file() or not path.exists()):
         raise InputError(
             f"the ending of {path} names no format that likewise writes. Use .csv, .tsv, .txt, "
@@ -114,7 +116,7 @@ def open_writer(path: Path | None, source: Source | None = None) -> Iterator[Wri
         writer = Writer(path, file, source, resources)
         yield writer
         if writer._format:
-            writer._format.finish()
+            writer._format.close()
 
 
 def _open_as_it_is(path: str, flags: int) -> int:
@@ -167,9 +169,5 @@ def _standard_output() -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     except OSError as error:
-        # On Windows, writing to a closed pipe is an invalid argument.
-        is_closed = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
-        if not (is_closed or isinstance(error, BrokenPipeError)):
+        if not ends_output(error):
             raise
-        with suppress(OSError), open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), sys.stdout.fileno())  # Python flushes once more at exit.

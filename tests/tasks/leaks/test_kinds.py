@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likewise import LikewiseWarning, leaks
-from likewise.tasks import leakage
-from likewise.tasks.quotes import Quotes
+from likewise.tasks.leaks import search
+from likewise.tasks.leaks.findings import read_block
+from likewise.tasks.leaks.quotes import Quotes
 from likewise.text.columns import as_column, utf8
 
 QUESTION = "Which river flows through the old city of Prague on its way north?"
@@ -59,15 +60,15 @@ def test_word_for_word_quotes_equal_a_substring_search(data):
     items, longer = texts(9), texts(30)
     column = as_column(longer)
     found = {
-        quote["item"]: (quote["text"], utf8(column).data[quote["start"] : quote["end"]].tobytes())
-        for quote in Quotes(as_column(items)).find(column)
+        (quote["item"], quote["train"]): utf8(column).data[quote["start"] : quote["end"]].tobytes()
+        for quote in Quotes(as_column(items)).find(read_block(column))
         if not quote["edits"]
     }
     expected = {}
     for row, text in enumerate(longer):
         for number, item in enumerate(items):
             if len(item.split()) >= 6 and item != text and f" {item} " in f" {text} ":
-                expected.setdefault(number, (row, item.encode()))
+                expected[number, row] = item.encode()
     assert found == expected
 
 
@@ -137,14 +138,14 @@ def test_training_texts_stream_and_batches_change_nothing(monkeypatch, sentences
     assert (whole.train_index[:20] >= 0).all()
     assert whole.kind[50:].tolist() == ["exact"] * 30
 
-    monkeypatch.setattr(leakage, "BATCH_ROWS", 64)
-    stream, unread, examine = iter(train), [], leakage.LeakSearch.examine
+    monkeypatch.setattr(search, "BATCH_TEXTS", 64)
+    stream, unread, examine = iter(train), [], search.LeakSearch._examine
 
     def watching(self, *batch):
         unread.append(stream.__length_hint__())
         return examine(self, *batch)
 
-    monkeypatch.setattr(leakage.LeakSearch, "examine", watching)
+    monkeypatch.setattr(search.LeakSearch, "_examine", watching)
     assert leaks(stream, sentences[:80]).to_arrow() == whole.to_arrow()
     assert unread[0] == len(train) - 64
 

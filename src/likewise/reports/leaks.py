@@ -1,0 +1,146 @@
+"""What `leaks` writes: its columns, the list of removed rows, its summary and its page."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from likewise.reports.task_columns import conflict_words, row_numbers
+from likewise.reports.task_summaries import counted
+from likewise.reports.threshold_page import Compared, Wording, largest_groups, threshold_page
+from likewise.scoring.model import Model
+from likewise.tables.columns import add_columns, new_table
+from likewise.tables.source import BATCH_ROWS
+from likewise.tasks import thresholds
+from likewise.tasks.candidates.nearest import NONE, Rows
+from likewise.tasks.leaks.findings import KINDS, OVERLAP
+from likewise.tasks.leaks.result import Leaks
+from likewise.text.columns import Column, as_column
+
+_MOST_NAMED = 8
+
+
+class Files(NamedTuple):
+    """The files of one side, whose rows are numbered as one."""
+
+    names: Sequence[str]
+    row_counts: Sequence[int]
+
+    def split(self, rows: Rows) -> list[Rows]:
+        """Sorted positions, as the positions within each file."""
+        starts = np.cumsum([0, *self.row_counts])
+        parts = np.split(rows, rows.searchsorted(starts[1:-1]))
+        return [part - start for part, start in zip(parts, starts[:-1], strict=True)]
+
+    def locate(self, rows: Rows) -> tuple[pa.Array, Rows]:
+        """Each position's file, and its row there, from 1."""
+        starts = np.cumsum([0, *self.row_counts])
+        files = starts.searchsorted(rows, "right") - 1
+        return as_column(list(self.names)).take(files), rows - starts[files] + 1
+
+    def table(self, texts: Sequence[Column]) -> pa.Table:
+        """For several test files, whose own columns may have nothing in common."""
+        files, rows = self.locate(np.arange(sum(self.row_counts)))
+        return new_table({"test_file": files, "test_row": rows, "text": pa.concat_arrays(texts)})
+
+
+def leaks_table(model: Model, tests: pa.Table, found: Leaks) -> pa.Table:
+    tested, trains = as_column(found.closest.tested), as_column(found.closest.texts)
+    rows, has_conflict = np.arange(len(tested)), found.conflicts != ""
+    columns = {
+        "train_row": row_numbers(found.train_index),
+        "kind": pa.array(found.kind, pa.large_string(), mask=found.train_index == NONE),
+        "score": found.scores,
+        "conflicts": conflict_words(model, [tested], [trains], rows, has_conflict),
+    }
+    return add_columns(tests, columns)
+
+
+def removed_tables(found: Leaks, train: Files, tests: Files) -> Iterator[pa.Table]:
+    """The list, in parts. It holds no text, so that it cannot leak in its turn."""
+    names = ("train_row", "train_file", "file_row", "test_file", "test_row", "kind")
+    for start in range(0, max(len(found.contaminated), 1), BATCH_ROWS):
+        trains, tested, kinds = (array[start : start + BATCH_ROWS] for array in found.removed)
+        kind = as_column(list(KINDS)).take(kinds)
+        columns = (trains + 1, *train.locate(trains), *tests.locate(tested), kind)
+        yield new_table(dict(zip(names, columns, strict=True)))
+
+
+def cleaned_summary(found: Leaks, train: Files, out: Path, removed: Path | None) -> str:
+    kept = counted(sum(train.row_counts) - len(found.contaminated), "clean row")
+    return f"Wrote {kept} to {out}. The removed ones are listed in {removed}."
+
+
+def sides_summary(name: str, train: Files, columns: Sequence[str], tests: Files) -> str:
+    """Names both sides, since the shell may have turned shards into test files."""
+    files = f" in {len(train.names):,} files" if len(train.names) > 1 else ""
+    where = (
+        f", in {_listed([json.dumps(c, ensure_ascii=False) for c in columns])}" if columns else ""
+    )
+    rows = counted(sum(train.row_counts), "row")
+    return f"Searched {name} ({rows}{files}{where}) for {_listed(tests.names)}."
+
+
+def leaks_summary(found: Leaks, tests: Files | None = None) -> str:
+    """With a count for each of several test files."""
+    lines = [_count(found, np.arange(len(found.kind)), f" at --min-score {found.min_score:g}")]
+    if tests and len(tests.names) > 1:
+        parts = np.split(np.arange(len(found.kind)), np.cumsum(tests.row_counts)[:-1])
+        lines += [f"  {n}: {_count(found, p)}" for n, p in zip(tests.names, parts, strict=True)]
+    if len(found.contaminated):
+        lines.append(f"Training rows that leak: {len(found.contaminated):,}.")
+    return "\n".join(lines)
+
+
+def leaks_page(name: str, model: Model, found: Leaks) -> str:
+    closest = found.closest
+    tested, trains = as_column(closest.tested), as_column(closest.texts)
+    rows = np.flatnonzero(closest.trains != NONE)
+    wording = Wording(
+        title=f"Leaks in {name}",
+        summary=leaks_summary(found),
+        counted="test rows would be leaks",
+        histogram="How close each test row is to the training data: its best score, as it would "
+        "be without conflicts and without sentences that many test rows share. A leak that no "
+        "threshold clears stands at 5. Rows with nothing near are left out.",
+        left="Test row",
+        right="Training row, or the part that quotes it",
+        passed="leak",
+        failed="clear",
+        leader="Training row",
+        members="Test rows",
+        measure="Closeness",
+    )
+    levels = np.minimum(closest.closeness[rows], 5)
+    compared = Compared([tested], [trains], rows, rows, closest.trains[rows], levels, levels)
+    groups = largest_groups(found.train_index, np.arange(len(tested)), [trains], [tested])
+    lowest = found.min_score - thresholds.REPORT_MARGIN
+    return threshold_page(
+        wording,
+        model,
+        compared,
+        groups,
+        lambda at: int((levels >= at).sum()),
+        found.min_score,
+        lowest,
+    )
+
+
+def _count(found: Leaks, rows: Rows, setting: str = "") -> str:
+    where = counted(len(rows), "test row") + setting
+    counts = {kind: int((found.kind[rows] == kind).sum()) for kind in KINDS}
+    if not any(counts.values()):
+        return f"No leaks in {where}."
+    shown = ["exact", "near", "contained", *(kind for kind in KINDS[OVERLAP:] if counts[kind])]
+    listed = ", ".join(f"{counts[kind]:,} {kind}" for kind in shown)
+    conflicting = int((found.conflicts[rows] != "").sum())
+    note = f" With a conflict: {conflicting:,}." if conflicting else ""
+    return f"{counted(sum(counts.values()), 'leak')} in {where}: {listed}.{note}"
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

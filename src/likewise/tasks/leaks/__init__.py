@@ -1,0 +1,1 @@
+"""Finds test texts in training data. `search` runs the steps; the others each find a kind."""
