@@ -26,6 +26,9 @@ FORMAT_1: dict[str, float] = {
     "repeat_cover": 0.6,  # a twin that is already taken,
     "typo_cover": 0.95,  # a misspelling,
     "negated_cover": 0.95,  # and its negated opposite.
+    "phrase_cover": 0.9,  # The same, for a phrase and its synonym,
+    "initial_cover": 0.9,  # and for a name and its initial.
+    "emoticon_weight": 0.4,
     "firm": 0.6,  # A word with at least this cover says the same as its partner.
     "twins_tried": 8,  # How many repeats of a word are looked at for the best company.
     "reach": 32,  # How far from its expected place, in words, a counterpart is looked for.

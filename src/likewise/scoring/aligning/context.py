@@ -13,22 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.native.jit import inline, kernel
+from likewise.native.jit import inline
 from likewise.native.memory import CACHE_LINE, address, prefetch
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, zeros
+from likewise.scoring.aligning.pair_table import PairTable, expect, index_pairs, look_up
 from likewise.vectors.folder import Folder
-from likewise.vectors.keys import mix
+from likewise.vectors.keys import ABSENT
 
-ROW_BITS = 20
-MOST_ROWS = 1 << ROW_BITS
 _OWN, _BEFORE, _AFTER, _OVERALL = range(4)
 _WIDTH = 4 * LANES
-_EMPTY = -1
 
 
 class Context(NamedTuple):
-    pair_slots: NDArray[np.int64]  # A hash table of (first row, second row, pair), ROW_BITS each.
-    pair_mask: int
+    pairs: PairTable  # From two rows to their pair's.
     pair_vectors: NDArray[np.int8]
     pair_factors: NDArray[np.float32]
     cue_rows: NDArray[np.int32]  # For each row; rare ones share.
@@ -46,7 +43,7 @@ class Terms(NamedTuple):
     cued: NDArray[Any]  # One CUED for each term that has a cue, in the text's order.
 
 
-CUED = np.dtype([("key", "i8"), ("term", "i4"), ("cue", "i4")], align=True)
+CUED = np.dtype([("row", "i8"), ("term", "i4"), ("cue", "i4")], align=True)
 
 
 def blank_context(rows: int) -> dict[str, NDArray[Any]]:
@@ -72,10 +69,6 @@ def open_context(folder: Folder, rows: int) -> Context:
     for indices, limit in ((pairs, rows), (cue_rows, len(cues))):
         if indices.size and not 0 <= indices.min() <= indices.max() < limit:
             raise ValueError("a value is out of range")
-    if max(rows, len(pairs)) >= MOST_ROWS:
-        raise ValueError("it has too many rows")
-    slots = np.full(1 << (3 * len(pairs)).bit_length(), _EMPTY, np.int64)
-    _fill_slots(pair_keys(*pairs.T), slots)
     arrays = (
         folder.array("pair_vectors", np.int8, len(pairs), _WIDTH),
         folder.array("pair_factors", np.float32, len(pairs)),
@@ -84,7 +77,8 @@ def open_context(folder: Folder, rows: int) -> Context:
         folder.array("cue_factors", np.float32, len(cues), 4),
         folder.array("gate", np.float32, LANES),
     )
-    return Context(slots, len(slots) - 1, *map(_frozen, arrays), rows)  # type: ignore[call-arg]
+    table = index_pairs(pairs, np.arange(len(pairs)))
+    return Context(table, *map(_frozen, arrays), rows)  # type: ignore[call-arg]
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:
@@ -92,26 +86,6 @@ def _frozen(array: NDArray[Any]) -> NDArray[Any]:
     flat = array.reshape(-1)
     flat.setflags(write=False)
     return flat
-
-
-def pair_keys(firsts: NDArray[Any], seconds: NDArray[Any]) -> NDArray[np.int64]:
-    keys: NDArray[np.int64] = firsts.astype(np.int64) << ROW_BITS | seconds
-    return keys
-
-
-@inline
-def _home(key: int, mask: int) -> int:
-    return (mix(key, 0) >> 32) & mask
-
-
-@kernel
-def _fill_slots(keys: NDArray[np.int64], slots: NDArray[np.int64]) -> None:
-    mask = len(slots) - 1
-    for pair in range(len(keys)):
-        slot = _home(keys[pair], mask)
-        while slots[slot] != _EMPTY:
-            slot = (slot + 1) & mask
-        slots[slot] = keys[pair] << ROW_BITS | pair
 
 
 @inline
@@ -124,22 +98,17 @@ def _fetch(where: int) -> None:
 def add_cue(context: Context, terms: Terms, cued: int, term: int, previous: int, row: int) -> None:
     """Note that a term is `row`, after the row `previous`, and start to fetch what it needs."""
     this = terms.cued[cued]
-    this.key, this.term, this.cue = previous << ROW_BITS | row, term, context.cue_rows[row]
-    prefetch(address(context.pair_slots, _home(this.key, context.pair_mask)))
+    this.row, this.term, this.cue = row, term, context.cue_rows[row]
+    expect(context.pairs, previous, row)
     _fetch(address(context.cue_vectors, this.cue * _WIDTH))
 
 
 @inline
 def add_pairs(context: Context, terms: Terms, cued: int, count: int) -> int:
     """Add a term for each listed pair. Returns the new count of terms."""
-    slots, mask = context.pair_slots, context.pair_mask
     for at in range(1, cued):
-        key = terms.cued[at].key
-        slot = _home(key, mask)
-        while min(slots[slot] + 1, (slots[slot] >> ROW_BITS) ^ key):  # One branch, seldom taken.
-            slot = (slot + 1) & mask
-        if slots[slot] != _EMPTY:
-            pair = slots[slot] & (MOST_ROWS - 1)
+        pair = look_up(context.pairs, terms.cued[at - 1].row, terms.cued[at].row)
+        if pair != ABSENT:
             terms.rows[count] = address(context.pair_vectors, pair * _WIDTH)
             terms.factors[count] = context.pair_factors[pair]
             _fetch(terms.rows[count])

@@ -27,6 +27,7 @@ def are_equal(this: Side, word: Any, other: Side, twin: Any) -> bool:
 def link(this: Side, at: int, other: Side, other_at: int, relation: int, cover: float) -> None:
     word, twin = this.words[at], other.words[other_at]
     word.partner, twin.partner = other_at, at
+    this.tally[0].links += 1
     word.relation = twin.relation = relation
     word.best = twin.best = cover
     word.is_firm = twin.is_firm = (relation <= NEGATED_OPPOSITE) & (cover >= this.constants[0].firm)
@@ -41,19 +42,41 @@ def drop_vector(side: Side, first: int, last: int) -> None:
 
 
 @part
-def borrow_vector(this: Side, first: int, last: int, other: Side, lender: int) -> None:
-    """Let words `first` to `last` count in their text's sum as a word of the other text does."""
-    tally, word = this.tally[0], other.words[lender]
+def borrow_vector(this: Side, first: int, last: int, other: Side, start: int, end: int) -> None:
+    """Let words `first` to `last` count in their text's sum as the other's `start` to `end` do."""
+    tally, weight = this.tally[0], np.float32(0)
     drop_vector(this, first, last)
-    for piece in range(word.first_piece, word.last_piece):
-        this.rows[tally.pieces], this.factors[tally.pieces] = (
-            other.rows[piece],
-            other.factors[piece],
-        )
+    borrowed = tally.pieces
+    for piece in range(other.words[start].first_piece, other.words[end].last_piece):
+        this.rows[tally.pieces] = other.rows[piece]
+        this.factors[tally.pieces] = other.factors[piece]
         tally.pieces += 1
-    splice(this, this.words[last].last_piece - 1, tally.pieces - word.last_piece + word.first_piece)
+    splice(this, this.words[last].last_piece - 1, borrowed)
+    for at in range(start, end + 1):
+        weight += other.words[at].weight
     for at in range(first, last + 1):
-        this.words[at].weight = word.weight / (last + 1 - first)
+        this.words[at].weight = weight / (last + 1 - first)
+
+
+@inline
+def nearby(this: Side, at: int, other: Side) -> range:
+    """The other text's words around the place that matches `at`: in a short text, all of them."""
+    count, reach = other.tally[0].words, other.constants[0].reach
+    if count <= reach:
+        return range(count)
+    centre = at * count // this.tally[0].words
+    if at and this.words[at - 1].partner != NONE:
+        centre = this.words[at - 1].partner + 1
+    return range(max(centre - reach, 0), min(centre + reach, count))
+
+
+@part
+def in_same_place(this: Side, at: int, other: Side, twin: int) -> bool:
+    """Whether two words have linked neighbours on one side, or are each a whole text."""
+    count = this.tally[0].words
+    before = at > 0 and this.words[at - 1].is_firm and this.words[at - 1].partner == twin - 1
+    after = at + 1 < count and this.words[at + 1].partner == twin + 1
+    return before or after or (count == 1 and not twin)
 
 
 @inline
@@ -75,8 +98,8 @@ def _company(left: Side, at: int, right: Side, twin: int) -> int:
 
 
 @part
-def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
-    """Link equal words, and return how many. Of repeated words, those in like company go first."""
+def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> None:
+    """Link equal words that are still free. Of repeated words, those in like company go first."""
     count, right_count = left.tally[0].words, right.tally[0].words
     constants, mask = left.constants[0], 63
     while mask < 2 * right_count:
@@ -84,6 +107,8 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
     for slot in range(mask + 1):
         slots[slot] = NONE
     for twin in range(right_count - 1, -1, -1):
+        if right.words[twin].partner != NONE:
+            continue
         slot = _slot(slots, mask, right, right.words[twin], right)
         right.words[twin].next_twin, slots[slot] = slots[slot], twin
 
@@ -91,7 +116,7 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
     for at in range(count):
         slot = left.words[at].slot = _slot(slots, mask, left, left.words[at], right)
         twin = slots[slot]
-        if twin != NONE:
+        if twin != NONE and left.words[at].partner == NONE:
             shared, left.words[at].best = shared + 1, constants.repeat_cover
             while twin != NONE and not right.words[twin].best:
                 right.words[twin].best, twin = constants.repeat_cover, right.words[twin].next_twin
@@ -122,6 +147,5 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> int:
                 else:
                     link(left, at, right, chosen, FORM, constants.form_cover)
                 if word.traits & NUMBER and not same:
-                    borrow_vector(right, chosen, chosen, left, at)
+                    borrow_vector(right, chosen, chosen, left, at, at)
                 links += 1
-    return links

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from typing import Any, get_args
 
-from likewise.scoring.aligning.traits import FILLER, NEGATED_OPPOSITE
+from likewise.scoring.aligning.traits import FILLER, JOINED, NEGATED_OPPOSITE
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.scoring.explanation import (
     CONFLICT_KINDS,
@@ -29,9 +29,18 @@ class _Text:
         self.conflicts = side.conflicts[: tally["conflicts"]].tolist()
         self._ends = folded_ends(folding, text).tolist()
 
-    def span(self, first: int, last: int) -> Span:
-        start = bisect_right(self._ends, self.words[first][0])
-        stop = self.words[last][1]
+    def unit(self, at: int) -> Span:
+        """A word, with those that are linked as one with it."""
+        first = last = at
+        while self.words[first][2] & JOINED:
+            first -= 1
+        while last + 1 < len(self.words) and self.words[last + 1][2] & JOINED:
+            last += 1
+        return self.span(self.words[first][0], self.words[last][1])
+
+    def span(self, start: int, stop: int) -> Span:
+        """From bytes of the folded text."""
+        start = bisect_right(self._ends, start)
         # An accent that was folded away still belongs to its letter.
         end = min(
             max(bisect_left(self._ends, stop) + 1, bisect_right(self._ends, stop)), len(self.text)
@@ -49,8 +58,8 @@ class _Text:
     def unmatched(self, omitted: int) -> tuple[Span, ...]:
         """The words without a link, but for those with an `omitted` trait."""
         spans = [
-            self.span(at, at)
-            for at, (_, _, traits, _, _, relation) in enumerate(self.words)
+            self.span(start, stop)
+            for (start, stop, traits, _, _, relation) in self.words
             if relation > NEGATED_OPPOSITE and not traits & omitted
         ]
         return tuple(dict.fromkeys(spans))
@@ -63,7 +72,7 @@ def explanation(
     pairs = this.links() + [(there, at, best, how) for at, there, best, how in other.links()]
     links: dict[tuple[Span, Span], Link] = {}
     for at, partner, best, relation in sorted(pairs):
-        spans = this.span(at, at), other.span(partner, partner)
+        spans = this.unit(at), other.unit(partner)
         links.setdefault(spans, Link(*spans, round(best, 4), _RELATIONS[relation]))
     conflicts = [
         Conflict(CONFLICT_KINDS[kind], this.span(*here), other.span(*there))

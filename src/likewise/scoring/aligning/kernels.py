@@ -8,36 +8,16 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, kernel, part
 from likewise.native.memory import pointers
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
-from likewise.scoring.aligning.equals import are_equal, link_equals
+from likewise.scoring.aligning.equals import are_equal
 from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe, describe_far
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
-from likewise.scoring.aligning.negation import (
-    check_negations,
-    check_opposites,
-    oppose_particles,
-    pair_negations,
-)
-from likewise.scoring.aligning.numerals import mark_identifiers, settle_numbers
-from likewise.scoring.aligning.order import check_order
-from likewise.scoring.aligning.quantities import check_in_place, check_leftovers
+from likewise.scoring.aligning.numerals import mark_identifiers, read_numbers
+from likewise.scoring.aligning.passes import check_signs, check_words, link_words
 from likewise.scoring.aligning.reading import read
 from likewise.scoring.aligning.screening import are_far
-from likewise.scoring.aligning.similarity import link_similar
 from likewise.scoring.aligning.spelling_correction import correct_spelling
 from likewise.scoring.aligning.summing import sum_text
-from likewise.scoring.aligning.traits import (
-    CODE,
-    DIGITS,
-    NAME,
-    NEGATIVE,
-    NEGATOR,
-    NUMBER,
-    PARTICLE,
-    RARE,
-    UNLISTED,
-    WELDED,
-)
-from likewise.scoring.aligning.variants import link_compounds, link_initials, link_typos
+from likewise.scoring.aligning.traits import DIGITS, NUMBER, UNLISTED, WELDED
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.text.columns import Utf8
 from likewise.vectors.sums import write_unit
@@ -102,37 +82,6 @@ def _precedence(left: Side, right: Side) -> int:
     return 0 if count == right_count else -1 if count < right_count else 1
 
 
-@inline
-def _align(lexicon: Lexicon, left: Side, right: Side, slots: NDArray[np.int32]) -> float:
-    """Link the words and record the conflicts. Returns the cosine of the loose words."""
-    links = link_equals(left, right, slots)
-    for this, other in ((left, right), (right, left)):
-        if this.tally[0].traits & (UNLISTED | RARE | NAME):
-            link_typos(lexicon, this, other)
-        link_compounds(this, other)
-        if links and this.tally[0].traits & (NAME | UNLISTED):
-            link_initials(this, other)
-    loose_cosine = link_similar(lexicon, left, right, links)
-
-    traits, right_traits = left.tally[0].traits, right.tally[0].traits
-    if links and traits & right_traits & PARTICLE:
-        oppose_particles(lexicon, left, right)
-    check_opposites(left, right)
-    if (traits | right_traits) & (NEGATOR | NEGATIVE):
-        pair_negations(left, right)
-        pair_negations(right, left)
-        check_negations(left, right)
-        check_negations(right, left)
-    if (traits | right_traits) & (NUMBER | CODE):
-        check_in_place(left, right)
-        check_in_place(right, left)
-        check_leftovers(CODE, left, right)
-        check_leftovers(NUMBER, left, right)
-    if links >= 2:
-        check_order(left, right)
-    return loose_cosine
-
-
 @part
 def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
     lengths = np.sqrt(sum_text(lexicon, left)) * np.sqrt(sum_text(lexicon, right))
@@ -147,10 +96,16 @@ def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) 
     # Ties go to the first text, so symmetry needs the same text first either way round.
     precedence = _precedence(work.left, work.right)
     left, right = (work.right, work.left) if precedence > 0 else (work.left, work.right)
-    loose_cosine = _align(lexicon, left, right, work.slots)
+    loose_cosine = link_words(lexicon, left, right, work.slots)
+    check_signs(left, right)
+    if precedence:  # The very same words can differ in their signs alone.
+        check_words(lexicon, left, right)
+    raw_cosine = verdict.cosine
     if left.tally[0].changed or right.tally[0].changed:
         verdict.cosine = _cosine(lexicon, left, right)
-    verdict.difference = describe(left, right, verdict.cosine, loose_cosine, work.signals)
+    verdict.difference = describe(
+        left, right, (verdict.cosine, loose_cosine, raw_cosine), work.signals
+    )
     verdict.kinds = left.tally[0].kinds
     verdict.score = apply_head(head, left.constants[0], work.signals, verdict.kinds != 0)
     if precedence == 0 and not verdict.kinds:
@@ -183,7 +138,7 @@ def judge_pairs(
             if side.tally[0].traits & (DIGITS | WELDED):
                 mark_identifiers(side)
             if side.tally[0].traits & NUMBER:
-                settle_numbers(side)
+                read_numbers(table, side)
         verdict = verdicts[pair]
         verdict.blank = space.left.tally[0].words == 0 or space.right.tally[0].words == 0
         if verdict.blank:

@@ -9,7 +9,8 @@ from likewise.native.jit import inline
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.constants import constant_record, prefix_table
 from likewise.scoring.aligning.context import Context, open_context
-from likewise.scoring.aligning.traits import ANCHORS, CONTRACTION, UNRELATED
+from likewise.scoring.aligning.pair_table import PairTable, index_pairs
+from likewise.scoring.aligning.traits import ANCHORS, CONTRACTION, MEASURE, UNRELATED
 from likewise.text.folding import GROWTH, Folding
 from likewise.vectors.folder import Folder
 from likewise.vectors.keys import Keys, index_keys
@@ -26,14 +27,16 @@ ENTRY = np.dtype(
     [
         ("key", "i8"),
         ("row", "i4"),  # NONE for a word that is split into pieces.
-        ("traits", "i4"),
+        ("traits", "u4"),
         ("weight", "f4"),
         ("factor", "f4"),
-        ("family", "i4"),  # Words of one family exclude each other, as weekdays do. 0 for none.
+        ("family", "i2"),  # Words of one family exclude each other, as weekdays do. 0 for none.
+        ("measure", "i2"),  # Its place in `measures`. The first of those stands for none.
         ("relatives", "i4"),  # Where its relatives start; the next entry says where they end.
     ],
     align=True,
 )
+MEASURED = np.dtype([("dimension", "i8"), ("scale", "f8")])
 
 
 class Lexicon(NamedTuple):
@@ -47,6 +50,9 @@ class Lexicon(NamedTuple):
     factors: NDArray[np.float32]
     noise: int  # The first noise row.
     context: Context
+    measures: NDArray[Any]
+    phrases: PairTable  # From a stem or a phrase, and a further stem, to a phrase.
+    phrase_relations: PairTable  # From a phrase, and a stem or a phrase, to their relation.
     constants: NDArray[Any]  # One CONSTANTS record.
     prefixes: NDArray[np.int64]  # See `prefix_table`.
     prefix_pairs: int
@@ -78,11 +84,30 @@ def open_lexicon(folder: Folder) -> Lexicon:
     _check((entries["relatives"][contractions + 1] - entries["relatives"][contractions] == 2).all())
     _check((rows[relatives[entries["relatives"][contractions, None] + [0, 1]] >> 4] != NONE).all())
     prefixes = prefix_table(folder.settings)
+    phrases = _optional(folder, "phrases", np.int32, 2)
+    related = _optional(folder, "phrase_relations", np.int32, 3)
+    _within(related[:, 2], 0, UNRELATED)
     return Lexicon(
         _folding(folder), words, endings, entries, relatives, vectors.reshape(-1), weights, factors,
         len(vectors) - NOISE_ROWS, open_context(folder, len(vectors) - NOISE_ROWS),
+        _measures(folder, listed), index_pairs(phrases, count + np.arange(len(phrases))),
+        index_pairs(related[:, :2], related[:, 2]),
         constant_record(folder.settings), prefixes, len(prefixes) // 4,
     )  # fmt: skip
+
+
+def _optional(folder: Folder, name: str, dtype: type, columns: int) -> NDArray[Any]:
+    """An array that format 1 lacks."""
+    if name not in folder.arrays:
+        return np.zeros((0, columns), dtype)
+    return folder.array(name, dtype, None, columns)
+
+
+def _measures(folder: Folder, entries: NDArray[Any]) -> NDArray[Any]:
+    words, dimensions, scales = _optional(folder, "measures", np.float64, 3).T
+    _check(len(words) < 1 << 15)
+    entries["measure"][_within(words, 0, len(entries)).astype(int)] = 1 + np.arange(len(words))
+    return np.array([(0, 0), *zip(dimensions, scales, strict=True)], MEASURED)
 
 
 def _keys(folder: Folder, name: str) -> Keys:
@@ -114,6 +139,14 @@ def _check(holds: Any) -> None:
 def stem_of(lexicon: Lexicon, entry: int) -> int:
     key = lexicon.entries[entry].key
     return key >> 2 if key & 3 == STEM_KEY else entry
+
+
+@inline
+def measure_of(lexicon: Lexicon, word: Any) -> tuple[int, float]:
+    """A word's dimension and scale, or zeros."""
+    has_one = word.traits & MEASURE != 0 and word.entry != NONE
+    measure = lexicon.measures[lexicon.entries[word.entry].measure if has_one else 0]
+    return measure.dimension, measure.scale
 
 
 @inline

@@ -3,7 +3,7 @@
 from typing import Any
 
 from likewise.native.jit import inline, part
-from likewise.scoring.aligning.equals import borrow_vector, drop_vector, link
+from likewise.scoring.aligning.equals import borrow_vector, drop_vector, link, nearby
 from likewise.scoring.aligning.findings import (
     NEGATION_CONFLICT,
     OPPOSITE_CONFLICT,
@@ -26,16 +26,18 @@ from likewise.scoring.aligning.traits import (
     NEGATOR,
     NO,
     ONLY,
+    OPENER,
     OPPOSITE,
     OR,
     PARTICLE,
+    QUESTION,
     REFUSAL,
+    RIVAL,
     SIMILAR,
     SYNONYM,
     TO,
     VERB,
 )
-from likewise.scoring.aligning.variants import nearby
 from likewise.scoring.aligning.workspace import Side
 
 
@@ -62,9 +64,14 @@ def _cancel(this: Side, negator: int, at: int, other: Side, opposite: int) -> No
     word, cover = this.words[negator], this.constants[0].firm
     is_state = negator > 0 and this.words[negator - 1].key == 4 * BE + STEM_KEY
     traits = this.words[at].traits | other.words[opposite].traits
+    if this.words[at].traits & GLUED and not traits & NEGATIVE:
+        # "non-negative" is coined because "positive" says something else.
+        link(this, at, other, opposite, RIVAL, 0.0)
+        word.traits &= ~(NEGATOR | NEGATIVE)
+        return
     if is_state or traits & NEGATIVE or not traits & (VERB | PARTICLE):
         cover = this.constants[0].negated_cover
-        borrow_vector(this, at, at, other, opposite)
+        borrow_vector(this, at, at, other, opposite, opposite)
     link(this, at, other, opposite, NEGATED_OPPOSITE, cover)
     if word.partner != NONE and other.words[word.partner].traits & NEGATOR:
         # Its twin stays in force, so the other text's negation may now lack an answer.
@@ -138,7 +145,7 @@ def _scope_end(side: Side, at: int) -> int:
 
 @inline
 def _negates(side: Side, at: int) -> bool:
-    """Not so in "not only", "or not" and "No, thanks". But "failed to" does."""
+    """Not so in "not only", "or not", "why not?", "isn't it?" and "No, thanks". But "failed to" does."""
     word, stop = side.words[at], _scope_end(side, at)
     following = side.words[at + 1].entry if stop > at + 1 else NONE
     if word.traits & CODE:
@@ -146,7 +153,10 @@ def _negates(side: Side, at: int) -> bool:
     if not word.traits & NEGATOR:
         return following == TO and word.traits & REFUSAL != 0 and not is_linked(word)
     if stop == at + 1:
-        return word.entry != NO and not (at and side.words[at - 1].entry == OR)
+        before = side.words[max(at - 1, 0)]
+        return word.entry != NO and before.entry != OR and not before.traits & QUESTION
+    if stop == at + 2 and at > 2 and ~side.words[at - 1].traits & (AFTER_STOP | AUXILIARY) == 0:
+        return ~side.words[at + 1].traits & (OPENER | ACTOR) != 0
     return following != ONLY
 
 
@@ -220,13 +230,19 @@ def _target(this: Side, at: int, other: Side) -> int:
 
 
 @part
+def mark_negations(side: Side) -> None:
+    """Leave NEGATOR on just those words that negate something."""
+    for at in range(side.tally[0].words):
+        word = side.words[at]
+        if word.traits & (NEGATOR | NEGATIVE):
+            word.traits = word.traits | NEGATOR if _negates(side, at) else word.traits & ~NEGATOR
+
+
+@part
 def pair_negations(this: Side, other: Side) -> None:
-    """Take out the negations that negate nothing, or that the other text answers."""
+    """Take out the negations that the other text answers."""
     for at in range(this.tally[0].words):
         word = this.words[at]
-        if not word.traits & (NEGATOR | NEGATIVE):
-            continue
-        word.traits = word.traits | NEGATOR if _negates(this, at) else word.traits & ~NEGATOR
         answer = _answer(this, at, other) if word.traits & NEGATOR else NONE
         if answer != NONE:
             word.traits &= ~(NEGATOR | NEGATIVE)
@@ -235,7 +251,7 @@ def pair_negations(this: Side, other: Side) -> None:
                 continue
             if word.traits & other.words[answer].traits & FUNCTION:  # "never" and "not"
                 link(this, at, other, answer, SYNONYM, this.constants[0].negated_cover)
-                borrow_vector(this, at, at, other, answer)
+                borrow_vector(this, at, at, other, answer, answer)
             else:
                 link(this, at, other, answer, SIMILAR, this.constants[0].firm)
 
@@ -260,6 +276,15 @@ def _has_own_target(this: Side, at: int, other: Side) -> bool:
     return True
 
 
+@inline
+def _is_denied(side: Side, at: int) -> bool:
+    """Whether a word that can deny it stands close by: no sugar, without added sugar."""
+    lead, traits = side.constants[0].lead, 0
+    for near in range(max(at - lead, 0), min(at + lead, side.tally[0].words)):
+        traits |= side.words[near].traits
+    return traits & (NEGATOR | NEGATIVE) != 0
+
+
 @part
 def check_negations(this: Side, other: Side) -> None:
     """A negation that is left conflicts, if the other text affirms what it denies."""
@@ -267,7 +292,7 @@ def check_negations(this: Side, other: Side) -> None:
         word = this.words[at]
         if word.entry == FREE and word.traits & GLUED and at and not is_linked(word):  # sugar-free
             denied = this.words[at - 1]
-            if denied.is_firm and not other.tally[0].traits & (NEGATOR | NEGATIVE):
+            if denied.is_firm and not _is_denied(other, denied.partner):
                 record(NEGATION_CONFLICT, this, at - 1, at, other, denied.partner, denied.partner)
         target = _target(this, at, other) if word.traits & NEGATOR else NONE
         if target == NONE:

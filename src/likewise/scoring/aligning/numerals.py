@@ -3,7 +3,8 @@
 from typing import Any
 
 from likewise.native.jit import inline, part
-from likewise.scoring.aligning.lexicon import ONE, VALUE_KEY
+from likewise.native.memory import eight_bytes
+from likewise.scoring.aligning.lexicon import ONE, VALUE_KEY, Lexicon, measure_of
 from likewise.scoring.aligning.scanning import DOT, HYPHEN, SLASH, ZERO, is_alphanumeric, is_digit
 from likewise.scoring.aligning.traits import (
     ACTOR,
@@ -18,6 +19,7 @@ from likewise.scoring.aligning.traits import (
     MULTIPLIER,
     NUMBER,
     POINT,
+    PORTION,
     SPELLED,
     UNIT,
     VERB,
@@ -29,6 +31,7 @@ from likewise.text.folding import MARGIN
 
 _LARGEST = 10**18  # In millionths. Longer numbers are compared digit for digit.
 _NO_VALUE = -1
+_FRAC = int.from_bytes(b"frac{", "little")
 
 
 @inline
@@ -57,7 +60,7 @@ def _value(side: Side, word: Any) -> int:
 
 
 @part
-def _phrase(side: Side, first: int, count: int) -> tuple[int, int]:
+def _phrase(lexicon: Lexicon, side: Side, first: int, count: int) -> tuple[int, int]:
     """The value of the number that starts at a word, and its last word: two hundred and six."""
     words, text = side.words, side.folded
     total, value, last = 0, _value(side, words[first]), first
@@ -71,6 +74,10 @@ def _phrase(side: Side, first: int, count: int) -> tuple[int, int]:
     place, at = 0, first + 1
     while at < count and not words[at].traits & AFTER_STOP:
         word, more = words[at], _value(side, words[at])
+        dimension, parts = measure_of(lexicon, word)
+        is_last = at + 1 == count or not words[at + 1].traits & GLUED  # Not "two third-party".
+        if dimension == PORTION and at == first + 1 and ONE <= value < parts * ONE and is_last:
+            return value // int(parts), at
         if word.entry == M and word.traits & GLUED and first and words[first - 1].traits & UNIT:
             more = ONE * ONE  # $5m
         elif (word.entry == AND and room >= 100 * ONE) or (word.entry == POINT and spelled):
@@ -80,6 +87,7 @@ def _phrase(side: Side, first: int, count: int) -> tuple[int, int]:
             break
         if word.traits & DIGITS:
             is_fraction = text[word.start - 1] == SLASH and text[word.stop] != SLASH
+            is_fraction = is_fraction and text[words[first].start - 1] != SLASH
             if is_fraction and word.traits & GLUED and value < more < 10 * ONE and at == first + 1:
                 value, last = value * ONE // more, at
             break
@@ -113,20 +121,33 @@ def _sign_start(side: Side, start: int) -> int:
 
 @inline
 def _is_version(side: Side, before: Any, word: Any, after: Any) -> bool:
-    """After a noun, as in "release 3.10", a last zero counts. In $2.50 and 2.50 kg it does not."""
+    """In "release 3.50" and "to 2.10", a last zero counts. In $2.50 and 2.50 kg it does not."""
     end = word.start + word.length
+    follows_noun = before.traits & (ACTOR | VERB | FUNCTION | UNIT | NUMBER) == ACTOR
+    is_low = side.folded[end - 2] <= ZERO + 2 and not before.traits & UNIT
     return (
         word.length > 3
         and side.folded[end - 1] == ZERO
         and side.folded[end - 3] == DOT
         and side.folded[end - 2] != ZERO
-        and before.traits & (ACTOR | VERB | FUNCTION | UNIT | NUMBER) == ACTOR
-        and not (word.traits & AFTER_STOP or after.traits & (UNIT | MULTIPLIER))
+        and (is_low or (follows_noun and not word.traits & AFTER_STOP))
+        and not after.traits & (UNIT | MULTIPLIER)
     )
 
 
+@inline
+def _denominator(side: Side, before: Any, at: int) -> int:
+    """Of LaTeX's fraction, whose numerator is the word `at`; or else 0."""
+    is_fraction = eight_bytes(side.folded, before.start) & (1 << 40) - 1 == _FRAC
+    if not is_fraction or at + 1 == side.tally[0].words:
+        return 0
+    below = side.words[at + 1]
+    is_whole = below.start == side.words[at].stop + 2 and side.folded[below.stop] == ord("}")
+    return max(_value(side, below), 0) // ONE if is_whole else 0
+
+
 @part
-def settle_numbers(side: Side) -> None:
+def read_numbers(lexicon: Lexicon, side: Side) -> None:
     """Make each number one word, whose key is its value."""
     words, count = side.words, side.tally[0].words
     at = kept = 0
@@ -136,9 +157,13 @@ def settle_numbers(side: Side) -> None:
         if word.traits & NUMBER and word.traits & UNIT and after_number:
             word.traits &= ~NUMBER  # 30 second
         elif word.traits & NUMBER:
-            value, last = _phrase(side, at, count)
+            value, last = _phrase(lexicon, side, at, count)
             sign = _sign_start(side, word.start)
-            if kept and _is_version(side, words[kept - 1], word, words[min(last + 1, count - 1)]):
+            before = words[max(kept - 1, 0)]
+            if kept and value > 0 and (below := _denominator(side, before, at)):
+                value, last, kept = value // below, at + 1, kept - 1
+                word.start, word.first_piece, word.length = before.start, before.first_piece, 0
+            elif _is_version(side, before, word, words[min(last + 1, count - 1)]):
                 value = _NO_VALUE
             elif after_number and last > at and 0 < value < ONE and word.traits & DIGITS:
                 whole = words[kept - 1]

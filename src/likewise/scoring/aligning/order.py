@@ -106,11 +106,30 @@ def _traded_markers(left: Side, right: Side) -> bool:
     return False
 
 
+@part
+def _is_mutual(side: Side, one: int, another: int) -> bool:
+    """Whether what relates two words holds both ways: A is next to B; compare A with B."""
+    first, words = min(one, another), side.words
+    for at in range(first + 1, max(one, another)):
+        if words[at].traits & RECIPROCAL and (
+            words[at].traits & VERB or words[at + 1].traits & MARKER
+        ):
+            return True
+    for at in range(first - 1, max(first - 1 - side.constants[0].role_reach, -1), -1):
+        if words[at + 1].traits & (AFTER_STOP | CLAUSE):
+            break
+        if words[at].traits & (VERB | FUNCTION) == VERB or words[at].traits & RECIPROCAL:
+            return words[at].traits & RECIPROCAL != 0 and (
+                words[at].traits & VERB != 0 or words[at + 1].traits & (MARKER | AUXILIARY) != 0
+            )
+    return False
+
+
 @inline
 def _changed_places(left: Side, at: int, later: int, right: Side) -> bool:
     word, other = left.words[at], left.words[later]
     parting = AFTER_STOP | JOINER
-    if (left.tally[0].traits | right.tally[0].traits) & RECIPROCAL:
+    if _is_mutual(left, at, later) or _is_mutual(right, word.partner, other.partner):
         return False
     if _is_parted(left, at, later, parting) or _is_parted(
         right, word.partner, other.partner, parting

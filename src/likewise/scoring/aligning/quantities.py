@@ -3,6 +3,7 @@
 from typing import Any
 
 from likewise.native.jit import inline, part
+from likewise.scoring.aligning.equals import borrow_vector, link
 from likewise.scoring.aligning.findings import (
     IDENTIFIER_CONFLICT,
     NUMBER_CONFLICT,
@@ -10,6 +11,7 @@ from likewise.scoring.aligning.findings import (
     record,
 )
 from likewise.scoring.aligning.lexicon import NONE, ONE, VALUE_KEY
+from likewise.scoring.aligning.scanning import HYPHEN
 from likewise.scoring.aligning.traits import (
     ACTOR,
     AFTER_STOP,
@@ -20,6 +22,7 @@ from likewise.scoring.aligning.traits import (
     I_,
     NAME,
     NUMBER,
+    SAME,
     SYNONYM,
     UNIT,
     A,
@@ -90,6 +93,14 @@ def _is_one(word: Any, neighbour: Any, step: int) -> bool:
     return word.entry == I_ if step < 0 else word.entry == A and neighbour.relation == FORM
 
 
+@inline
+def _roman_letter(side: Side, word: Any) -> int:
+    """The value of a V or an X that stands alone, or 0."""
+    letter = side.folded[word.start]
+    is_alone = word.length == 1 and not word.traits & GLUED and side.folded[word.stop] != HYPHEN
+    return is_alone * (5 * (letter == ord("v")) + 10 * (letter == ord("x")))
+
+
 @part
 def check_in_place(this: Side, other: Side) -> None:
     """Conflicts that only their place shows: a changed part or unit, or the letter A or I."""
@@ -123,6 +134,12 @@ def check_in_place(this: Side, other: Side) -> None:
                 _record_groups(CODE, this, at, other, counterpart)
             elif word.traits & NUMBER and word.key != _ONE_KEY and _is_one(rival, neighbour, step):
                 _record_groups(NUMBER, this, at, other, counterpart)
+            elif word.traits & NUMBER and step < 0 and (value := _roman_letter(other, rival)):
+                if word.key == 4 * ONE * value + VALUE_KEY:
+                    link(this, at, other, counterpart, SAME, 1.0)
+                    borrow_vector(other, counterpart, counterpart, this, at, at)
+                elif not is_linked(word):
+                    _record_groups(NUMBER, this, at, other, counterpart)
 
 
 @part

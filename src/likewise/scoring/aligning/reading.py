@@ -15,6 +15,9 @@ from likewise.scoring.aligning.traits import (
     ACTOR,
     CODE,
     CONTRACTION,
+    EMOTICON,
+    FILLER,
+    FUNCTION,
     NUMBER,
     SPELLED,
     UNLISTED,
@@ -46,6 +49,11 @@ def _add_word(
         piece, word.weight = piece + 1, listed.weight
     else:
         piece, word.weight = spell(lexicon, side, start, length, piece)
+        if traits & EMOTICON:
+            traits = traits & ~(ACTOR | CODE) | FUNCTION | FILLER
+            word.weight = lexicon.constants[0].emoticon_weight
+            for each in range(word.first_piece, piece):
+                side.factors[each] *= word.weight
     word.traits, word.last_piece = traits, piece
     tally.words, tally.pieces, tally.traits = tally.words + 1, piece, tally.traits | traits
 
@@ -70,9 +78,10 @@ def read(
     that the waits overlap.
     """
     text, tally, words = side.folded, side.tally[0], lexicon.words
-    tally.words = tally.pieces = tally.traits = tally.changed = tally.conflicts = tally.kinds = 0
-    size = fold(lexicon.folding, data, first, last, readable, text)
-    count = scan(words, text, size, side.tokens)
+    tally.words = tally.pieces = tally.spans = tally.links = 0
+    tally.changed = tally.conflicts = tally.kinds = 0
+    size = tally.size = fold(lexicon.folding, data, first, last, readable, text)
+    count, tally.traits = scan(words, text, size, side.tokens)
     if not count:
         count = scan_punctuation(words, text, size, side.tokens)
     for at in range(count):

@@ -8,14 +8,24 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, part
 from likewise.native.letters import STRIDE, leading_letters
 from likewise.native.memory import address, prefetch
-from likewise.scoring.aligning.traits import AFTER_STOP, DIGITS, GLUED, NUMBER, WELDED
+from likewise.scoring.aligning.pictures import adds_nothing, emoticon_end
+from likewise.scoring.aligning.traits import (
+    AFTER_STOP,
+    DIGITS,
+    EMOTICON,
+    GLUED,
+    NUMBER,
+    SIGNS,
+    WELDED,
+)
 from likewise.text.folding import MARGIN, is_space
 from likewise.vectors.keys import ABSENT, Keys, find, home
 
 SPACE, APOSTROPHE, COMMA, HYPHEN, DOT, SLASH, ZERO = map(ord, " ',-./0")
 PLUS, HASH, COLON = map(ord, "+#:")
 _ORDINAL_ENDINGS = tuple(ord(a) << 8 | ord(b) for a, b in ("st", "nd", "rd", "th"))
-_S, _BANG, _EQUALS = map(ord, "s!=")
+_S, _BANG, _EQUALS, _SEMICOLON, _BAR, _DOLLAR, _BACKSLASH, _BRACE, _TILDE = b"s!=;|$\\}~"
+_FIRST_PICTURE = 0xE2  # No emoji starts with a lower byte.
 
 # What each byte is to the reader.
 LETTER, DIGIT, OTHER, SYMBOL, STOP, GLUE, WELD, OPERATOR = range(8)
@@ -65,6 +75,8 @@ def _short_word_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
         text[start + length] = text[stop + 1]
         stop, length = stop + 2, length + 1
     if length > 1:
+        for at in range(start + length, stop):
+            text[at] = DOT
         return stop + (text[stop] == DOT), length
     while text[stop] == PLUS or text[stop] == HASH:
         stop += 1
@@ -93,6 +105,8 @@ def _number_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
     while is_digit(text[stop]) or (text[stop] == DOT and is_digit(text[stop + 1])):
         text[start + length] = text[stop]
         stop, length = stop + 1, length + 1
+    for at in range(start + length, stop):
+        text[at] = COMMA
     ending = np.int64(text[stop]) << 8 | text[stop + 1]
     if ending in _ORDINAL_ENDINGS and not is_alphanumeric(text[stop + 2]):
         stop += 2
@@ -119,6 +133,11 @@ def _operates(text: NDArray[np.uint8], at: int) -> bool:
     if is_space(text[at - 1]):
         return is_space(text[at + 1]) and _follows_a_word(text, at)
     return is_alphanumeric(text[at - 1]) and is_alphanumeric(text[at + 1])
+
+
+@inline
+def _is_latex(text: NDArray[np.uint8], at: int) -> bool:
+    return text[at] == _DOLLAR and (text[at + 1] == _BACKSLASH or text[at - 1] == _BRACE)
 
 
 @inline
@@ -162,14 +181,21 @@ def scan_punctuation(words: Keys, text: NDArray[np.uint8], size: int, tokens: ND
 
 
 @inline
-def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) -> int:
-    """Find the tokens of a folded text, and return how many. Punctuation only leaves traits."""
-    at, traits, count = MARGIN, 0, 0
+def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) -> tuple[int, int]:
+    """Find the tokens of a folded text. Returns how many, and SIGNS or 0.
+
+    Punctuation only leaves traits.
+    """
+    at, traits, count, signs = MARGIN, 0, 0, 0
     while at < size:
         kind = BYTE_KINDS[text[at]]
         if kind == LETTER:
             stop = _letters_end(text, at)
             length = stop - at
+            if text[at] >= _FIRST_PICTURE:  # noqa: SIM102
+                if adds_nothing(text, at, length, tokens[count - 1].start if count else 0):
+                    at = stop
+                    continue
             if text[stop] != SPACE:
                 if text[stop] == APOSTROPHE and is_letter(text[stop + 1]):
                     longer = _letters_end(text, stop + 1)
@@ -177,11 +203,16 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
                         stop, length = longer, longer - at
                 elif length == 1:
                     stop, length = _short_word_end(text, at)
+                    signs |= SIGNS * (length > 1)
         elif kind == DIGIT:
             stop, length = _number_end(text, at)
             traits |= NUMBER | DIGITS
-        elif kind == SYMBOL or (kind == OPERATOR and _operates(text, at)):
-            stop, length, traits = at + 1, 1, traits & AFTER_STOP
+        elif text[at] in (COLON, _SEMICOLON, _EQUALS) and (stop := emoticon_end(text, at)):
+            length, traits = 2, AFTER_STOP | EMOTICON
+        elif (kind == SYMBOL and not _is_latex(text, at)) or (
+            kind == OPERATOR and _operates(text, at)
+        ):
+            stop, length, traits, signs = at + 1, 1, traits & AFTER_STOP, SIGNS
         else:
             stop = length = 0
             between = is_alphanumeric(text[at - 1]) and is_alphanumeric(text[at + 1])
@@ -193,6 +224,10 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
                     traits |= GLUED if kind == GLUE else GLUED | WELDED
                 elif kind in (GLUE, STOP) or text[at] == _BANG:
                     traits |= AFTER_STOP
+                if kind == GLUE or kind == WELD or text[at] in (_BAR, _TILDE):
+                    ends_a_word = is_letter(text[at - 1]) and is_space(text[at + 1])
+                    is_prose = between if text[at] == HYPHEN else ends_a_word
+                    signs |= SIGNS * (not is_prose or is_digit(text[at - 1]))
                 at += 1
                 continue
 
@@ -202,4 +237,4 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
             at, traits = stop + 1, 0
         else:
             at, traits = stop, GLUED if kind <= DIGIT and is_alphanumeric(text[stop]) else 0
-    return count
+    return count, signs

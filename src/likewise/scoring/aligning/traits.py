@@ -26,14 +26,31 @@ FILLER = 1 << 21  # Its absence is no difference: an article, most auxiliaries.
 CONTRACTION = 1 << 22
 REFUSAL = 1 << 23  # Negates what follows its "to", as "fail" does.
 RECIPROCAL = 1 << 24  # Holds both ways, as "meet" and "similar" do.
-LEXICAL = (1 << 26) - 1
+MEASURE = 1 << 25  # It has a dimension and a scale.
+PHRASAL = 1 << 26  # It starts a listed phrase.
+MOVABLE = 1 << 27  # A particle that may follow its verb's object.
+SHORT = 1 << 28  # No word by itself, so perhaps an abbreviation.
+LISTED_SHORT = 1 << 29  # Its relatives say what it can stand for.
+ACRONYM = 1 << 30
+PERSON = 1 << 31  # A personal pronoun. Its family is its person.
+LEXICAL = (1 << 32) - 1
 
-# Traits that a word's place in its text gives it.
-AFTER_STOP = 1 << 26  # A comma, full stop, bracket or the like comes before it.
-GLUED = 1 << 27  # No space parts it from the word before.
-WELDED = 1 << 28  # And what does is _ or @.
-DIGITS = 1 << 29
-SPELLED = 1 << 30  # Its key is a hash, so only its bytes can tell what it equals.
+# Traits that a word's place in its text gives it. These are not stored.
+AFTER_STOP = 1 << 32  # A comma, full stop, bracket or the like comes before it.
+GLUED = 1 << 33  # No space parts it from the word before.
+WELDED = 1 << 34  # And what does is _ or @.
+DIGITS = 1 << 35
+SPELLED = 1 << 36  # Its key is a hash, so only its bytes can tell what it equals.
+EMOTICON = 1 << 37
+JOINED = 1 << 38  # It is linked as one with the word before.
+# Traits of a whole text.
+SIGNS = 1 << 39  # It has more punctuation than plain prose has.
+SHARED_CODE = 1 << 40  # The other text has one of its model numbers.
+
+# A measure's dimension. Those above 0 are of quantities, and from MONEY on, of currencies. Below 0,
+# the scale is a month's number, the minutes since midnight (two kinds), or a denominator.
+MONTH, HALF_DAY, TIME_OF_DAY, PORTION = range(-4, 0)
+MONEY = 100
 
 # Words that rules name. They are the lexicon's first entries, in this order.
 ANCHORS = (

@@ -1,4 +1,4 @@
-"""Links words that differ only in how they are written: typos, compounds and initials."""
+"""Links words that differ only in how they are written: typos and compounds."""
 
 from typing import Any
 
@@ -6,14 +6,14 @@ import numpy as np
 
 from likewise.native.jit import inline, part
 from likewise.native.memory import keep_scalar
-from likewise.scoring.aligning.equals import borrow_vector, link
+from likewise.scoring.aligning.equals import borrow_vector, link, nearby
 from likewise.scoring.aligning.lexicon import NONE, Lexicon, listed_relation
 from likewise.scoring.aligning.traits import (
     AFTER_STOP,
     CODE,
     COMMON,
     FORM,
-    FUNCTION,
+    JOINED,
     LEXICAL,
     NAME,
     NUMBER,
@@ -24,18 +24,6 @@ from likewise.scoring.aligning.traits import (
 )
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import same_bytes
-
-
-@inline
-def nearby(this: Side, at: int, other: Side) -> range:
-    """The other text's words around the place that matches `at`: in a short text, all of them."""
-    count, reach = other.tally[0].words, other.constants[0].reach
-    if count <= reach:
-        return range(count)
-    centre = at * count // this.tally[0].words
-    if at and this.words[at - 1].partner != NONE:
-        centre = this.words[at - 1].partner + 1
-    return range(max(centre - reach, 0), min(centre + reach, count))
 
 
 @inline
@@ -52,6 +40,9 @@ def _one_slip_apart(this: Side, word: Any, other: Side, meant: Any) -> bool:
     if length == 2 and other_length == 2:
         return text[at] == other_text[other_at + 1] and text[at + 1] == other_text[other_at]
     is_name = (word.traits | meant.traits) & NAME or meant.traits & (UNLISTED | RARE)
+    if length + other_length == 1 and meant.traits & NAME:
+        # So is a last letter: Martin and Martina.
+        return word.start < at < word.start + min(word.length, meant.length)
     if length == 1 and other_length == 1 and is_name:
         # A changed letter is how names and rare words differ: Kristin and Kristen, hosta and hostb.
         is_inside = word.start < at < word.start + word.length - 1
@@ -83,7 +74,7 @@ def link_typos(lexicon: Lexicon, this: Side, other: Side) -> None:
                 and listed_relation(lexicon, word.entry, meant.entry) != OPPOSITE
             ):
                 link(this, at, other, candidate, TYPO, this.constants[0].typo_cover)
-                borrow_vector(this, at, at, other, candidate)
+                borrow_vector(this, at, at, other, candidate, candidate)
                 word.traits = word.traits & ~LEXICAL | meant.traits & LEXICAL
                 word.key, word.entry = meant.key, meant.entry
                 this.tally[0].traits |= word.traits
@@ -121,40 +112,16 @@ def link_compounds(this: Side, other: Side) -> None:
                     this.folded, word.start + head.length, other.folded, tail.start, tail.length
                 )
             ):
-                _link_phrase(this, at, other, first, first + 1)
+                link_spelling(this, at, other, first, first + 1)
                 break
 
 
 @part
-def link_initials(this: Side, other: Side) -> None:
-    """Link a short name in this text to the words of the other whose initials it is: UN."""
-    for at in range(this.tally[0].words):
-        word = this.words[at]
-        if word.best or not 2 <= word.length <= 5 or not word.traits & (NAME | UNLISTED):
-            continue
-        for first in nearby(this, at, other):
-            last, letters = first, 0
-            while last < other.tally[0].words and letters < word.length:
-                spelled = other.words[last]
-                if spelled.partner != NONE or (letters and spelled.traits & AFTER_STOP):
-                    break
-                if not spelled.traits & FUNCTION:
-                    if other.folded[spelled.start] != this.folded[word.start + letters]:
-                        break
-                    letters += 1
-                elif not letters or last > first + word.length:
-                    break
-                last += 1
-            # Two letters fit too many phrases by chance, unless the phrase starts with a name.
-            if letters == word.length and (letters > 2 or other.words[first].traits & NAME):
-                _link_phrase(this, at, other, first, last - 1)
-                break
-
-
-@part
-def _link_phrase(this: Side, at: int, other: Side, first: int, last: int) -> None:
-    borrow_vector(other, first, last, this, at)
+def link_spelling(this: Side, at: int, other: Side, first: int, last: int) -> None:
+    """Read the other text's words `first` to `last` as another way to write this word."""
+    borrow_vector(other, first, last, this, at, at)
     for part_at in range(last, first - 1, -1):
         link(this, at, other, part_at, FORM, 1.0)
         word = other.words[part_at]
         word.traits = word.traits & ~LEXICAL | this.words[at].traits & LEXICAL
+        word.traits |= JOINED * (part_at > first)

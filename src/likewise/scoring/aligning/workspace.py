@@ -21,34 +21,42 @@ _USUAL_BYTES = 4_096
 
 # A word as it is first found, and the slot where its look-up starts.
 TOKEN = np.dtype(
-    [(name, "i4") for name in ("start", "stop", "length", "traits", "slot")], align=True
+    [("traits", "i8"), *((name, "i4") for name in ("start", "stop", "length", "slot"))], align=True
 )
 WORD = np.dtype(
     [
         ("key", "i8"),
+        ("traits", "i8"),
         ("start", "i4"),  # Its place in the folded text.
         ("stop", "i4"),
         ("length", "i4"),  # Its bytes, from `start`: fewer than it spans in 1,200 or U.S.
         ("entry", "i4"),
-        ("traits", "i4"),
         ("first_piece", "i4"),
         ("last_piece", "i4"),  # One past.
         ("weight", "f4"),
         ("best", "f4"),  # How well the other text covers it, from 0 to 1.
         ("partner", "i4"),  # The closest word of the other text.
-        ("relation", "i4"),
         ("slot", "i4"),  # In the first text: where `equals` keeps its twins.
         ("next_twin", "i4"),  # In the second text: the next word that equals it.
         ("role", "i4"),  # The entry of the marker that governs it; see `order`.
+        ("relation", "i4"),
         ("is_firm", "?"),  # Whether it says the same as its partner.
     ],
     align=True,
 )
-CONFLICT = np.dtype([("kind", "i4"), ("first", "i4"), ("last", "i4")], align=True)
-TALLY = np.dtype(
-    [(name, "i8") for name in ("words", "pieces", "traits", "changed", "conflicts", "kinds")],
+# Words `first` to `last`, and bytes `start` to before `stop`. See `spans`.
+SPAN = np.dtype(
+    [
+        ("value", "f8"),
+        *((name, "i4") for name in ("kind", "first", "last", "start", "stop")),
+        ("is_sure", "?"),
+        ("is_open", "?"),  # Nothing in the other text has answered it yet.
+    ],
     align=True,
 )
+CONFLICT = np.dtype([("kind", "i4"), ("start", "i4"), ("stop", "i4")], align=True)
+_TALLIED = "size", "words", "pieces", "spans", "links", "traits", "changed", "conflicts", "kinds"
+TALLY = np.dtype([(name, "i8") for name in _TALLIED], align=True)
 
 
 class Side(NamedTuple):
@@ -58,6 +66,7 @@ class Side(NamedTuple):
     folded: NDArray[np.uint8]
     tokens: NDArray[Any]
     words: NDArray[Any]
+    spans: NDArray[Any]
     rows: NDArray[np.int64]  # The address of each piece's row.
     factors: NDArray[np.float32]
     next_piece: NDArray[np.int32]  # In the text's order, which a borrowed piece keeps.
@@ -112,6 +121,7 @@ def _side(capacity: int, words: int) -> Side:
         np.empty(MARGIN + GROWTH * capacity + TAIL, np.uint8),
         np.empty(words, TOKEN),
         np.empty(words, WORD),
+        np.empty(2 * words, SPAN),
         np.empty(pieces, np.int64),
         np.empty(pieces, np.float32),
         np.empty(pieces, np.int32),

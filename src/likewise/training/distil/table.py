@@ -100,7 +100,9 @@ def fit_table(
             gate.step(by_gate, pace)
             outlet.step(by_outlet, pace)
             # One step of Newton's method keeps the outlet's rows orthonormal.
-            student.outlet += (student.outlet - student.outlet @ student.outlet.T @ student.outlet) / 2
+            student.outlet += (
+                student.outlet - student.outlet @ student.outlet.T @ student.outlet
+            ) / 2
             cosines.append(cosine)
             done += len(chosen)
         say(f"table, epoch {epoch + 1}: cosine to the teachers {np.mean(cosines):.4f}")

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.vectors import LANES
-from likewise.scoring.aligning.context import MOST_ROWS, blank_context, pair_keys
+from likewise.scoring.aligning.context import blank_context
 from likewise.scoring.aligning.lexicon import NOISE_ROWS, WIDTH
+from likewise.scoring.aligning.pair_table import LIMIT, pair_keys
 from likewise.training.student.network import Floats, Student
 
 Arrays = dict[str, NDArray[Any]]
@@ -34,7 +35,7 @@ def student_arrays(student: Student) -> Arrays:
     pairs, _, pair_factors = _rounded(student.pairs)
     cues, _, cue_factors = _rounded(student.cues.reshape(-1, LANES))
     return table_arrays(student.words) | {
-        "pairs": np.column_stack(np.divmod(student.pair_keys, MOST_ROWS)).astype(np.int32),
+        "pairs": np.column_stack(np.divmod(student.pair_keys, LIMIT)).astype(np.int32),
         "pair_vectors": pairs,
         "pair_factors": pair_factors,
         "cue_rows": student.cue_rows,

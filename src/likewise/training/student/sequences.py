@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import kernel
 from likewise.native.memory import address, pointers
-from likewise.scoring.aligning.context import pair_keys
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
+from likewise.scoring.aligning.pair_table import pair_keys
 from likewise.scoring.aligning.reading import read
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.text.columns import Utf8, utf8

@@ -1,0 +1,159 @@
+"""Lists a text's dates, clock times and quantities as spans. Reads the words after `numerals`."""
+
+from likewise.native.jit import inline, part
+from likewise.scoring.aligning.lexicon import NONE, ONE, VALUE_KEY, Lexicon, measure_of
+from likewise.scoring.aligning.scanning import COLON, DOT, HYPHEN, SLASH, ZERO
+from likewise.scoring.aligning.spans import DATE, TIME, YEAR, add_span
+from likewise.scoring.aligning.traits import (
+    AFTER_STOP,
+    CODE,
+    DIGITS,
+    GLUED,
+    HALF_DAY,
+    MEASURE,
+    MONEY,
+    MONTH,
+    NUMBER,
+    OF,
+    TIME_OF_DAY,
+    A,
+)
+from likewise.scoring.aligning.workspace import Side
+
+_NOON = 720  # In minutes.
+_AMBIGUOUS = (
+    5_000  # Added to the month and day of a date such as 03/04/2025, so it equals no other.
+)
+
+
+@inline
+def _number(side: Side, at: int) -> int:
+    """In millionths; or NONE, also for a negative one."""
+    if at >= side.tally[0].words:
+        return NONE
+    word = side.words[at]
+    is_plain = word.traits & (NUMBER | CODE) == NUMBER and word.key & 3 == VALUE_KEY
+    return word.key >> 2 if is_plain and word.key >= 0 else NONE
+
+
+@part
+def _whole(side: Side, at: int, low: int, high: int) -> int:
+    value = _number(side, at)
+    return value // ONE if value % ONE == 0 and low * ONE <= value <= high * ONE else NONE
+
+
+@part
+def _measure(lexicon: Lexicon, side: Side, at: int) -> tuple[int, float]:
+    return measure_of(lexicon, side.words[at]) if at < side.tally[0].words else (0, 0.0)
+
+
+@part
+def _glue(side: Side, at: int) -> int:
+    """The byte that joins a word of digits to the word before, or 0."""
+    if at >= side.tally[0].words or ~side.words[at].traits & (GLUED | DIGITS):
+        return 0
+    return side.folded[side.words[at].start - 1]  # type: ignore[no-any-return]
+
+
+@inline
+def _date_in_digits(side: Side, at: int) -> int:
+    """Each of these returns the last word that it has listed, or NONE."""
+    glue = _glue(side, at + 1)
+    if glue not in (HYPHEN, SLASH) or _glue(side, at + 2) != glue or _glue(side, at + 3) == glue:
+        return NONE
+    year, month = _whole(side, at, 1000, 2999), _whole(side, at + 1, 1, 31)
+    day, doubt = _whole(side, at + 2, 1, 31), 0
+    if year == NONE:
+        year, day = _whole(side, at + 2, 1000, 2999), _whole(side, at, 1, 31)
+        doubt = _AMBIGUOUS * (day <= 12 and month <= 12 and day != month)
+        month, day = (day, month) if month > 12 else (month, day)
+    if min(year, month, day) == NONE or month > 12:
+        return NONE
+    add_span(side, DATE, at, at + 2, year * YEAR + month * 100 + day + doubt, True)
+    return at + 2
+
+
+@inline
+def _date_in_words(lexicon: Lexicon, side: Side, at: int) -> int:
+    day, last = _whole(side, at, 1, 31), at + 1
+    if day == NONE:
+        (kind, month), day = _measure(lexicon, side, at), _whole(side, last, 1, 31)
+    else:
+        last += last < side.tally[0].words and side.words[last].entry == OF
+        kind, month = _measure(lexicon, side, last)
+    if kind != MONTH or day == NONE:
+        return NONE
+    year = max(_whole(side, last + 1, 1000, 2999), 0)
+    add_span(side, DATE, at, last + (year > 0), year * YEAR + month * 100 + day, True)
+    return last + (year > 0)
+
+
+@inline
+def _time(lexicon: Lexicon, side: Side, at: int) -> int:
+    word, (kind, minutes) = side.words[at], _measure(lexicon, side, at)
+    if kind == TIME_OF_DAY:
+        add_span(side, TIME, at, at, minutes, True)
+        return at
+    value, last = _number(side, at), at
+    if not 0 <= value < 24 * ONE or _glue(side, at) == COLON:
+        return NONE
+    hour, minute = value // ONE, value % ONE // (ONE // 100)  # 3.30 pm
+    has_colon = word.stop == word.start + word.length + 3 and side.folded[word.stop - 3] == COLON
+    if not has_colon and _glue(side, at + 1) == COLON and side.words[at + 1].length == 2:
+        has_colon, last, minute = True, at + 1, _whole(side, at + 1, 0, 59)
+    kind, half = _measure(lexicon, side, last + 1)
+    if not 0 <= minute < 60 or _glue(side, last + 1) == COLON:
+        return NONE
+    if kind == HALF_DAY and 1 <= hour <= 12 and not side.words[last + 1].traits & AFTER_STOP:
+        add_span(side, TIME, at, last + 1, hour * 60 % _NOON + half + minute, True)
+        return last + 1
+    if kind == TIME_OF_DAY and hour == 12 and not minute:  # 12 noon
+        add_span(side, TIME, at, last + 1, half, True)
+        return last + 1
+    if not has_colon:
+        return NONE
+    add_span(side, TIME, at, last, hour * 60 + minute, hour > 12 or side.folded[word.start] == ZERO)
+    return last
+
+
+@inline
+def _quantity(lexicon: Lexicon, side: Side, at: int) -> int:
+    """Parts of falling size add up: 1 hour 30 minutes."""
+    dimension, scale = _measure(lexicon, side, at)
+    if dimension >= MONEY and side.words[at].length == 1 and _number(side, at + 1) > 0:
+        add_span(side, dimension, at, at + 1, _number(side, at + 1) * scale, False)  # $5
+        return at + 1
+    total, last, kind, larger = 0.0, at - 1, 0, 1e300
+    while last + 2 < side.tally[0].words:
+        value, unit = _number(side, last + 1), last + 2
+        if last < at and side.words[at].entry == A:
+            value = ONE
+        elif 2 * value == ONE and side.words[unit].entry == A:  # Half an hour.
+            unit += 1
+        dimension, scale = _measure(lexicon, side, unit)
+        if value <= 0 or dimension <= 0 or (kind and (dimension != kind or scale >= larger)):
+            break
+        if side.words[unit].traits & AFTER_STOP or (kind and value * scale >= larger * ONE):
+            break
+        total, last, kind, larger = total + value * scale, unit, dimension, scale
+    if not kind:
+        return NONE
+    add_span(side, kind, at, last, total, False)
+    return last
+
+
+@part
+def list_values(lexicon: Lexicon, side: Side) -> None:
+    at, has_measures = 0, side.tally[0].traits & MEASURE != 0
+    while at < side.tally[0].words:
+        word, last = side.words[at], NONE
+        if word.traits & (NUMBER | MEASURE) or (has_measures and word.entry == A):
+            if _glue(side, at) not in (HYPHEN, SLASH, DOT):
+                last = _date_in_digits(side, at)
+            if last == NONE and has_measures:
+                last = _date_in_words(lexicon, side, at)
+            if last == NONE:
+                last = _time(lexicon, side, at)
+            if last == NONE and has_measures:
+                last = _quantity(lexicon, side, at)
+        at = max(at, last) + 1
