@@ -145,7 +145,7 @@ def _scope_end(side: Side, at: int) -> int:
 
 @inline
 def _negates(side: Side, at: int) -> bool:
-    """Not so in "not only", "or not", "why not?", "isn't it?" and "No, thanks". But "failed to" does."""
+    """Not so in "not only", "or not", "why not?", "isn't it?", "No, thanks". "Failed to" does."""
     word, stop = side.words[at], _scope_end(side, at)
     following = side.words[at + 1].entry if stop > at + 1 else NONE
     if word.traits & CODE:

@@ -160,7 +160,8 @@ def read_numbers(lexicon: Lexicon, side: Side) -> None:
             value, last = _phrase(lexicon, side, at, count)
             sign = _sign_start(side, word.start)
             before = words[max(kept - 1, 0)]
-            if kept and value > 0 and (below := _denominator(side, before, at)):
+            below = _denominator(side, before, at) if kept and value > 0 else 0
+            if below:
                 value, last, kept = value // below, at + 1, kept - 1
                 word.start, word.first_piece, word.length = before.start, before.first_piece, 0
             elif _is_version(side, before, word, words[min(last + 1, count - 1)]):

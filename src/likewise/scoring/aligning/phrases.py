@@ -40,11 +40,13 @@ def _phrase_at(lexicon: Lexicon, side: Side, first: int) -> tuple[int, int, bool
     if not words[first].traits & PHRASAL or words[first].entry == NONE:
         return NONE, first, False
     stem = stem_of(lexicon, words[first].entry)
-    phrase, last, prefix, at = NONE, first, stem, first + 1
-    while (prefix := _extended(lexicon, prefix, side, at)) != NONE:
+    phrase, last, prefix = NONE, first, stem
+    for at in range(first + 1, count):
+        prefix = _extended(lexicon, prefix, side, at)
+        if prefix == NONE:
+            break
         if look_up(lexicon.phrase_relations, prefix, prefix) != NONE:  # More than a beginning.
             phrase, last = prefix, at
-        at += 1
     if phrase == NONE and words[first].traits & VERB:
         for at in range(first + 2, min(first + 2 + _LONGEST_OBJECT, count)):
             if words[at - 1].traits & (AFTER_STOP | CLAUSE | MARKER):

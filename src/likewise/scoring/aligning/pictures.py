@@ -13,7 +13,7 @@ _GLAD, _SAD, _ENDS = tuple(b")]dp"), tuple(b"([/|"), tuple(b".,!?")
 
 @part
 def emoticon_end(text: NDArray[np.uint8], start: int) -> int:
-    """Where an emoticon from here ends, or 0. Its first two bytes become :) or :(."""
+    """Where an emoticon from here ends, or 0."""
     stop = start + 1 + (text[start + 1] in _NOSES)
     mouth = text[stop]
     if text[start] not in _EYES or not (mouth in _GLAD or mouth in _SAD):
@@ -25,8 +25,13 @@ def emoticon_end(text: NDArray[np.uint8], start: int) -> int:
         stop += 1
     if not (is_space(text[stop]) or text[stop] in _ENDS):
         return 0
-    text[start], text[start + 1] = _COLON, _SMILE if mouth in _GLAD else _FROWN
     return stop
+
+
+@part
+def mouth_of(mouth: int) -> int:
+    """Every emoticon is read as :) or as :(."""
+    return _SMILE if mouth in _GLAD else _FROWN
 
 
 @part

@@ -134,8 +134,8 @@ def check_in_place(this: Side, other: Side) -> None:
                 _record_groups(CODE, this, at, other, counterpart)
             elif word.traits & NUMBER and word.key != _ONE_KEY and _is_one(rival, neighbour, step):
                 _record_groups(NUMBER, this, at, other, counterpart)
-            elif word.traits & NUMBER and step < 0 and (value := _roman_letter(other, rival)):
-                if word.key == 4 * ONE * value + VALUE_KEY:
+            elif word.traits & NUMBER and step < 0 and _roman_letter(other, rival):
+                if word.key == 4 * ONE * _roman_letter(other, rival) + VALUE_KEY:
                     link(this, at, other, counterpart, SAME, 1.0)
                     borrow_vector(other, counterpart, counterpart, this, at, at)
                 elif not is_linked(word):

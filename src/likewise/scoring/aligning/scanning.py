@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, part
 from likewise.native.letters import STRIDE, leading_letters
 from likewise.native.memory import address, prefetch
-from likewise.scoring.aligning.pictures import adds_nothing, emoticon_end
+from likewise.scoring.aligning.pictures import adds_nothing, emoticon_end, mouth_of
 from likewise.scoring.aligning.traits import (
     AFTER_STOP,
     DIGITS,
@@ -24,7 +24,7 @@ from likewise.vectors.keys import ABSENT, Keys, find, home
 SPACE, APOSTROPHE, COMMA, HYPHEN, DOT, SLASH, ZERO = map(ord, " ',-./0")
 PLUS, HASH, COLON = map(ord, "+#:")
 _ORDINAL_ENDINGS = tuple(ord(a) << 8 | ord(b) for a, b in ("st", "nd", "rd", "th"))
-_S, _BANG, _EQUALS, _SEMICOLON, _BAR, _DOLLAR, _BACKSLASH, _BRACE, _TILDE = b"s!=;|$\\}~"
+_S, _BANG, _EQUALS, _BAR, _DOLLAR, _BACKSLASH, _BRACE, _TILDE = b"s!=|$\\}~"
 _FIRST_PICTURE = 0xE2  # No emoji starts with a lower byte.
 
 # What each byte is to the reader.
@@ -207,8 +207,9 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
         elif kind == DIGIT:
             stop, length = _number_end(text, at)
             traits |= NUMBER | DIGITS
-        elif text[at] in (COLON, _SEMICOLON, _EQUALS) and (stop := emoticon_end(text, at)):
-            length, traits = 2, AFTER_STOP | EMOTICON
+        elif COLON <= text[at] <= _EQUALS and emoticon_end(text, at):
+            stop, length, traits = emoticon_end(text, at), 2, AFTER_STOP | EMOTICON
+            text[at], text[at + 1] = COLON, mouth_of(text[stop - 1])
         elif (kind == SYMBOL and not _is_latex(text, at)) or (
             kind == OPERATOR and _operates(text, at)
         ):
@@ -224,7 +225,7 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
                     traits |= GLUED if kind == GLUE else GLUED | WELDED
                 elif kind in (GLUE, STOP) or text[at] == _BANG:
                     traits |= AFTER_STOP
-                if kind == GLUE or kind == WELD or text[at] in (_BAR, _TILDE):
+                if kind in (GLUE, WELD) or text[at] in (_BAR, _TILDE):
                     ends_a_word = is_letter(text[at - 1]) and is_space(text[at + 1])
                     is_prose = between if text[at] == HYPHEN else ends_a_word
                     signs |= SIGNS * (not is_prose or is_digit(text[at - 1]))

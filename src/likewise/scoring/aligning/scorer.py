@@ -22,6 +22,7 @@ from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Texts, Utf8, utf8
 from likewise.vectors.folder import Folder
 from likewise.vectors.keys import key_words
+from likewise.vectors.notices import notice_files
 
 # Large enough to hide the cost of a call, small enough that threads finish together.
 _BLOCK_TEXTS = 1_024
@@ -85,7 +86,8 @@ class AligningScorer(Scorer):
 
     def contents(self) -> Contents:
         head = {"head_layer": self._head.layer.reshape(-1, HIDDEN), "head_scale": self.scale()}
-        return Contents(complete_settings(self._folder.settings), self._folder.arrays | head)
+        settings = complete_settings(self._folder.settings)
+        return Contents(settings, self._folder.arrays | head, notice_files())
 
     def word_vectors(self) -> Table:
         words, rows = key_words(self._lexicon.words), self._lexicon.entries["row"][:-1]

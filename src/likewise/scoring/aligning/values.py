@@ -21,9 +21,7 @@ from likewise.scoring.aligning.traits import (
 from likewise.scoring.aligning.workspace import Side
 
 _NOON = 720  # In minutes.
-_AMBIGUOUS = (
-    5_000  # Added to the month and day of a date such as 03/04/2025, so it equals no other.
-)
+_AMBIGUOUS = 5_000  # Added to the month and day of a date such as 03/04/2025, to set it apart.
 
 
 @inline

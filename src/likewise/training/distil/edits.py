@@ -53,6 +53,8 @@ class Editor:
             (self._typo, HARMLESS),
             (self._swap_items, HARMLESS),
             (self._front_phrase, HARMLESS),
+            (self._surname_first, HARMLESS),
+            (self._other_person, (2.8, 3.9)),
             (self._drop_article, (4.6, 5.0)),
             (self._passive, REWORDED),
             (self._synonym, REWORDED),
@@ -65,7 +67,7 @@ class Editor:
         ]
         for edit, bounds in edits:
             made = 0
-            for words in sentences:
+            for words in map(list, sentences):
                 if 2 <= len(words) <= 14 and (edited := edit(words)) and edited != words:
                     # In a very short text, one changed word may leave nothing in common.
                     low = bounds[0] if bounds[0] > 4 else bounds[0] * min(len(words) / 5, 1) ** 2
@@ -107,6 +109,15 @@ class Editor:
             if words[at] in ("in", "on", "at", "during", "after", "before"):
                 return words[at:] + words[:at]
         return None
+
+    def _surname_first(self, words: Words) -> Words:
+        names = self._rng.sample(self._names, self._rng.choice([2, 3]))
+        words[:] = names  # The sentence is not needed.
+        return [names[-1], ",", *names[:-1]]
+
+    def _other_person(self, words: Words) -> Words | None:
+        owners = ("my", "your", "his", "our", "their")
+        return self._exchange(words, owners.__contains__, lambda _: self._rng.choice(owners))
 
     def _drop_article(self, words: Words) -> Words | None:
         articles = ("a", "an", "the", "please")

@@ -1,6 +1,7 @@
 """English's closed classes of words, which WordNet leaves out."""
 
 from likewise.scoring.aligning import traits as t
+from likewise.training.distil.closed_classes import ROMAN
 
 _PRONOUNS = "i me you he him she her it we us they them myself yourself himself herself itself "
 _CLASSES = (
@@ -12,7 +13,7 @@ _CLASSES = (
     (t.FUNCTION | t.MARKER, "of to in on at by for from into onto about as than through via per "
      "with upon within during toward towards across along around among throughout"),
     (t.MARKER, "over under above below before after behind inside outside against beneath beyond "
-     "instead except despite"),
+     "instead except despite minus"),
     (t.FUNCTION | t.MARKER | t.CLAUSE, "because if since although though unless until whereas"),
     (t.FUNCTION | t.MARKER | t.JOINER, "between beside versus"),
     (t.FUNCTION | t.JOINER, "and or both either"),
@@ -39,7 +40,7 @@ REFUSALS = "fail refuse decline forget neglect unable unwilling impossible unlik
 RECIPROCALS = (
     "meet marry date equal resemble match compare contrast mix blend combine merge join connect "
     "link pair swap talk chat agree argue collide border differ different similar same identical "
-    "compatible relate next near adjacent parallel together"
+    "compatible relate next near adjacent parallel together difference distance"
 )
 OPPOSED_PARTICLES = (
     "on off", "in out", "into out", "up down", "to from", "for against", "over under",
@@ -50,6 +51,7 @@ OPPOSED_PARTICLES = (
 FORMS = (
     "be am is are was were been being", "do does did", "have has had having", "a an", "i me",
     "he him", "they them", "this these", "that those", "who whom", "toward towards", "will shall",
+    "what which",
 )  # fmt: skip
 # The rest are other ways to write the first, and share its vector.
 SPELLINGS = (
@@ -59,17 +61,7 @@ SPELLINGS = (
     "november nov", "december dec", "monday mon", "tuesday tue tues", "thursday thu thurs",
     "friday fri",
 )  # fmt: skip
-UNITS = (
-    "percent % pct", "dollar $ usd", "euro € eur", "pound £ gbp lb lbs", "yen ¥", "cent",
-    "rupee ₹", "degree °", "celsius", "fahrenheit", "kilogram kg kgs kilo", "gram g", "ounce oz",
-    "milligram mg", "microgram mcg μg", "ton tonne", "liter l litre", "milliliter ml millilitre",
-    "gallon", "pint", "cup", "teaspoon tsp", "tablespoon tbsp", "meter m metre", "mile", "yard",
-    "kilometer km kilometre", "centimeter cm centimetre", "millimeter mm millimetre", "inch",
-    "foot ft", "mph", "second sec secs", "minute min mins", "hour hr hrs", "day", "week", "month",
-    "year yr yrs", "decade", "century", "am", "pm", "kilobyte kb", "megabyte mb", "gigabyte gb",
-    "terabyte tb", "watt w", "kilowatt kw", "volt v", "mah", "hertz hz", "megahertz mhz",
-    "gigahertz ghz",
-)  # fmt: skip
+MOVABLE = frozenset("up down in out on off over back away around through along apart".split())
 
 _AUXILIARIES = "do does did is are was were has have had could would should must might need"
 _SUBJECTS = "it he she that there here what who where how"
@@ -101,6 +93,6 @@ NUMBERS: dict[str, float] = {
     **CARDINALS,
     **MULTIPLIERS,
     **dict(zip(_ORDINALS.split(), _VALUES, strict=True)),
-    **{"ii": 2, "iii": 3, "iv": 4, "vi": 6, "vii": 7, "viii": 8, "ix": 9, "xii": 12, "xiii": 13},
+    **ROMAN,
     **{"half": 0.5, "once": 1, "twice": 2, "thrice": 3},
 }

@@ -36,6 +36,8 @@ _RISING = (
     "loose cosine",
     "bigrams",
     "far cosine",
+    "shared code",
+    "raw cosine",
 )
 _FALLING = ("missing", "worst", "rivals", "names", "numbers", "questions", "crossings", "negation",
             "number", "identifier", "opposite", "order", "negators")  # fmt: skip

@@ -1,11 +1,12 @@
 """Synonyms, kin, opposites and families of words, from WordNet and from word formation."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from likewise.scoring.aligning import traits as t
 from likewise.scoring.aligning.constants import CURRENT, LIKELY_PREFIXES, SURE_PREFIXES
 from likewise.training.distil import grammar
+from likewise.training.distil.closed_classes import ABBREVIATIONS, PERSONS
 from likewise.training.distil.vocabulary import Vocabulary
 from likewise.training.distil.wordnet import WordNet
 
@@ -14,17 +15,21 @@ _SHORTEST_ROOT = CURRENT["shortest_root"]
 _NEGATING = ("un", "non", "dis", "in", "im", "ir", "il")
 
 
-def relate(vocabulary: Vocabulary, wordnet: WordNet) -> dict[Pair, int]:
-    """Each related pair once, the rarer word first. Later kinds overrule earlier ones."""
+def relate(vocabulary: Vocabulary, wordnet: WordNet, implied: list[Pair]) -> dict[Pair, int]:
+    """Each related pair once, the rarer word first. Later kinds overrule earlier ones.
+
+    `implied` are further opposites.
+    """
     order = {word: rank for rank, word in enumerate(vocabulary.words)}
     relations = {}
     for relation, pairs in (
         (t.KIN, _kin(wordnet, vocabulary)),
         (t.OPPOSITE, _indirect_opposites(wordnet, vocabulary)),
+        (t.OPPOSITE, implied),
         (t.OPPOSITE, _formed_opposites(wordnet, vocabulary)),
         (t.SYNONYM, _synonyms(wordnet, vocabulary)),
         (t.SYNONYM, _irregular_forms(wordnet, vocabulary)),
-        (t.OPPOSITE, _linked_words(wordnet, "!")),
+        (t.OPPOSITE, linked_words(wordnet, "!")),
         (t.OPPOSITE, particle_pairs()),
     ):
         for pair in pairs:
@@ -32,6 +37,21 @@ def relate(vocabulary: Vocabulary, wordnet: WordNet) -> dict[Pair, int]:
                 rarer, commoner = sorted(pair, key=order.__getitem__, reverse=True)
                 relations[rarer, commoner] = relation
     return relations
+
+
+def abbreviations(vocabulary: Vocabulary, wordnet: WordNet) -> list[Pair]:
+    """A short form and its word: those of the closed classes, and WordNet's, such as lab."""
+    found = list(ABBREVIATIONS)
+    for name, synset in wordnet.synsets.items():
+        words = [word for word in synset.words if word in vocabulary.traits and word.isalpha()]
+        for short, full in permutations(words if name[0] == "n" else (), 2):
+            is_usual = not wordnet.rank(short, name) and not synset.is_proper
+            is_noun = not any(wordnet.uses[short, part] for part in "va")
+            rest = full.removeprefix(short)
+            is_compound = rest == full or (len(short) > 3 and (rest, "n") in wordnet.senses)
+            if is_usual and is_noun and not is_compound and 1 < len(short) <= len(full) / 2:
+                found += [(short, full), (f"{short}s", f"{full}s")]
+    return [pair for pair in found if all(word in vocabulary.traits for word in pair)]
 
 
 def particle_pairs() -> list[Pair]:
@@ -67,6 +87,8 @@ def families(vocabulary: Vocabulary, wordnet: WordNet) -> dict[str, int]:
                 continue
             if line:
                 found[word] = numbers.setdefault(line[0], len(numbers) + 1)
+    for number, words in enumerate(PERSONS, len(numbers) + 1):
+        found |= dict.fromkeys(words.split(), number)
     return found
 
 
@@ -89,7 +111,7 @@ def _usual(wordnet: WordNet, vocabulary: Vocabulary, synset: str, senses: int) -
     ]
 
 
-def _linked_words(wordnet: WordNet, *symbols: str) -> Iterator[Pair]:
+def linked_words(wordnet: WordNet, *symbols: str) -> Iterator[Pair]:
     for synset in wordnet.synsets.values():
         for to in synset.pointers:
             if to.symbol in symbols and to.source_word:
@@ -112,7 +134,7 @@ def _irregular_forms(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]
 
 def _kin(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pair]:
     """Derived words, close adjectives, and a thing with its next wider kind."""
-    pairs = list(_linked_words(wordnet, "+", "\\"))
+    pairs = list(linked_words(wordnet, "+", "\\"))
     for synset in wordnet.synsets:
         if words := _usual(wordnet, vocabulary, synset, 1):
             for other in wordnet.follow(synset, "&", "@"):
@@ -130,7 +152,7 @@ def _indirect_opposites(wordnet: WordNet, vocabulary: Vocabulary) -> Iterator[Pa
             seen = [word for word in words if vocabulary.counts[word] >= 3]
             yield from product(seen, _usual(wordnet, vocabulary, other, 2))
     # WordNet often opposes a verb to a phrase, such as "take away", which stands for its synonyms.
-    for word, phrase in _linked_words(wordnet, "!"):
+    for word, phrase in linked_words(wordnet, "!"):
         if "_" in phrase and (word, "v") in wordnet.senses:
             for synset in wordnet.senses.get((phrase, "v"), [])[:2]:
                 yield from product([word], _usual(wordnet, vocabulary, synset, 1))

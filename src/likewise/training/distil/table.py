@@ -37,15 +37,6 @@ def projection(embeddings: NDArray[np.float16]) -> Callable[[Any], Floats]:
     return project
 
 
-def linear_map(sources: NDArray[Any], targets: Floats) -> Floats:
-    """The ridge regression of targets on sources."""
-    step = len(targets) // _SAMPLE + 1
-    x = sources[::step].astype(np.float32)
-    ridge = np.float32(0.05 * len(x) / WIDTH) * np.eye(WIDTH, dtype=np.float32)
-    found: Floats = np.linalg.solve(x.T @ x + ridge, x.T @ targets[::step])
-    return found
-
-
 class _Adam:
     def __init__(self, weights: Floats, rate: float) -> None:
         self._weights, self._rate = weights, rate
@@ -125,7 +116,7 @@ def _share_cues(
 
 
 def _turned(student: Student) -> Student:
-    """Rotated so that the hidden units add to the first dimensions, which costs the kernel least."""
+    """Rotated so that the hidden units add to the first dimensions, which is quickest."""
     rest = np.linalg.svd(student.outlet)[2][LANES:]
     turn = np.vstack([student.outlet, rest]).T
     student.words, student.pairs = student.words @ turn, student.pairs @ turn

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from string import ascii_lowercase, digits
 
 from likewise.scoring.aligning import traits as t
-from likewise.text.folding import fold_character
 from likewise.training.distil import grammar
+from likewise.training.distil.closed_classes import ABBREVIATIONS, MEASURES, PERSONS, UNITS
+from likewise.training.distil.counts import WORD, Counts
 from likewise.training.distil.wordnet import WordNet
 
-WORD_ROWS = 55_000  # With the endings and the lexicon, this keeps the model under 20 MB.
+WORD_ROWS = 60_000
 COMMON_WORDS = 5_000
 RARE_BELOW = 5
 LISTED_FROM = 25  # Seen this often, a word that WordNet lacks is no typo.
-_WORD = re.compile(r"[a-z]{1,24}|\d{1,4}|[a-z][+#]+|[$%+<=>]")
+_SHORTEST_NAME, _NAMED_FROM = 4, 3  # A name that is seen this often is no typo of another.
+_LONGEST_SHORT = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,45 +31,28 @@ class Vocabulary:
     traits: dict[str, int]
 
 
-def count_words(texts: Iterable[str]) -> tuple[Counter[str], set[str]]:
-    """How often each word occurs, and those that are mostly capitalised inside a sentence."""
-    everywhere: Counter[str] = Counter()
-    inside: Counter[str] = Counter()
-    for text in texts:
-        found = re.findall(r"[A-Za-z][+#]+|[^\W\d_]+|\d+|[$%+<=>]", text)
-        everywhere.update(found)
-        if not text.islower():
-            inside.update(found[1:])
-    counts: Counter[str] = Counter()
-    capitals: Counter[str] = Counter()
-    for written, count in everywhere.items():
-        word = written.lower() if written.isascii() else "".join(map(fold_character, written))
-        if _WORD.fullmatch(word):
-            counts[word] += count
-            capitals[word] += inside[written] * (1 if written[0].isupper() else -3)
-    return counts, {word for word, lead in capitals.items() if lead > 0}
-
-
-def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordNet) -> Vocabulary:
-    """`pieces` is the teacher's WordPiece vocabulary."""
-    counts, capitalised = count_words(texts)
+def build_vocabulary(seen: Counts, pieces: Iterable[str], wordnet: WordNet) -> Vocabulary:
+    """`pieces` is a WordPiece vocabulary."""
+    counts, capitalised = seen.words, seen.capitalised
     pieces = list(pieces)
-    starts = {piece for piece in pieces if _WORD.fullmatch(piece)}
+    starts = {piece for piece in pieces if WORD.fullmatch(piece)}
     endings = [piece[2:] for piece in pieces if re.fullmatch(r"##([a-z]{1,10}|\d+)", piece)]
-    groups = [group.split() for group in grammar.SPELLINGS + grammar.UNITS]
+    groups = [group.split() for group in grammar.SPELLINGS + UNITS]
     twins = {
         word: group[0] for group in groups for word in group[1:] if word not in ascii_lowercase
     }
     stems = twins | {word: forms.split()[0] for forms in grammar.FORMS for word in forms.split()}
-    stems |= {word: group[0] for group in groups for word in group[1:] if word in "glwv"}
+    stems |= {word: group[0] for group in groups for word in group[1:] if word in "glwvh"}
     twins |= {word: str(value) for word, value in grammar.CARDINALS.items() if word != "one"}
     needed = {*t.ANCHORS, *grammar.CLOSED, *grammar.NUMBERS, *ascii_lowercase, *digits, *"+<=>"}
     needed |= {group[0] for group in groups} | {*twins, *twins.values(), "c++", "c#"}
+    needed |= {*MEASURES, *" ".join(PERSONS).split()}
     needed |= {word for both in grammar.CONTRACTIONS.values() for word in both}
 
-    units = {word for group in grammar.UNITS for word in group.split()}
-    readings = {word: wordnet.readings(word) for word in {*counts, *starts, *needed}}
-    lemmas = {lemma for lemma, _ in wordnet.senses if _WORD.fullmatch(lemma) and lemma.isalpha()}
+    abbreviated = {word for pair in ABBREVIATIONS for word in pair}
+    units = {word for group in UNITS for word in group.split()}
+    readings = {word: wordnet.readings(word) for word in {*counts, *starts, *needed, *abbreviated}}
+    lemmas = {lemma for lemma, _ in wordnet.senses if WORD.fullmatch(lemma) and lemma.isalpha()}
     readings |= {lemma: wordnet.readings(lemma) for lemma in lemmas - set(readings)}
     names = {word for word in readings if _is_name(word, counts, capitalised, wordnet)} - needed
     names |= {group[0] for group in groups if group[0] in capitalised and len(group[0]) > 4} - units
@@ -86,6 +71,8 @@ def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordN
     wanting = set(readings) - set(twins) - set(grammar.CONTRACTIONS)
     rowed = {word for word in sorted(wanting, key=claim)[:WORD_ROWS] if claim(word)[0] < 0}
     listed = rowed | fixed | lemmas | {word for word in counts if readings[word]}
+    listed |= {w for w in names if counts[w] >= _NAMED_FROM and len(w) >= _SHORTEST_NAME}
+    listed |= abbreviated
     listed |= {stems[word] for word in listed if word in stems}
     stems = {word: _root(word, stems) for word in listed if word in stems}
     listed |= set(stems.values())
@@ -104,8 +91,22 @@ def build_vocabulary(texts: Iterable[str], pieces: Iterable[str], wordnet: WordN
         if word not in fixed and word.isalpha() and len(word) > 2:
             is_listed = found or word in names or counts[word] + counts[stem] >= 2 * LISTED_FROM
             traits[word] |= t.UNLISTED * (not is_listed) | t.RARE * (counts[word] < RARE_BELOW)
+            traits[word] &= ~(t.RARE * (word in names) | t.UNLISTED * (word in abbreviated))
+        if word not in fixed and word.isalpha() and 1 < len(word) <= _LONGEST_SHORT:
+            traits[word] |= _short_traits(word, seen, word in names, bool(found), wordnet)
     with_rows = [word for word in words if word in rowed]
     return Vocabulary(words, [*endings, "."], counts, stems, twins, with_rows, traits)
+
+
+def _short_traits(word: str, seen: Counts, is_name: bool, is_listed: bool, wordnet: WordNet) -> int:
+    synsets = (
+        wordnet.synsets[name] for p in "nr" for name in wordnet.senses.get((word, p), ())[:1]
+    )
+    phrases = (other.split("_") for synset in synsets for other in synset.words)
+    if word in seen.acronyms or any(word == "".join(x[:1] for x in each) for each in phrases):
+        return t.ACRONYM * (not is_listed or not wordnet.uses[word, "v"] + wordnet.uses[word, "a"])
+    is_no_name = not is_name or word in seen.dotted or not set(word) & set("aeiouy")
+    return t.SHORT * (is_no_name and not is_listed)
 
 
 def _root(word: str, parents: dict[str, str]) -> str:
@@ -128,7 +129,7 @@ def _stem(
         return word.removesuffix("s") if is_plural else word
     shares = defaultdict(float, {word: 1e-6})
     for (lemma, _), share in readings.items():
-        if _WORD.fullmatch(lemma) and (word not in names or lemma in names):
+        if WORD.fullmatch(lemma) and (word not in names or lemma in names):
             shares[lemma] += share
     return max(shares, key=shares.__getitem__)
 

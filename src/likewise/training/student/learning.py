@@ -14,6 +14,14 @@ RANKING_WEIGHT, TEMPERATURE = 0.15, 0.07
 _FIRST_SQUARE = 0.1
 
 
+def linear_map(sources: Floats, targets: Floats) -> Floats:
+    """The ridge regression of targets on unit sources."""
+    width = sources.shape[1]
+    ridge = np.float32(0.05 * len(sources) / width + 1) * np.eye(width, dtype=np.float32)
+    found: Floats = np.linalg.solve(sources.T @ sources + ridge, sources.T @ targets)
+    return found
+
+
 def loss_slopes(sums: Floats, targets: Floats) -> tuple[Floats, float]:
     """The gradient of the loss in `sums`, and the mean cosine to the targets.
 

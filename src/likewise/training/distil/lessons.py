@@ -1,0 +1,67 @@
+"""The pairs that the head learns from, as their features."""
+
+import random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.scoring.aligning.head import HIDDEN
+from likewise.scoring.scorer import Scorer
+from likewise.training.distil.edits import Editor
+from likewise.training.distil.head import Lesson
+from likewise.training.distil.teacher import Teacher
+
+# Chosen on STS dev and the rewording mean.
+EDIT_WEIGHT, EDITS_EACH = 0.3, 1_000
+NEIGHBOUR_WEIGHT, LEVEL_WEIGHT = 1.5, 0.3
+QUERIES, POOL = 600, 8_192  # From each file.
+RANKS = [0, 1, 2, 3, 4, 5, 7, 10, 15, 25]
+POINTS_PER_COSINE = 5.7  # The slope from the teacher's cosine to graded scores.
+
+LabelledPairs = tuple[list[str], list[str], NDArray[np.float64]]
+Features = NDArray[np.float32]
+
+
+def _features(model: Scorer, lefts: list[str], rights: list[str]) -> Features:
+    return model.signals(lefts, rights)[:, HIDDEN:]
+
+
+def graded(model: Scorer, pairs: LabelledPairs) -> Lesson:
+    gold = pairs[2].astype(np.float32)
+    return Lesson(_features(model, *pairs[:2]), gold, gold, 1.0)
+
+
+def ranked(model: Scorer, pairs: LabelledPairs) -> tuple[Features, Features]:
+    features = _features(model, *pairs[:2])
+    return features[pairs[2] == 1], features[pairs[2] == 0]
+
+
+def edited(model: Scorer, editor: Editor, parts: list[list[str]]) -> Lesson:
+    texts = [text for part in parts for text in part[:POOL]]
+    random.Random(0).shuffle(texts)
+    lefts, rights, low, high = map(list, zip(*editor.pairs(texts, EDITS_EACH), strict=True))
+    bounds = np.array([low, high], np.float32)
+    return Lesson(_features(model, lefts, rights), bounds[0], bounds[1], EDIT_WEIGHT)
+
+
+def neighbours(model: Scorer, parts: list[list[str]], teacher: Teacher) -> list[Lesson]:
+    """Among a text's nearest neighbours, prefer those that the teacher does. Search needs this.
+
+    The second lesson ranks pairs that have nothing to do with each other, as a threshold does.
+    """
+    features, scores = [], []
+    for texts in (part[:POOL] for part in parts if len(part) > RANKS[-1] + 1):
+        own, taught = model.embed(texts)[0], teacher.read(texts).astype(np.float32)
+        cosines = own[:QUERIES] @ own.T
+        np.fill_diagonal(cosines, -1)
+        rights = np.argsort(-cosines)[:, RANKS].ravel()
+        lefts = np.repeat(np.arange(len(cosines)), len(RANKS))
+        features.append(_features(model, [texts[n] for n in lefts], [texts[n] for n in rights]))
+        scores.append(POINTS_PER_COSINE * np.einsum("ij,ij->i", taught[lefts], taught[rights]))
+    inputs, levels = np.vstack(features), np.concatenate(scores).astype(np.float32)
+    groups = np.arange(len(levels)).reshape(-1, len(RANKS))
+    mixed = np.random.default_rng(0).permutation(groups.ravel()).reshape(groups.shape)
+    return [
+        Lesson(inputs[rows], levels[rows], levels[rows], weight)
+        for rows, weight in ((groups, NEIGHBOUR_WEIGHT), (mixed, LEVEL_WEIGHT))
+    ]
