@@ -1,7 +1,7 @@
 """How alike two short English texts are in meaning, from 0 to 5, and why.
 
-The names in `__all__`, and `likewise.sklearn.Embedder`, are the public interface. Every
-subpackage is private.
+The names in `__all__`, `likewise.sklearn.Embedder` and `likewise.langchain.Embeddings` are the
+public interface. Every subpackage is private.
 """
 
 from importlib import import_module
@@ -17,9 +17,14 @@ if TYPE_CHECKING:
     from likewise.scoring.loading import load
     from likewise.scoring.model import Model
     from likewise.tasks.deduplication import dedupe
-    from likewise.tasks.index import Index
+    from likewise.tasks.index.index import Index
     from likewise.tasks.leaks.search import leaks
+    from likewise.tasks.grouping.labelling import label
+    from likewise.tasks.grouping.sampling import sample
+    from likewise.tasks.grouping.themes import themes
     from likewise.tasks.matching import match
+    from likewise.tasks.related import related
+    from likewise.training.adapting import adapt
     from likewise.training.fitting import fit
 
 __all__ = [
@@ -28,36 +33,46 @@ __all__ = [
     "LikewiseWarning",
     "Model",
     "__version__",
+    "adapt",
     "clean",
     "dedupe",
     "evaluate",
     "fit",
+    "label",
     "leaks",
     "load",
     "match",
+    "related",
+    "sample",
     "set_threads",
+    "themes",
 ]
 
 # Each name is imported on first use, so that `likewise --help` does not wait for Numba.
 _HOMES = {
-    "Index": "tasks.index",
+    "Index": "tasks.index.index",
     "InputError": "errors",
     "LikewiseWarning": "errors",
     "Model": "scoring.model",
+    "adapt": "training.adapting",
     "clean": "cleaning.cleaner",
     "dedupe": "tasks.deduplication",
     "evaluate": "evaluation.agreement",
     "fit": "training.fitting",
+    "label": "tasks.grouping.labelling",
     "leaks": "tasks.leaks.search",
     "load": "scoring.loading",
     "match": "tasks.matching",
+    "related": "tasks.related",
+    "sample": "tasks.grouping.sampling",
     "set_threads": "native.threads",
+    "themes": "tasks.grouping.themes",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name == "sklearn":
-        return import_module("likewise.sklearn")
+    if name in ("sklearn", "langchain"):
+        return import_module(f"likewise.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'likewise' has no attribute {name!r}")
     return getattr(import_module(f"likewise.{_HOMES[name]}"), name)

@@ -23,15 +23,8 @@ from likewise.tasks import copies, resolution
 from likewise.tasks.candidates.lists import SAMPLE_PER_LIST, find_centroids
 from likewise.tasks.candidates.nearest import NONE, Rows, Vectors
 from likewise.tasks.candidates.search import pack_pairs
-from likewise.tasks.deduplication import (
-    Duplicates,
-    Found,
-    decide,
-    embed_fields,
-    find_pairs,
-    joined,
-    verify_rows,
-)
+from likewise.tasks.deduplication import Duplicates, Found, decide, find_pairs
+from likewise.tasks.fields import embed_fields, joined, verify_rows
 from likewise.tasks.pairs import Pairs, join_pairs, pick
 from likewise.text.columns import Column
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,9 @@ from likewise.evaluation.statistics import (
 )
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.text.columns import as_list
+
+if TYPE_CHECKING:
+    from likewise.evaluation.lookups import Retrieval
 
 WORST_PAIRS = 10
 
@@ -70,19 +73,34 @@ class Agreement:
 
 def evaluate(
     lefts: Iterable[Any],
-    rights: Iterable[Any],
-    gold: Iterable[Any],
+    rights: Iterable[Any] | None = None,
+    gold: Iterable[Any] | None = None,
     *,
+    groups: Iterable[Any] | None = None,
     model: ModelChoice = None,
     predictions: Iterable[float] | None = None,
     scale: Scale | None = None,
     seed: int = 0,
-) -> Agreement:
+) -> "Agreement | Retrieval":
     """Score the pairs, and measure how well the scores agree with `gold`.
 
     `gold` holds grades or yes/no labels; a pair with None or NaN is left out. `scale` is the
     lowest and highest possible grade. `predictions` are measured in place of a model's scores.
+
+    Without `gold`, each right text is its left one's answer, or else the texts with equal `groups`
+    belong together. The result then says how well those are found.
     """
+    if gold is None or rights is None:
+        from likewise.evaluation.lookups import retrieval, shortlists
+        from likewise.tasks import thresholds
+
+        if gold is not None or predictions is not None:
+            raise InputError(
+                "gold and predictions are for pairs. Give two lists of texts and gold."
+            )
+        scorer = as_model(model)
+        min_score = thresholds.choose_min_score(None, scorer, thresholds.MATCH)
+        return retrieval(shortlists(scorer, lefts, rights, groups), min_score, scorer.signature)
     lefts, rights, labels = as_list(lefts), as_list(rights), as_gold(gold, scale)
     check_counts(lefts, rights, labels)
     if predictions is None:

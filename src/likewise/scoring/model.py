@@ -40,14 +40,14 @@ _MODELS_KEPT = 4
 class Model:
     """Scores, embeds and explains. Get one from `likewise.load`.
 
-    `scorer` and `totals` are for the rest of likewise, not for users.
+    `scorer`, `origin` and `totals` are for the rest of likewise, not for users.
     """
 
     def __init__(self, scorer: Scorer, origin: Origin | None = None) -> None:
         self.name, self.dimensions = scorer.name, scorer.dimensions
         self.recipe, self.threshold = scorer.recipe, scorer.threshold
         self.scorer, self.totals = scorer, Totals(scorer.name, scorer.token_limit)
-        self._origin = origin
+        self.origin = origin
         self._packed: Parcel | Address | None = None
 
     @property
@@ -141,7 +141,7 @@ class Model:
         return f"<likewise.Model {self.signature}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        self._packed = self._packed or pack(self.scorer, self._origin)
+        self._packed = self._packed or pack(self.scorer, self.origin)
         return unpack, (self._packed,)
 
     def __copy__(self) -> "Model":

@@ -35,7 +35,7 @@ class Parcel:
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(content)
             scorer = open_scorer(folder, self.recipe)
-        scorer.name = self.name
+        scorer.name = self.name or scorer.name
         return scorer
 
 
@@ -77,15 +77,25 @@ def pack(scorer: Scorer, origin: Origin | None) -> Parcel | Address:
             return Address(tuple(origin), (scorer.name,))
         if not Path(origin.where).is_absolute() or _size(Path(origin.where)) > _MOST_BYTES:
             return Address(tuple(origin), _identity(scorer))
+    return parcel_of(scorer)
+
+
+def parcel_of(scorer: Scorer) -> Parcel:
     with tempfile.TemporaryDirectory(prefix="likewise-") as temporary:
         folder = Path(temporary, "model")
         scorer.save(folder)
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return parcel_from(files, scorer.name, scorer.recipe)
+
+
+def parcel_from(files: dict[str, bytes], name: str = "", recipe: str | None = None) -> Parcel:
     digest = hashlib.sha256()
-    for content in files.values():
+    for path, content in files.items():
+        if Path(path).anchor or ".." in Path(path).parts:
+            raise InputError(f"a stored model has a file at {path}, outside it. Save it again.")
         digest.update(content)
-    return Parcel(scorer.name, scorer.recipe, digest.hexdigest(), files)
+    return Parcel(name, recipe, digest.hexdigest(), files)
 
 
 def _identity(scorer: Scorer) -> tuple[Any, ...]:

@@ -35,6 +35,9 @@ class Embedded(NamedTuple):
     texts: Column
     vectors: Vectors
 
+    def take(self, rows: Rows) -> "Embedded":
+        return Embedded(self.texts.take(rows), self.vectors[rows])
+
 
 class Contents(NamedTuple):
     """All that a scorer's folder must hold for it to score the same again."""
@@ -63,6 +66,7 @@ class Scorer(ABC):
     threshold: float | None = None  # Set by `fit`.
     token_limit: int | None = None  # Longer texts are cut short.
     english_only: bool = False  # It is known to read other languages badly.
+    is_slow_to_search: bool = False  # Its vectors for search are worth storing.
     notes: Mapping[str, Any] = {}  # How it was made, for its folder's settings.
 
     @abstractmethod

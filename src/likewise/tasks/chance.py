@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from likewise.errors import InputError
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded
 from likewise.tasks import copies
@@ -16,6 +17,14 @@ _UNRELATED = 0.55
 _MOST_UNRELATED = 0.001
 # For models that give any two texts a high cosine.
 _MOST_OF_ALL, _FEWEST_FOR_ALL = 0.5, 20
+
+
+def check_fitted_threshold(model: Model, texts: Column) -> None:
+    if model.threshold is not None and merges_strangers(model, texts, model.threshold):
+        raise InputError(
+            f"the threshold of {model.name}, {model.threshold:g}, would merge texts that have "
+            "nothing to do with each other. Give --min-score, or min_score=, such as 4.6."
+        )
 
 
 def merges_strangers(model: Model, texts: Column, threshold: float) -> bool:

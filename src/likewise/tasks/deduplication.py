@@ -1,36 +1,34 @@
 """Marks the texts that repeat an earlier one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import partial, reduce
-from numbers import Real
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
 from likewise.scoring.loading import ModelChoice, as_model
-from likewise.scoring.model import Model, embed_for_search, judge
+from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names
-from likewise.scoring.scorer import Embedded
-from likewise.tasks import boilerplate, copies, resolution, thresholds
+from likewise.tasks import copies, resolution, thresholds
 from likewise.tasks.candidates.nearest import NONE, Allowed, Rows
-from likewise.tasks.candidates.search import Candidates, Reach
-from likewise.tasks.pairs import Pairs, join_pairs, pick, verify
+from likewise.tasks.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
+from likewise.tasks.chance import check_fitted_threshold
+from likewise.tasks.decisions import Decision, as_decisions, locate
+from likewise.tasks.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
+from likewise.tasks.index.index import Index
+from likewise.tasks.index.twins import twins_in
+from likewise.tasks.pairs import Pairs, join_pairs, pick
 from likewise.tasks.resolution import Check, Settled
-from likewise.text.columns import Column, as_column
+from likewise.text.columns import Column
 
 # `python -m benchmarks.dedupe` shows the recall that these give.
 _NEAREST = 8
 _PROBES = 4
 _EXACT_PAIRS = 5e7
 _BLOCK_PAIRS = 1 << 20
-_BLOCK_BODIES = 4_096
-# Pairs that merge only below this threshold are not worth a second score.
-_LOWEST_CHECKED = thresholds.DEDUPE - thresholds.REPORT_MARGIN
 
 
 class Found(NamedTuple):
@@ -63,11 +61,20 @@ class Duplicates(Result):
     review_with: NDArray[np.int64]  # An earlier text that was close but not merged, or -1.
     min_score: float
     evidence: Evidence = field(repr=False)
+    indexed: list[int | str | None] | None = None  # With `against`: each text's twin there.
 
     @property
     def kept(self) -> NDArray[np.bool_]:
         """True for each text that is not a duplicate."""
-        return self.duplicate_of == NONE
+        is_new = True if self.indexed is None else np.array([x is None for x in self.indexed], bool)
+        return (self.duplicate_of == NONE) & is_new
+
+
+def doubtful_rows(found: Duplicates) -> Rows:
+    """The near misses that are worth a person's time: two kept rows that all but merge."""
+    is_close = found.scores >= found.min_score - thresholds.DOUBT_MARGIN
+    are_kept = pick(found.kept, found.review_with, False)
+    return np.flatnonzero(is_close & are_kept & (found.conflicts == ""))
 
 
 def dedupe(
@@ -76,47 +83,63 @@ def dedupe(
     min_score: float | None = None,
     exact: bool = False,
     group_by: Iterable[Any] | None = None,
+    against: Index | None = None,
+    decisions: Iterable[Sequence[Any]] | None = None,
     model: ModelChoice = None,
 ) -> Duplicates:
     """Keep the first of each group of texts that mean the same.
 
     With `more_texts`, further columns of the same rows, all columns must agree. With `group_by`,
     a key for each row, only rows with equal keys are compared. `exact` takes candidates from
-    every pair's cosine, however many there are.
+    every pair's cosine, however many there are. A text that the index `against` has is not kept.
+    `decisions` are triples of two texts and yes or no.
     """
-    model = as_model(model)
+    if against is not None and (
+        not isinstance(against, Index) or more_texts or group_by is not None
+    ):
+        raise InputError(
+            "an index holds one text for each id. Give an Index, one column and no groups."
+        )
+    model = as_model(against.model if against is not None and model is None else model)
+    keys = [] if group_by is None else [as_keys(group_by)]
+    columns, decided = as_columns((texts, *more_texts), *keys), as_decisions(decisions)
+    if min_score is None:
+        check_fitted_threshold(model, columns[0])
     min_score = thresholds.choose_min_score(min_score, model, thresholds.DEDUPE)
-    columns = [as_column(column) for column in (texts, *more_texts)]
-    keys = [] if group_by is None else [_as_keys(group_by)]
-    for column in columns + keys:
-        if len(column) != len(columns[0]):
-            raise InputError(
-                f"got {len(columns[0]):,} texts but a further column of {len(column):,}. Give "
-                "one value for each row."
-            )
-    found, check = find_pairs(model, columns, keys, min_score, exact)
-    return decide(found, min_score, check)
+    found, check = find_pairs(model, columns, keys, min_score, exact, decided)
+    if against is None:
+        return decide(found, min_score, check)
+    twins = twins_in(against, model, columns[0].take(found.firsts), min_score, decided)
+    is_new = twins.positions == NONE
+    new_pairs = found.pairs.where(is_new[found.pairs.lefts] & is_new[found.pairs.rights])
+    result = decide(found._replace(pairs=new_pairs), min_score, check)
+    rows = np.flatnonzero(pick(~is_new, found.numbers, False))
+    result.duplicate_of[rows], result.scores[rows] = NONE, twins.scores[found.numbers[rows]]
+    return replace(result, indexed=pick(twins.ids, found.numbers, None).tolist())
 
 
 def find_pairs(
-    model: Model, columns: list[Column], keys: list[pa.Array], min_score: float, exact: bool
+    model: Model,
+    columns: list[Column],
+    keys: list[pa.Array],
+    min_score: float,
+    exact: bool,
+    decisions: Sequence[Decision] = (),
 ) -> tuple[Found, Check]:
     """The close pairs, and a function that scores any others."""
     keys = [copies.tidy(key) if key.type == pa.large_string() else key for key in keys]
-    firsts, numbers = copies.number_rows(columns + keys)
-    groups = copies.number_rows(keys)[1] if keys else np.zeros(len(numbers), np.int64)
-    order = np.argsort(groups[firsts], kind="stable")
-    firsts, numbers = firsts[order], np.argsort(order)[numbers]
-    fields, readable = embed_fields(model, [copies.take(column, firsts) for column in columns])
-    firsts, numbers = copies.keep_numbered(firsts, numbers, readable)
-
-    rows, reach = (
-        joined(fields),
-        Reach(_NEAREST, thresholds.cosine_floor(min_score), _PROBES, _EXACT_PAIRS),
-    )
-    earlier = Allowed(groups[firsts].searchsorted(groups[firsts]), np.arange(len(firsts)))
+    distinct = distinct_rows(model, columns, copies.number_rows(keys)[1] if keys else None)
+    fields, groups, firsts, numbers = distinct
+    rows, decided = joined(fields), locate(list(decisions), distinct, distinct)
+    reach = Reach(_NEAREST, thresholds.cosine_floor(min_score), _PROBES, _EXACT_PAIRS)
+    earlier = Allowed(groups.searchsorted(groups), np.arange(len(firsts)))
     proposed = Candidates(rows, among_themselves=True).propose(rows, reach, earlier, exact)
-    check = partial(verify_rows, model, fields, fields)
+    if decisions:
+        proposed = unpack_pairs(np.append(pack_pairs(*proposed), pack_pairs(*decided[:2])))
+
+    def check(lefts: Rows, rights: Rows) -> Pairs:
+        return decided.applied(verify_rows(model, fields, fields, lefts, rights))
+
     cuts = range(_BLOCK_PAIRS, len(proposed[0]), _BLOCK_PAIRS)
     scored = map(check, *(np.split(side, cuts) for side in proposed))
     pairs = join_pairs(resolution.worth_keeping(block, min_score) for block in scored)
@@ -152,96 +175,3 @@ def _spread(distinct: Settled, firsts: Rows, numbers: Rows, check: Check) -> Set
     scores[is_repeat] = check(repeated, repeated).scores[which]
     review_with[is_repeat], conflicts[is_repeat] = NONE, 0
     return Settled(duplicate_of, review_with, scores, conflicts)
-
-
-def embed_fields(
-    model: Model, columns: Sequence[Column]
-) -> tuple[list[Embedded], NDArray[np.bool_]]:
-    """Each column embedded, without the rows that are blank in all; and which rows remain."""
-    vectors = [embed_for_search(model, column) for column in columns]
-    readable = reduce(np.logical_or, map(copies.is_readable, vectors))
-    fields = [
-        Embedded(
-            copies.take(column, np.flatnonzero(readable)), copies.keep_vectors(block, readable)
-        )
-        for column, block in zip(columns, vectors, strict=True)
-    ]
-    return fields, readable
-
-
-def joined(fields: Sequence[Embedded]) -> Embedded:
-    """Several columns as one, whose cosine is the mean of theirs."""
-    if len(fields) == 1:
-        return fields[0]
-    vectors = np.hstack([column.vectors for column in fields])
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    space = pa.scalar(" ", pa.large_string())
-    return Embedded(pc.binary_join_element_wise(*(f.texts for f in fields), space), vectors)
-
-
-def verify_rows(
-    model: Model, left: Sequence[Embedded], right: Sequence[Embedded], lefts: Rows, rights: Rows
-) -> Pairs:
-    """Score rows of one or more columns. A pair is only as close as its least alike column."""
-    if len(left) == 1:
-        return _verify_bodies(model, left[0], right[0], lefts, rights)
-
-    def verify_column(left: Embedded, right: Embedded) -> Pairs:
-        pairs = _verify_bodies(model, left, right, lefts, rights)
-        zeros = np.flatnonzero(pairs.scores == 0)  # Cells that are empty in both rows agree.
-        cells = (
-            pc.utf8_trim_whitespace(side.texts.take(rows[zeros]))
-            for side, rows in ((left, lefts), (right, rights))
-        )
-        agreeing = zeros[copies.are_equal(*cells)]
-        pairs.scores[agreeing] = pairs.closeness[agreeing] = 5
-        return pairs
-
-    def least_alike(one: Pairs, other: Pairs) -> Pairs:
-        return one._replace(
-            scores=np.minimum(one.scores, other.scores),
-            conflicts=one.conflicts | other.conflicts,
-            differences=np.maximum(one.differences, other.differences),
-            closeness=np.minimum(one.closeness, other.closeness),
-        )
-
-    return reduce(least_alike, map(verify_column, left, right))
-
-
-def _verify_bodies(
-    model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: Rows
-) -> Pairs:
-    """Shared sentences raise a score, so the rest is scored too.
-
-    Each point that it lacks of 5 counts as a word of difference.
-    """
-    pairs = verify(model, left, right, lefts, rights)
-    close = np.flatnonzero(resolution.can_merge(pairs, _LOWEST_CHECKED) & (pairs.scores < 5))
-    for start in range(0, len(close), _BLOCK_BODIES):
-        block = close[start : start + _BLOCK_BODIES]
-        block = block[boilerplate.has_several_sentences(left.texts.take(lefts[block]))]
-        rows, *bodies = boilerplate.unshared(
-            left.texts.take(lefts[block]), right.texts.take(rights[block])
-        )
-        verdicts = judge(model, *bodies)
-        lacking = np.where(verdicts.blank, 0, 5 - verdicts.scores)
-        pairs.differences[block[rows]] = np.maximum(pairs.differences[block[rows]], lacking)
-    return pairs
-
-
-def _as_keys(keys: Iterable[Any]) -> pa.Array:
-    """Any hashable values as a column. Missing ones are equal to each other."""
-    if isinstance(keys, str | bytes) or hasattr(keys, "columns") or not isinstance(keys, Iterable):
-        raise InputError(
-            f"group_by is a {type(keys).__name__}. Pass one column, with a key for each text."
-        )
-    if isinstance(keys, np.ndarray) and keys.ndim == 1 and keys.dtype.kind in "iu":
-        return pa.array(keys)
-    if isinstance(keys, pa.Array | pa.ChunkedArray):
-        keys = keys.to_pylist()
-    seen: dict[Any, int] = {}
-    try:
-        plain = (None if isinstance(key, Real) and key != key else key for key in keys)
-        return pa.array([seen.setdefault(key, len(seen)) for key in plain], pa.int64())
-    except TypeError as error:
-        raise InputError(f"a key in group_by cannot be used: {error}. Use tuples.") from error

@@ -1,22 +1,29 @@
 """The best candidates for each query."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from likewise.errors import InputError
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names
 from likewise.tasks import copies, thresholds
-from likewise.tasks.candidates.nearest import NONE
+from likewise.tasks.assignment import one_each
+from likewise.tasks.candidates.nearest import NONE, Allowed, Rows
 from likewise.tasks.candidates.search import Candidates
-from likewise.tasks.pairs import pick
-from likewise.tasks.ranking import Ranking, check_top_k, places_of
-from likewise.tasks.ranking import rank as rank_embedded
-from likewise.text.columns import Column, as_column
+from likewise.tasks.decisions import Decision, as_decisions, locate
+from likewise.tasks.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
+from likewise.tasks.pairs import Pairs, pick
+from likewise.tasks.ranking import Ranking, check_top_k, places_of, rank
+from likewise.text.columns import Column
+
+Sides = tuple[Iterable[Any], Iterable[Any]]  # A column of the queries, and one of the candidates.
+_MOST_PHRASINGS = 256  # The ranks that are searched for distinct answers.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,6 +35,9 @@ class Matches(Result):
     scores: NDArray[np.float32]
     runner_up_scores: NDArray[np.float32]  # Of the next rank.
     conflicts: NDArray[np.object_]  # Their kinds, as text.
+    # For each query: its match may well be wrong, by its score and its lead over the runner-up.
+    close_calls: NDArray[np.bool_]
+    ranking: Ranking = field(repr=False)
 
     def _columns(self) -> dict[str, NDArray[Any]]:
         queries, ranks = np.indices(self.indices.shape)
@@ -49,36 +59,126 @@ def match(
     min_score: float = 0,
     *,
     exact: bool = False,
+    one_to_one: bool = False,
+    also: Sequence[Sides] = (),
+    group_by: Sides | None = None,
+    answers: Iterable[Any] | None = None,
+    sure: bool = False,
+    decisions: Iterable[Sequence[Any]] | None = None,
     model: ModelChoice = None,
 ) -> Matches:
     """For each query, the `top_k` best candidates that score at least `min_score`.
 
-    `exact` takes candidates from every pair's cosine, however many there are.
+    `exact` takes candidates from every pair's cosine, however many there are. `one_to_one` uses no
+    candidate twice. `also` holds further pairs of columns, which must all agree, and `group_by` a
+    pair of columns that must be equal. Of candidates with equal `answers`, only the best counts.
+    `sure` leaves close calls unmatched. `decisions` are triples of two texts and yes or no.
     """
     top_k, min_score = check_top_k(top_k), thresholds.check_min_score(min_score)
-    ranking = rank(as_model(model), as_column(queries), as_column(candidates), top_k + 1, exact)
-    return matches(ranking, min_score)
-
-
-def rank(model: Model, queries: Column, candidates: Column, depth: int, exact: bool) -> Ranking:
-    embedded, _, numbers = copies.distinct_texts(model, queries)
-    copies.warn_of_blanks(numbers == NONE, "queries", "left unmatched")
-    offered, _, places = copies.distinct_texts(model, candidates)
-    copies.warn_of_blanks(places == NONE, "candidates", "left out of the search")
-    ranking = rank_embedded(model, embedded, Candidates(offered), places_of(places), depth, exact)
-    return Ranking(
-        pick(ranking.indices, numbers, NONE),
-        pick(ranking.scores, numbers, np.nan),
-        pick(ranking.conflicts, numbers, 0),
+    if one_to_one and (top_k > 1 or answers is not None):
+        raise InputError("one to one, a query has a single match. Leave out the top k and answers.")
+    for pair in (*also, *([] if group_by is None else [group_by])):
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or isinstance(pair[0], str):
+            raise InputError("give a pair of columns: that of the queries, and of the candidates.")
+    sides = [as_columns(side) for side in zip((queries, candidates), *also, strict=True)]
+    search = _Search(
+        as_model(model), sides, _groups(group_by, sides), as_decisions(decisions), exact
     )
+    if one_to_one:
+        ranking = one_each(search.ranking, search.left.numbers, len(sides[1][0]), min_score)
+    elif answers is not None:
+        keys = as_keys(answers, "answers")
+        as_columns(sides[1], keys)
+        ranking = _by_answer(search, copies.number_rows([keys])[1], top_k + 1)
+    else:
+        ranking = search.ranking(top_k + 1)
+    return matches(ranking, min_score, search.right.numbers, sure)
 
 
-def matches(ranking: Ranking, min_score: float) -> Matches:
+def _groups(group_by: Sides | None, sides: list[list[Column]]) -> Sequence[Rows | None]:
+    if group_by is None:
+        return None, None
+    keys = [
+        key.to_pylist() if isinstance(key, pa.Array | pa.ChunkedArray) else list(key)
+        for key in group_by
+    ]
+    for columns, own in zip(sides, keys, strict=True):
+        as_columns(columns, pa.nulls(len(own)))
+    return np.split(as_keys(keys[0] + keys[1]).to_numpy(), [len(keys[0])])
+
+
+class _Search:
+    def __init__(
+        self,
+        model: Model,
+        sides: list[list[Column]],
+        groups: Sequence[Rows | None],
+        decisions: list[Decision],
+        exact: bool,
+    ) -> None:
+        self._model, self._exact = model, exact
+        self.left, self.right = (distinct_rows(model, *x) for x in zip(sides, groups, strict=True))
+        copies.warn_of_blanks(self.left.numbers == NONE, "queries", "left unmatched")
+        copies.warn_of_blanks(self.right.numbers == NONE, "candidates", "left out of the search")
+        self._decided = locate(decisions, self.left, self.right)
+
+    def ranking(self, depth: int, asking: Rows | None = None, taken: Rows | None = None) -> Ranking:
+        """Of the queries `asking`, or all; among the candidates that are not `taken`."""
+        numbers, offered = self.left.numbers, self.right.numbers.copy()
+        queries, candidates = joined(self.left.fields), joined(self.right.fields)
+        lefts, rights = np.arange(len(queries.vectors)), np.arange(len(candidates.vectors))
+        more: tuple[Rows, Rows] | None = self._decided[:2]
+        if asking is not None:
+            offered[taken], more = NONE, None
+            lefts, numbers = np.unique(numbers[asking], return_inverse=True)
+            rights = np.unique(offered[offered != NONE])
+            offered = np.where(offered == NONE, NONE, rights.searchsorted(offered))
+            queries, candidates = queries.take(lefts), candidates.take(rights)
+
+        def check(some: Rows, others: Rows) -> Pairs:
+            fields = self.left.fields, self.right.fields
+            pairs = verify_rows(self._model, *fields, lefts[some], rights[others], False)
+            return self._decided.applied(pairs)._replace(lefts=some, rights=others)
+
+        own, theirs = self.left.groups[lefts], self.right.groups[rights]
+        allowed = Allowed(theirs.searchsorted(own), theirs.searchsorted(own, "right"))
+        places = places_of(offered)
+        found = rank(
+            queries, Candidates(candidates), places, depth, check, self._exact, allowed, more
+        )
+        return found.of_rows(numbers)
+
+
+def _by_answer(search: _Search, answers: Rows, depth: int) -> Ranking:
+    phrasings = int(np.bincount(answers).max(initial=1))
+    ranking = search.ranking(max(min(depth * phrasings, _MOST_PHRASINGS), depth))
+    found = pick(answers, ranking.indices, NONE)
+    order = np.argsort(found, axis=1, kind="stable")
+    is_first = np.zeros(found.shape, bool)
+    is_new = np.diff(np.take_along_axis(found, order, axis=1), axis=1, prepend=NONE) != 0
+    np.put_along_axis(is_first, order, is_new, axis=1)
+    ranks = np.argsort(~is_first, axis=1, kind="stable")[:, :depth]
+    return ranking.of_ranks(np.where(np.take_along_axis(is_first, ranks, axis=1), ranks, NONE))
+
+
+def close_calls(ranking: Ranking, numbers: Rows) -> NDArray[np.bool_]:
+    """`numbers` is equal for equal candidates. A copy of the match is no rival to it."""
+    (best, second), rivals = ranking.scores[:, :2].T, pick(numbers, ranking.indices[:, :2], NONE)
+    lead = np.where(rivals[:, 0] == rivals[:, 1], thresholds.LEAD, best - np.nan_to_num(second))
+    is_close = (lead < np.float32(thresholds.LEAD)) | (best + lead < thresholds.SURE)
+    return is_close & (best < 5) & ~ranking.confirmed[:, 0]
+
+
+def matches(ranking: Ranking, min_score: float, numbers: Rows, sure: bool = False) -> Matches:
     """The last rank serves only as the runner-up of the one before."""
-    is_match = ranking.scores[:, :-1] >= min_score
+    is_match = ((ranking.scores >= min_score) | ranking.confirmed)[:, :-1]
+    is_close = close_calls(ranking, numbers) & is_match[:, 0]
+    is_match &= ~(is_close & sure)[:, None]
     return Matches(
         np.where(is_match, ranking.indices[:, :-1], NONE),
         ranking.scores[:, :-1].copy(),
         ranking.scores[:, 1:].copy(),
         kind_names(ranking.conflicts[:, :-1] * is_match),
+        is_close,
+        ranking,
     )

@@ -12,6 +12,7 @@ from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import Rows
 from likewise.text.columns import utf8
 
+YES, NO = 1, -1
 _BLOCK_PAIRS = 32_768
 _BLOCK_BYTES = 1 << 26
 
@@ -26,12 +27,13 @@ class Pairs(NamedTuple):
     differences: NDArray[np.float32]
     # How alike the texts look, on the score's scale, even where one word holds the score down.
     closeness: NDArray[np.float32]
+    decisions: NDArray[np.int8]  # A person's YES or NO, which overrules all of these; or 0.
 
     def where(self, chosen: NDArray[Any]) -> "Pairs":
         return Pairs(*(array[chosen] for array in self))
 
 
-NO_PAIRS = Pairs(*(np.empty(0, kind) for kind in ("i8", "i8", "f4", "u1", "f4", "f4")))
+NO_PAIRS = Pairs(*(np.empty(0, kind) for kind in ("i8", "i8", "f4", "u1", "f4", "f4", "i1")))
 
 
 def join_pairs(parts: Iterable[Pairs]) -> Pairs:
@@ -48,7 +50,8 @@ def verify(model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: R
             cosines = np.einsum("ij,ij->i", left.vectors[lefts[held]], right.vectors[rights[held]])
             looks = thresholds.closeness(cosines, conflicts[held] != 0, differences[held])
             closeness[held] = np.clip(looks, scores[held], 5)
-        return Pairs(lefts, rights, scores, conflicts, differences, closeness)
+        undecided = np.zeros(len(lefts), np.int8)
+        return Pairs(lefts, rights, scores, conflicts, differences, closeness, undecided)
 
     if not len(lefts):
         return NO_PAIRS

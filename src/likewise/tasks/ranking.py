@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
-from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded
 from likewise.tasks import copies
-from likewise.tasks.candidates.nearest import NO_FLOOR, NONE, Rows
-from likewise.tasks.candidates.search import Candidates, Reach
-from likewise.tasks.pairs import Pairs, verify
+from likewise.tasks.candidates.nearest import NO_FLOOR, NONE, Allowed, Rows
+from likewise.tasks.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
+from likewise.tasks.pairs import NO, YES, Pairs, pick
+from likewise.tasks.resolution import Check
 from likewise.text.columns import Column
 
 # The candidates that get a full score for each query.
@@ -22,6 +22,7 @@ SHORTLIST = 32
 _PROBES = 32
 _EXACT_PAIRS = 4e9
 _BLOCK_PAIRS = 1 << 20
+_MISSING = (NONE, np.nan, 0, False)
 
 
 class Ranking(NamedTuple):
@@ -30,6 +31,21 @@ class Ranking(NamedTuple):
     indices: Rows
     scores: NDArray[np.float32]
     conflicts: NDArray[np.uint8]
+    confirmed: NDArray[np.bool_]  # A person has said yes to the pair.
+
+    def of_rows(self, rows: Rows) -> "Ranking":
+        """These rows, of which any may be NONE."""
+        return Ranking(*(pick(a, rows, x) for a, x in zip(self, _MISSING, strict=True)))
+
+    def of_ranks(self, ranks: Rows) -> "Ranking":
+        """For each row its own ranks, of which any may be NONE."""
+        chosen = (np.take_along_axis(array, ranks, axis=1) for array in self)
+        return Ranking(
+            *(
+                np.where(ranks == NONE, a.dtype.type(x), a)
+                for a, x in zip(chosen, _MISSING, strict=True)
+            )
+        )
 
 
 class Places(NamedTuple):
@@ -52,30 +68,39 @@ def check_top_k(top_k: object) -> int:
 
 
 def reach_for(top_k: int) -> Reach:
-    return Reach(max(SHORTLIST, 2 * top_k), NO_FLOOR, _PROBES, _EXACT_PAIRS)
+    return Reach(
+        max(SHORTLIST, min(2 * top_k, top_k + SHORTLIST // 2)), NO_FLOOR, _PROBES, _EXACT_PAIRS
+    )
 
 
 def empty_ranking(queries: int, top_k: int) -> Ranking:
     shape = (queries, top_k)
-    return Ranking(np.full(shape, NONE), np.full(shape, np.nan, "f4"), np.zeros(shape, "u1"))
+    kinds = zip(_MISSING, ("i8", "f4", "u1", "?"), strict=True)
+    return Ranking(*(np.full(shape, missing, kind) for missing, kind in kinds))
 
 
 def rank(
-    model: Model,
     queries: Embedded,
     candidates: Candidates,
     places: Places,
     top_k: int,
+    check: Check,
     exact: bool = False,
+    allowed: Allowed | None = None,
+    more: tuple[Rows, Rows] | None = None,
 ) -> Ranking:
-    """The best candidates by score, among those that the search proposes."""
+    """The best candidates by `check`, among those that the search proposes, and `more` pairs."""
     count, embedded, reach = len(queries.vectors), candidates.embedded, reach_for(top_k)
     ranking = empty_ranking(count, top_k)
-    lefts, rights = candidates.propose(queries, reach, exact=exact)
+    lefts, rights = candidates.propose(queries, reach, allowed, exact)
+    if more is not None and len(more[0]):
+        lefts, rights = unpack_pairs(np.append(pack_pairs(lefts, rights), pack_pairs(*more)))
     step = max(_BLOCK_PAIRS // reach.nearest, 1)
     cuts = lefts.searchsorted(range(step, count, step))
     for block in zip(np.split(lefts, cuts), np.split(rights, cuts), strict=True):
-        pairs = verify(model, queries, embedded, *block)
+        pairs = check(*block)
+        has_place = places.starts[pairs.rights + 1] > places.starts[pairs.rights]
+        pairs = pairs.where(has_place & (pairs.decisions != NO))
         fill(ranking, pairs, by_score(pairs, queries.texts, embedded.texts), places)
     return ranking
 
@@ -86,7 +111,7 @@ def by_score(pairs: Pairs, queries: Column, candidates: Column) -> Rows:
     if len(tops := np.flatnonzero(pairs.scores == 5)):
         texts = queries.take(pairs.lefts[tops]), candidates.take(pairs.rights[tops])
         is_other[tops] = ~copies.are_equal(*texts)
-    return np.lexsort([is_other, -pairs.scores, pairs.lefts])
+    return np.lexsort([is_other, -pairs.scores, -pairs.decisions, pairs.lefts])
 
 
 def fill(ranking: Ranking, pairs: Pairs, order: Rows, places: Places) -> None:
@@ -101,6 +126,7 @@ def fill(ranking: Ranking, pairs: Pairs, order: Rows, places: Places) -> None:
     cells = pairs.lefts[order], ranks
     ranking.indices[cells], ranking.scores[cells] = rows, pairs.scores[order]
     ranking.conflicts[cells] = pairs.conflicts[order]
+    ranking.confirmed[cells] = pairs.decisions[order] == YES
 
 
 def count_within(runs: Rows) -> Rows:

@@ -13,7 +13,7 @@ from likewise.native.jit import kernel
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import NONE, Rows
 from likewise.tasks.candidates.search import pack_pairs, unpack_pairs
-from likewise.tasks.pairs import Pairs, best_of_each, join_pairs, pick
+from likewise.tasks.pairs import NO, YES, Pairs, best_of_each, join_pairs, pick
 
 Check = Callable[[Rows, Rows], Pairs]  # Scores the given later and earlier rows.
 
@@ -32,30 +32,40 @@ class Settled(NamedTuple):
 
 def can_merge(pairs: Pairs, min_score: float) -> NDArray[np.bool_]:
     is_close = (pairs.scores >= min_score) & (pairs.conflicts == 0)
-    return is_close & (pairs.differences <= thresholds.difference_limit(min_score))
+    is_close &= pairs.differences <= thresholds.difference_limit(min_score)
+    return np.where(pairs.decisions, pairs.decisions == YES, is_close)
 
 
 def worth_keeping(pairs: Pairs, min_score: float) -> Pairs:
-    return pairs.where(pairs.closeness >= min_score - thresholds.REPORT_MARGIN)
+    return pairs.where(
+        (pairs.closeness >= min_score - thresholds.REPORT_MARGIN) | (pairs.decisions != 0)
+    )
 
 
 def by_preference(pairs: Pairs) -> Pairs:
-    """Row by row; within a row, the highest score first, and then the earliest partner."""
-    return pairs.where(np.lexsort((pairs.rights, -pairs.scores, pairs.lefts)))
+    """Row by row; within a row, a yes, then the highest score, then the earliest partner."""
+    return pairs.where(np.lexsort((pairs.rights, -pairs.scores, -pairs.decisions, pairs.lefts)))
 
 
 def merges(pairs: Pairs, count: int, min_score: float) -> Rows:
     """For each row, the position of the pair that removes it, or NONE. Needs `by_preference`."""
     chosen = np.full(count, NONE)
-    _merge(pairs.lefts, pairs.rights, can_merge(pairs, min_score), chosen)
+    _merge(pairs.lefts, pairs.rights, can_merge(pairs, min_score), pairs.decisions, chosen)
     return chosen
 
 
 @kernel
-def _merge(lefts: Rows, rights: Rows, mergeable: NDArray[np.bool_], chosen: Rows) -> None:
-    """A row merges only into a row that is kept, so nothing chains."""
+def _merge(
+    lefts: Rows,
+    rights: Rows,
+    mergeable: NDArray[np.bool_],
+    decisions: NDArray[np.int8],
+    chosen: Rows,
+) -> None:
+    """A row merges only into a row that is kept, so nothing chains but what a person said."""
     for pair in range(len(lefts)):
-        if mergeable[pair] and chosen[lefts[pair]] == NONE and chosen[rights[pair]] == NONE:
+        is_open = chosen[rights[pair]] == NONE or decisions[pair] == YES
+        if mergeable[pair] and chosen[lefts[pair]] == NONE and is_open:
             chosen[lefts[pair]] = pair
 
 
@@ -101,7 +111,7 @@ def settle(pairs: Pairs, count: int, min_score: float) -> Settled:
     chosen = merges(pairs, count, min_score)
     is_kept = chosen == NONE
     is_near = pairs.closeness >= min_score - thresholds.REVIEW_MARGIN
-    near = np.flatnonzero(is_near & is_kept[pairs.lefts])
+    near = np.flatnonzero(is_near & is_kept[pairs.lefts] & (pairs.decisions != NO))
     # A kept partner comes first, since it is still there after the duplicates are dropped.
     # Long shared text makes many equally close, and then the least different one says most.
     close = pairs.where(near)
@@ -110,7 +120,7 @@ def settle(pairs: Pairs, count: int, min_score: float) -> Settled:
     review[pairs.lefts[best]] = best
     reason = np.where(is_kept, review, chosen)
     return Settled(
-        pick(pairs.rights, chosen, NONE),
+        np.where(is_kept, NONE, _roots(pick(pairs.rights, chosen, NONE))),
         pick(pairs.rights, review, NONE),
         pick(pairs.scores, reason, np.nan),
         pick(pairs.conflicts, reason, 0),

@@ -12,11 +12,14 @@ from threadpoolctl import threadpool_limits
 from likewise.errors import InputError, warn
 from likewise.evaluation.agreement import check_counts
 from likewise.evaluation.gold import Gold, Scale, as_gold
+from likewise.evaluation.lookups import Retrieval, Shortlists, retrieval, shortlists
 from likewise.evaluation.statistics import Numbers, auc, best_threshold, interval, pearson, spearman
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model, judge
 from likewise.scoring.scorer import Scorer
-from likewise.text.columns import as_list
+from likewise.tasks import thresholds
+from likewise.tasks.chance import merges_strangers
+from likewise.text.columns import as_column, as_list
 from likewise.training.shrinkage import Examples, Floats, best_strength, refit, weighted_sums
 
 FEWEST_PAIRS = 50
@@ -25,7 +28,7 @@ SAME_FROM = 4.0  # The lowest grade that counts as a yes: "same but for unimport
 
 _MARGIN = 1.0  # How far a yes should score above the middle, and a no below it.
 _ANCHOR_RISE = 1.5  # How far a mismatched pair may rise unpunished; room for a 1-5 scale.
-_MOST_ANCHORS = 2_000
+_MOST_ANCHORS, _MOST_QUERIES = 2_000, 2_000
 _LEAST_GAIN = 0.005  # In AUC or in root mean squared error. Less is not worth another model.
 
 
@@ -52,6 +55,8 @@ class Fit:
     before: Figures
     after: Figures
     gold: Gold = field(repr=False)
+    scores: Numbers = field(repr=False)  # Those that `figures` are of.
+    retrieval: Retrieval | None = None  # From answers or groups.
 
     @property
     def figures(self) -> Figures:
@@ -79,14 +84,15 @@ class Fit:
             "recall": self.recall,
             "before": asdict(self.before),
             "after": asdict(self.after),
-        }
+        } | ({"retrieval": self.retrieval.to_dict()} if self.retrieval else {})
 
 
 def fit(
     lefts: Iterable[Any],
-    rights: Iterable[Any],
-    gold: Iterable[Any],
+    rights: Iterable[Any] | None = None,
+    gold: Iterable[Any] | None = None,
     *,
+    groups: Iterable[Any] | None = None,
     model: ModelChoice = None,
     precision: float | None = None,
     scale: Scale | None = None,
@@ -96,13 +102,38 @@ def fit(
 
     The threshold has the best F1, or else the best recall at the given `precision`. `scale` is
     the lowest and highest possible grade. Keep the result with `.model.save(path)`.
+
+    Without `gold`, each right text is its left one's answer, or else the texts with equal `groups`
+    belong together. Each text is then paired with its nearest, right and wrong.
     """
     if precision is not None and not 0 < precision <= 1:
         raise InputError(f"the precision is {precision:g}. Give a share up to 1, such as 0.95.")
+    if gold is None or rights is None:
+        return _fit_lookups(as_model(model), lefts, rights, groups, precision, seed)
     lefts, rights, labels = as_list(lefts), as_list(rights), as_gold(gold, scale)
     check_counts(lefts, rights, labels)
     _check(labels)
     return _fit(as_model(model), lefts, rights, labels, precision, seed)
+
+
+def _fit_lookups(
+    model: Model,
+    texts: Iterable[Any],
+    answers: Iterable[Any] | None,
+    groups: Iterable[Any] | None,
+    precision: float | None,
+    seed: int,
+) -> Fit:
+    found = shortlists(model, texts, answers, groups)
+    drawn = np.sort(np.random.default_rng(seed).permutation(len(found.indices))[:_MOST_QUERIES])
+    found = Shortlists(found.queries.take(drawn), found.candidates, *(a[drawn] for a in found[2:]))
+    cells = np.nonzero(found.indices >= 0)
+    lefts, rights = found.queries.take(cells[0]), found.candidates.take(found.indices[cells])
+    _check(gold := as_gold(found.is_right[cells]))
+    result = _fit(model, lefts.to_pylist(), rights.to_pylist(), gold, precision, seed)
+    found.scores[cells] = result.scores
+    min_score = thresholds.choose_min_score(None, result.model, thresholds.MATCH)
+    return replace(result, retrieval=retrieval(found, min_score, result.model.signature))
 
 
 def _fit(
@@ -138,9 +169,23 @@ def _fit(
     name = f"{model.name}+fit-{zlib.crc32(scale.tobytes()):08x}" if helps else model.name
     old, new = (_figures(scores, gold, yes, folds, precision) for scores in (before, after))
     fitted = Model(scorer.rescaled(scale, threshold, name))
-    result = Fit(fitted, len(lefts), int(verdicts.blank.sum()), helps, old, new, gold)
+    if threshold is not None and not _is_safe(fitted, lefts + rights, threshold, related):
+        threshold, fitted = None, Model(scorer.rescaled(scale, None, name))
+    blank = int(verdicts.blank.sum())
+    result = Fit(fitted, len(lefts), blank, helps, old, new, gold, after if helps else before)
     noted = scorer.rescaled(scale, threshold, name, {"fit": result.to_dict()})
     return replace(result, model=Model(noted))
+
+
+def _is_safe(model: Model, texts: list[str], threshold: float, related: bool) -> bool:
+    if related and not merges_strangers(model, as_column(texts), threshold):
+        return True
+    cause = "would merge texts that have nothing to do with each other"
+    warn(
+        f"no threshold is saved: the best one, {threshold:g}, {cause if related else 'is chance'}. "
+        "Add pairs that are plainly alike and plainly unlike, or ask for a higher --precision."
+    )
+    return False
 
 
 def _check(gold: Gold) -> None:

@@ -34,6 +34,8 @@ class Encoder(Protocol):
 class ForeignScorer(CosineScorer):
     """A `whole` one cuts no text, and runs in int8: near its own library's result, not equal."""
 
+    is_slow_to_search = True
+
     def __init__(self, files: Files, name: str, whole: bool = False) -> None:
         self.name = name
         try:

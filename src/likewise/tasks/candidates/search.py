@@ -13,12 +13,16 @@ from likewise.tasks.candidates.nearest import (
     Rows,
     all_allowed,
     compare_all,
+    compare_some,
     none_nearest,
 )
 from likewise.tasks.candidates.rare_words import RareWords
+from likewise.tasks.candidates.sketches import Sketches
 
 # A query that may see no more candidates than this sees them all, for less than lists would cost.
 _FEW_CANDIDATES = 4_096
+# From this many on, a lone query meets only those whose sketches are near its own.
+_MANY_CANDIDATES = 100_000
 # Where even the last of a query's nearest has this cosine, they may have crowded out a better one.
 CROWDED = 0.7
 
@@ -35,9 +39,12 @@ class Reach(NamedTuple):
 class Candidates:
     """Embedded texts, none of them blank, to be searched."""
 
-    def __init__(self, embedded: Embedded, among_themselves: bool = False) -> None:
+    def __init__(
+        self, embedded: Embedded, among_themselves: bool = False, lasting: bool = False
+    ) -> None:
+        """`lasting` ones will be asked often enough to repay their sketches."""
         self.embedded = embedded
-        self._among_themselves = among_themselves
+        self._among_themselves, self._lasting = among_themselves, lasting
 
     def propose(
         self, queries: Embedded, reach: Reach, allowed: Allowed | None = None, exact: bool = False
@@ -49,7 +56,11 @@ class Candidates:
         widths = allowed.stops - allowed.starts
         by_lists = widths > _FEW_CANDIDATES
         by_lists &= not exact and _lists_pay(widths[by_lists], len(vectors), reach)
-        compare_all(queries.vectors, np.flatnonzero(~by_lists), vectors, allowed, found)
+        if self._lasting and total == 1 and len(vectors) >= _MANY_CANDIDATES:
+            near = self._sketches.near(queries.vectors[0], reach.nearest)
+            compare_some(queries.vectors, np.arange(1), vectors, near, allowed, found)
+        else:
+            compare_all(queries.vectors, np.flatnonzero(~by_lists), vectors, allowed, found)
         if by_lists.any():
             asking = np.flatnonzero(by_lists)
             compare_in_lists(queries.vectors, asking, vectors, allowed, found, reach.probes)
@@ -60,6 +71,10 @@ class Candidates:
             rows = self._rare_words.best(queries, asking, allowed, reach.floor)
             pairs.append(_packed(asking, rows))
         return unpack_pairs(np.concatenate(pairs))
+
+    @cached_property
+    def _sketches(self) -> Sketches:
+        return Sketches(self.embedded.vectors)
 
     @cached_property
     def _rare_words(self) -> RareWords:

@@ -1,0 +1,85 @@
+"""A person's decisions on pairs of texts, which overrule scores and conflicts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.errors import InputError, warn
+from likewise.tasks import copies
+from likewise.tasks.candidates.nearest import NONE, Rows
+from likewise.tasks.candidates.search import pack_pairs
+from likewise.tasks.fields import DistinctRows, as_one
+from likewise.tasks.pairs import NO, YES, Pairs, pick
+from likewise.text.columns import Column, as_column
+
+Decision = tuple[str, str, bool]
+_LABELS = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
+
+
+class Decided(NamedTuple):
+    """Decisions on pairs of distinct rows, sorted."""
+
+    lefts: Rows
+    rights: Rows
+    decisions: NDArray[np.int8]
+
+    def applied(self, pairs: Pairs) -> Pairs:
+        known, wanted = pack_pairs(self.lefts, self.rights), pack_pairs(pairs.lefts, pairs.rights)
+        places = known.searchsorted(wanted)
+        places[pick(known, places, NONE) != wanted] = NONE
+        return pairs._replace(decisions=pick(self.decisions, places, 0))
+
+
+def as_decisions(decisions: Iterable[Sequence[Any]] | None) -> list[Decision]:
+    found = []
+    for number, decision in enumerate(() if decisions is None else decisions, 1):
+        is_triple = not isinstance(decision, str) and len(decision) == 3
+        label = _LABELS.get(str(decision[2]).strip().lower()) if is_triple else None
+        if label is None:
+            raise InputError(
+                f"decision {number:,} is {decision!r:.80}. Give two texts, and yes or no."
+            )
+        found.append((decision[0], decision[1], label))
+    return found
+
+
+def locate(decisions: list[Decision], left: DistinctRows, right: DistinctRows) -> Decided:
+    """The pairs of rows in one group that have these texts, in either order. The last one counts.
+
+    Within one table, the later row is on the left.
+    """
+    found: dict[tuple[int, int], int] = {}
+    if decisions:
+        named = copies.tidy(as_column([text for *texts, _ in decisions for text in texts]))
+        numbers = copies.first_equal(named, named).reshape(-1, 2).tolist()
+        lefts, rights, unused = _rows_named(left, named), _rows_named(right, named), 0
+        for (one, other), (*_, is_yes) in zip(numbers, decisions, strict=True):
+            pairs = [
+                (row, partner)
+                for here, there in ((one, other), (other, one))
+                for group, rows in lefts[here].items()
+                for row in rows
+                for partner in rights[there].get(group, ())
+                if left is not right or partner < row
+            ]
+            found |= dict.fromkeys(pairs, YES if is_yes else NO)
+            unused += not pairs and not (left is right and one == other and is_yes)
+        if unused:
+            warn(
+                f"{unused:,} of {len(decisions):,} decisions name no two different rows here that "
+                "can be compared, and are not used."
+            )
+    table = np.array(sorted((*pair, said) for pair, said in found.items()), np.int64).reshape(-1, 3)
+    return Decided(table[:, 0].copy(), table[:, 1].copy(), table[:, 2].astype(np.int8))
+
+
+def _rows_named(rows: DistinctRows, named: Column) -> dict[int, dict[int, list[int]]]:
+    """For each text that is named: its rows, by group."""
+    numbers = copies.first_equal(copies.tidy(as_one([f.texts for f in rows.fields])), named)
+    found: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row in np.flatnonzero(numbers != NONE).tolist():
+        found[int(numbers[row])][int(rows.groups[row])].append(row)
+    return found

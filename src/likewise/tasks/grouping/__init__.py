@@ -1,0 +1,1 @@
+"""Themes, labels and samples: the tasks that put texts into groups."""

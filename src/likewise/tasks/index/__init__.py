@@ -1,0 +1,1 @@
+"""Texts that are embedded once, searched many times, and kept in a file."""
