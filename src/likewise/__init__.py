@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     from likewise.scoring.loading import load
     from likewise.scoring.model import Model
     from likewise.tasks.deduplication import dedupe
-    from likewise.tasks.index.index import Index
-    from likewise.tasks.leaks.search import leaks
     from likewise.tasks.grouping.labelling import label
     from likewise.tasks.grouping.sampling import sample
     from likewise.tasks.grouping.themes import themes
+    from likewise.tasks.index.index import Index
+    from likewise.tasks.leaks.search import leaks
     from likewise.tasks.matching import match
     from likewise.tasks.related import related
     from likewise.training.adapting import adapt

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cli import invocation
 from likewise.cli.gold_options import ScaleOption, SeedOption, check_report
 from likewise.cli.options import JsonOption, ThreadsOption, open_model
 from likewise.cli.progress import progress
@@ -73,7 +74,7 @@ def ablate(
         warn(f"pairs with a text that has no known word score 0: {', '.join(blank)}.")
     if report:
         with whole_file(report) as draft:
-            draft.write_text(views.page(Path(pairs.name).name, study), "utf-8")
+            draft.write_text(views.page(invocation.current, Path(pairs.name).name, study), "utf-8")
     if as_json:
         print(json.dumps(study.to_dict(pairs.name), indent=2))
     else:

@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from likewise.cli.progress import progress
+from likewise.cli.table_options import ReadOptions, choose_columns
 from likewise.cli.task_options import with_report
+from likewise.cli.text_options import Preparer
+from likewise.reports.run import Run
 
 if TYPE_CHECKING:
     from likewise.dask_backend.job import Job
@@ -54,10 +57,12 @@ def open_job(cluster: str, model: "Model", source: "Source") -> Iterator["Job"]:
 def dedupe_on_cluster(
     cluster: str,
     model: "Model",
-    source: "Source",
-    positions: list[int],
-    keys: list[int],
-    min_score: float,
+    file: str,
+    options: ReadOptions,
+    wanted: list[str] | None,
+    preparer: Preparer,
+    keys: list[tuple[str, str]],
+    min_score: float | None,
     exact: bool,
     drop: bool,
     output: Path | None,
@@ -69,11 +74,31 @@ def dedupe_on_cluster(
     from likewise.dask_backend.texts import RemoteTexts
     from likewise.reports.task_pages import dedupe_page
     from likewise.reports.task_summaries import dedupe_summary
+    from likewise.tables import columns
+    from likewise.tables.reading import open_table
+    from likewise.tasks import thresholds
+    from likewise.tasks.chance import check_fitted_threshold
 
-    with open_job(cluster, model, source) as job:
-        texts = RemoteTexts(job, partitions_of(source), positions)
-        found = dedupe(texts, keys, min_score, exact)
-        page = partial(dedupe_page, source.name, model, found=found)
-        with with_report(report, lambda: texts.render(page)):
-            write_marked(texts, found, drop, output, source)
+    with open_table(file, options, [*(wanted or ()), *(name for name, _ in keys)]) as source:
+        check_output_for(cluster, output, source)
+        groups = [columns.find_column(source, *key) for key in keys]
+        positions = choose_columns(source, wanted, no_keys=True)
+        # Workers clean by what the first batch teaches.
+        first = next(source.stream(positions, False)).table
+        prepare = {
+            at: partial(preparer.prepare, source_name=source.name, column=at) for at in positions
+        }
+        samples = [each(columns.texts(source, first, at)) for at, each in prepare.items()]
+        if min_score is None:
+            check_fitted_threshold(model, samples[0])
+        min_score = thresholds.choose_min_score(min_score, model, thresholds.DEDUPE)
+        with open_job(cluster, model, source) as job:
+            texts = RemoteTexts(job, partitions_of(source, prepare), positions)
+            found = dedupe(texts, groups, min_score, exact)
+
+            def page(run: Run) -> str:
+                return texts.render(partial(dedupe_page, run, source.name, model, found=found))
+
+            with with_report(report, page):
+                write_marked(texts, found, drop, output, source)
     return dedupe_summary(found)

@@ -1,14 +1,19 @@
 """likewise dedupe: marks the rows that repeat an earlier one."""
 
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from likewise.cli.cluster_option import ClusterOption, check_output_for, dedupe_on_cluster
+from likewise.cli.cluster_option import ClusterOption, dedupe_on_cluster
 from likewise.cli.coverage import report_coverage
-from likewise.cli.options import ModelOption, RecipeOption, ThreadsOption, open_model, say
+from likewise.cli.options import (
+    CarefulOption,
+    ModelOption,
+    RecipeOption,
+    ThreadsOption,
+    open_model,
+    say,
+)
 from likewise.cli.table_options import (
     EncodingOption,
     HeaderOption,
@@ -16,49 +21,49 @@ from likewise.cli.table_options import (
     ReadOptions,
     SeparatorOption,
     SheetOption,
-    choose_column,
+    column_option,
 )
 from likewise.cli.task_options import (
+    DecisionsOption,
     ExactOption,
+    FileArgument,
+    GroupByOption,
     ReportOption,
     busy,
     check_paths,
     min_score_option,
     with_report,
 )
+from likewise.cli.text_options import CleanOption, Preparer
+from likewise.errors import InputError
 from likewise.tasks import thresholds
-
-if TYPE_CHECKING:
-    from likewise.scoring.model import Model
-    from likewise.tables.source import Source
 
 
 def dedupe(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A table of texts, or -.")],
+    file: FileArgument,
     columns: Annotated[
         list[str] | None,
-        typer.Option(
-            "--column",
-            metavar="COLUMN",
-            help="The text column, by name or number. Repeat it for several: all must agree.",
+        column_option(
+            "--column", "The text column, by name or number. Repeat it for several: all must agree."
         ),
     ] = None,
-    group_by: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--group-by", metavar="COLUMN", help="Compare only rows that are equal in this column."
-        ),
-    ] = None,
+    group_by: GroupByOption = None,
     min_score: Annotated[
         float | None, min_score_option("The lowest score of a duplicate", thresholds.DEDUPE)
     ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="INDEX", help="Also remove the rows that this index has.")
+    ] = None,
+    decisions: DecisionsOption = None,
     exact: ExactOption = False,
     drop: Annotated[
         bool, typer.Option("--drop", help="Write only the kept rows, with no new columns.")
     ] = False,
     output: OutputOption = None,
     report: ReportOption = None,
+    clean: CleanOption = False,
     model: ModelOption = None,
+    careful: CarefulOption = False,
     recipe: RecipeOption = None,
     threads: ThreadsOption = None,
     cluster: ClusterOption = None,
@@ -68,52 +73,49 @@ def dedupe(
     header: HeaderOption = None,
 ) -> None:
     """Mark the rows that mean the same as an earlier one, and point out near misses."""
-    from likewise.tables.columns import find_column
-    from likewise.tables.reading import open_table
-
-    check_paths(file, None, output, report)
-    scorer = open_model(model, recipe, threads)
-    min_score = thresholds.choose_min_score(min_score, scorer, thresholds.DEDUPE)
-    options = ReadOptions(sheet, encoding, separator, header)
-    with open_table(file, options, [*(columns or ()), *(group_by or ())]) as source:
-        check_output_for(cluster, output, source)
-        keys = [find_column(source, name, "--group-by") for name in group_by or ()]
-        positions = [find_column(source, name) for name in columns or ()]
-        positions = positions or [choose_column(source, None)]
-        run = _dedupe if cluster is None else partial(dedupe_on_cluster, cluster)
-        summary = run(scorer, source, positions, keys, min_score, exact, drop, output, report)
-    say(summary)
-    report_coverage(scorer)
-
-
-def _dedupe(
-    model: "Model",
-    source: "Source",
-    positions: list[int],
-    keys: list[int],
-    min_score: float,
-    exact: bool,
-    drop: bool,
-    output: Path | None,
-    report: Path | None,
-) -> str:
-    """Returns the summary."""
-    from likewise.reports.task_columns import Marks, marked_table
+    import likewise
+    from likewise.cli.decision_files import read_decisions
+    from likewise.cli.inputs import open_index, read_input
+    from likewise.reports.task_columns import dedupe_table
     from likewise.reports.task_pages import dedupe_page
     from likewise.reports.task_summaries import dedupe_summary
-    from likewise.tables.columns import texts
     from likewise.tables.writing import write_table
-    from likewise.tasks import copies, deduplication
+    from likewise.tasks.copies import group_numbers
+    from likewise.tasks.fields import as_one
 
-    table = source.read(positions + keys)
-    fields = [texts(source, table, position) for position in positions]
-    groups = copies.group_numbers([texts(source, table, key) for key in keys]) if keys else None
+    for other in (against, *(decisions or ())):
+        check_paths(file, other, output, report)
+    if cluster is not None and (against or decisions):
+        raise InputError("--against and --decisions run on one machine. Leave --cluster out.")
+    index = open_index(against, model, recipe, threads, careful) if against else None
+    scorer = open_model(model, recipe, threads, careful) if index is None else index.model
+    thresholds.choose_min_score(min_score, scorer, thresholds.DEDUPE)
+    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    keys = [(name, "--group-by") for name in group_by or ()]
+    if cluster is not None:
+        reading = file, options, columns, preparer, keys
+        say(dedupe_on_cluster(cluster, scorer, *reading, min_score, exact, drop, output, report))
+        report_coverage(scorer)
+        return
+    given = read_input(file, options, columns, preparer, output, keys=keys, no_keys=True)
+    decided = read_decisions(
+        decisions, *([(as_one(given.originals), given.texts)] if clean else [])
+    )
+    groups, name = group_numbers(given.keys) if keys else None, given.source.name
     with busy("Comparing"):
-        found = deduplication.dedupe(
-            *fields, min_score=min_score, exact=exact, group_by=groups, model=model
+        found = likewise.dedupe(
+            *given.fields,
+            min_score=min_score,
+            exact=exact,
+            group_by=groups,
+            against=index,
+            decisions=decided,
+            model=scorer,
         )
-        marks = Marks(found.duplicate_of, found.review_with, found.scores, found.conflicts != "")
-        table = marked_table(model, table, fields, fields, found.review_with, marks, drop)
-    with with_report(report, lambda: dedupe_page(source.name, model, fields, found)):
-        write_table(table, output, source)
-    return dedupe_summary(found)
+        table = dedupe_table(scorer, given.table, given.fields, found, drop)
+    report_coverage(scorer)
+    with with_report(
+        report, lambda run: dedupe_page(run, name, scorer, given.fields, found, decided)
+    ):
+        write_table(table, output, given.source)
+    say(dedupe_summary(found))

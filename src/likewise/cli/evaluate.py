@@ -1,6 +1,7 @@
 """likewise evaluate: agreement with gold labels."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +9,21 @@ import typer
 
 from likewise.cli.coverage import report_coverage
 from likewise.cli.gold_options import ScaleOption, SeedOption, check_report
-from likewise.cli.options import JsonOption, ModelOption, RecipeOption, ThreadsOption, open_model
+from likewise.cli.lookup_options import (
+    AnswerOption,
+    GroupOption,
+    LookUpColumnsOption,
+    is_lookup,
+    read_lookups,
+)
+from likewise.cli.options import (
+    CarefulOption,
+    JsonOption,
+    ModelOption,
+    RecipeOption,
+    ThreadsOption,
+    open_model,
+)
 from likewise.cli.table_options import (
     ColumnsOption,
     EncodingOption,
@@ -20,6 +35,8 @@ from likewise.cli.table_options import (
     open_pairs,
     report_blank,
 )
+from likewise.cli.task_options import with_report
+from likewise.cli.text_options import CleanOption, Preparer
 from likewise.errors import InputError, warn
 
 if TYPE_CHECKING:
@@ -56,9 +73,14 @@ def evaluate(
     as_json: JsonOption = False,
     columns: ColumnsOption = None,
     gold_column: GoldColumnOption = None,
+    text_columns: LookUpColumnsOption = None,
+    answer_column: AnswerOption = None,
+    group_column: GroupOption = None,
     scale: ScaleOption = None,
     seed: SeedOption = 0,
+    clean: CleanOption = False,
     model: ModelOption = None,
+    careful: CarefulOption = False,
     recipe: RecipeOption = None,
     threads: ThreadsOption = None,
     sheet: SheetOption = None,
@@ -67,31 +89,50 @@ def evaluate(
     header: HeaderOption = None,
 ) -> None:
     """Measure how well the scores agree with gold grades or yes/no labels."""
-    from likewise.reports.agreement import page
-    from likewise.tables.whole_file import whole_file
+    import likewise
+    from likewise.reports import agreement as views
 
     gold_files = _one_each(gold, "--gold", files)
     prediction_files = _one_each(predictions, "--predictions", files)
-    if predictions and (model or recipe):
-        raise InputError("--predictions stands in for a model. Leave out --model and --recipe.")
+    if predictions and (model or recipe or careful or clean):
+        raise InputError("--predictions stands in for a model. Leave out --model and its options.")
     if report:
         check_report(report, [*files, *(gold or []), *(predictions or [])])
     options = ReadOptions(sheet, encoding, separator, header)
-    tables = [
-        open_pairs(file, options, columns, gold_file, gold_column)
-        for file, gold_file in zip(files, gold_files, strict=True)
-    ]
-    scorer = None if predictions else open_model(model, recipe, threads)
-    evaluated = [
-        _measure(pairs, scorer, prediction_file, scale, seed)
-        for pairs, prediction_file in zip(tables, prediction_files, strict=True)
-    ]
+    scorer = None if predictions else open_model(model, recipe, threads, careful)
+    preparer, of_pairs = (
+        Preparer(clean, scorer),
+        (columns, gold, gold_column, predictions, scale, report),
+    )
+    if is_lookup(answer_column, group_column, text_columns, *of_pairs):
+        given = (
+            read_lookups(x, options, text_columns, answer_column, group_column, preparer)
+            for x in files
+        )
+        found = [likewise.evaluate(texts, **labels, model=scorer) for texts, labels in given]
+        print(_lookups(files, found, as_json))
+        return
+    evaluated = []
+    for file, gold_file, prediction_file in zip(files, gold_files, prediction_files, strict=True):
+        pairs = open_pairs(file, options, columns, gold_file, gold_column)
+        if scorer:
+            lefts, rights = preparer.prepare_pairs(pairs.lefts, pairs.rights, pairs.name)
+            pairs = replace(pairs, lefts=lefts, rights=rights)
+        evaluated.append(_measure(pairs, scorer, prediction_file, scale, seed))
     if scorer:
         report_coverage(scorer)
-    if report:
-        with whole_file(report) as draft:
-            draft.write_text(page(evaluated, scorer), "utf-8")
-    print(_json(evaluated) if as_json else _text(evaluated))
+    with with_report(report, lambda run: views.page(run, evaluated, scorer)):
+        print(_json(evaluated) if as_json else views.summaries(evaluated))
+
+
+def _lookups(files: list[str], found: list[Any], as_json: bool) -> str:
+    from likewise.reports.agreement import retrieval_lines
+
+    named = list(zip(files, found, strict=True))
+    if not as_json:
+        return "\n\n".join("\n".join([name, *retrieval_lines(each)]) for name, each in named)
+    results = [{"file": name} | each.to_dict() for name, each in named]
+    return json.dumps(results[0] if len(results) == 1 else {"files": results}, indent=2)
 
 
 def _one_each(given: list[str] | None, option: str, files: list[str]) -> list[Any]:
@@ -131,36 +172,9 @@ def _measure(
     return Evaluated(pairs.name, result, gold, scores)
 
 
-def _means(evaluated: "list[Evaluated]") -> dict[str, Any]:
-    """Each correlation's mean over the files, weighted by their pairs, as SemEval does."""
-    results = [file.result for file in evaluated]
-    pairs = sum(result.pairs for result in results)
-    undefined = next(
-        (f"in {x.name}, {x.result.undefined}" for x in evaluated if x.result.undefined), None
-    )
-    means = {
-        name: None if undefined else sum(getattr(x, name) * x.pairs for x in results) / pairs
-        for name in ("pearson", "spearman")
-    }
-    return {"pairs": pairs, **means, "undefined": undefined}
-
-
 def _json(evaluated: "list[Evaluated]") -> str:
+    from likewise.reports.agreement import means
+
     files = [{"file": file.name} | file.result.to_dict() for file in evaluated]
-    whole = files[0] if len(files) == 1 else {"files": files, "mean": _means(evaluated)}
+    whole = files[0] if len(files) == 1 else {"files": files, "mean": means(evaluated)}
     return json.dumps(whole, indent=2)
-
-
-def _text(evaluated: "list[Evaluated]") -> str:
-    from likewise.reports.agreement import summary
-
-    parts = [summary(file.name, file.result) for file in evaluated]
-    if len(evaluated) > 1:
-        means = _means(evaluated)
-        figures = (
-            "undefined: {undefined}"
-            if means["undefined"]
-            else "Pearson {pearson:.4f}, Spearman {spearman:.4f}"
-        )
-        parts.append(f"Mean of the files, weighted by their pairs: {figures.format(**means)}")
-    return "\n\n".join(parts)

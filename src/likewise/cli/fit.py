@@ -7,7 +7,21 @@ from typing import Annotated
 import typer
 
 from likewise.cli.gold_options import ScaleOption, SeedOption
-from likewise.cli.options import JsonOption, ModelOption, RecipeOption, ThreadsOption, open_model
+from likewise.cli.lookup_options import (
+    AnswerOption,
+    GroupOption,
+    LookUpColumnsOption,
+    is_lookup,
+    read_lookups,
+)
+from likewise.cli.options import (
+    CarefulOption,
+    JsonOption,
+    ModelOption,
+    RecipeOption,
+    ThreadsOption,
+    open_model,
+)
 from likewise.cli.table_options import (
     ColumnsOption,
     EncodingOption,
@@ -20,6 +34,8 @@ from likewise.cli.table_options import (
     open_pairs,
     report_blank,
 )
+from likewise.cli.task_options import busy
+from likewise.cli.text_options import CleanOption, Preparer
 
 
 def fit(
@@ -41,9 +57,14 @@ def fit(
     gold: GoldOption = None,
     columns: ColumnsOption = None,
     gold_column: GoldColumnOption = None,
+    text_columns: LookUpColumnsOption = None,
+    answer_column: AnswerOption = None,
+    group_column: GroupOption = None,
     scale: ScaleOption = None,
     seed: SeedOption = 0,
+    clean: CleanOption = False,
     model: ModelOption = None,
+    careful: CarefulOption = False,
     recipe: RecipeOption = None,
     threads: ThreadsOption = None,
     sheet: SheetOption = None,
@@ -58,9 +79,20 @@ def fit(
 
     check_destination(output)
     options = ReadOptions(sheet, encoding, separator, header)
-    pairs = open_pairs(file, options, columns, gold, gold_column)
-    opened, labelled = open_model(model, recipe, threads), (pairs.lefts, pairs.rights, pairs.gold)
-    result = fitting.fit(*labelled, model=opened, precision=precision, scale=scale, seed=seed)
+    opened = open_model(model, recipe, threads, careful)
+    preparer = Preparer(clean, opened)
+    if is_lookup(answer_column, group_column, text_columns, columns, gold, gold_column, scale):
+        texts, labels = read_lookups(
+            file, options, text_columns, answer_column, group_column, preparer
+        )
+    else:
+        pairs = open_pairs(file, options, columns, gold, gold_column)
+        texts, rights = preparer.prepare_pairs(pairs.lefts, pairs.rights, pairs.name)
+        labels = {"rights": rights, "gold": pairs.gold}
+    with busy("Fitting"):
+        result = fitting.fit(
+            texts, **labels, model=opened, precision=precision, scale=scale, seed=seed
+        )
     report_blank(result.blank)
     result.model.save(output)
     print(json.dumps(result.to_dict(), indent=2) if as_json else summary(result, output))

@@ -130,9 +130,12 @@ def leaks(
             job = Job(stack.enter_context(connect(cluster)), scorer, progress)
         found = training.search(scorer, search, job)
 
+        report_coverage(scorer)
         # The page and the list appear only if the cleaned set does.
         name = ", ".join(tested.names)
-        stack.enter_context(with_report(report, lambda: reports.leaks_page(name, scorer, found)))
+        stack.enter_context(
+            with_report(report, lambda run: reports.leaks_page(run, name, scorer, found))
+        )
         if removed:
             writer = stack.enter_context(open_writer(removed))
             for part in reports.removed_tables(found, training.files, tested):
@@ -145,7 +148,6 @@ def leaks(
     say(reports.leaks_summary(found, tested))
     if cleaned:
         say(reports.cleaned_summary(found, training.files, cleaned, removed))
-    report_coverage(scorer)
     if len(found.contaminated):
         raise typer.Exit(FOUND_SOME)
 

@@ -12,14 +12,15 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from likewise._version import __version__
+from likewise.cli import invocation
 from likewise.cli.table_options import refuse_repeats
 from likewise.errors import InputError, LikewiseWarning
 from likewise.text.files import ends_output
 
 # Each is the function of that name in the module likewise.cli.<name>, in the order of --help.
 COMMANDS = (
-    "compare", "score", "evaluate", "fit", "search", "match", "dedupe", "leaks", "train", "ablate",
-    "export", "compile",
+    "compare", "score", "dedupe", "match", "search", "related", "index", "themes", "label",
+    "sample", "leaks", "evaluate", "fit", "adapt", "train", "ablate", "export", "compile",
 )  # fmt: skip
 BAD_INPUT = 2
 CLOSED_PIPE = 141
@@ -55,6 +56,7 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
+    invocation.begin(arguments)
     try:
         app = build_app((arguments[0],) if arguments and arguments[0] in COMMANDS else COMMANDS)
         with warnings.catch_warnings():
@@ -90,6 +92,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    invocation.current.warnings.append(str(message))
     print(f"warning: {message}", file=sys.stderr)
 
 

@@ -5,26 +5,36 @@ from typing import Annotated
 import typer
 
 from likewise.cli.coverage import report_coverage
-from likewise.cli.options import ModelOption, RecipeOption, ThreadsOption, open_model, say
+from likewise.cli.options import (
+    CarefulOption,
+    ModelOption,
+    RecipeOption,
+    ThreadsOption,
+    open_model,
+    say,
+)
 from likewise.cli.table_options import (
-    ColumnOption,
     EncodingOption,
     HeaderOption,
     OutputOption,
     ReadOptions,
     SeparatorOption,
     SheetOption,
-    choose_column,
+    TextColumnsOption,
+    column_option,
 )
 from likewise.cli.task_options import (
+    DecisionsOption,
     ExactOption,
+    GroupByOption,
     ReportOption,
     busy,
     check_paths,
     min_score_option,
-    shared_name,
+    top_k_option,
     with_report,
 )
+from likewise.cli.text_options import CleanOption, Preparer
 from likewise.tasks import thresholds
 
 
@@ -33,65 +43,101 @@ def match(
         str, typer.Argument(metavar="QUERIES", help="A table of texts to look up, or -.")
     ],
     candidates: Annotated[
-        str, typer.Argument(metavar="CANDIDATES", help="A table of texts to find them among.")
+        str, typer.Argument(metavar="CANDIDATES", help="A table or an index to find them in.")
     ],
-    column: ColumnOption = None,
-    candidate_column: Annotated[
-        str | None,
-        typer.Option("--candidate-column", metavar="COLUMN", help="The candidates' text column."),
+    columns: TextColumnsOption = None,
+    candidate_columns: Annotated[
+        list[str] | None,
+        column_option("--candidate-column", "The candidates' text column, once for each --column."),
     ] = None,
-    top_k: Annotated[
-        int, typer.Option("--top-k", metavar="K", min=1, help="The most matches for each query.")
-    ] = 1,
+    group_by: GroupByOption = None,
+    candidate_group_by: Annotated[
+        list[str] | None,
+        column_option("--candidate-group-by", "The same, if the candidates name it otherwise."),
+    ] = None,
+    answer_column: Annotated[
+        str | None,
+        column_option("--answer-column", "Candidates that are equal in this are one entry."),
+    ] = None,
+    one_to_one: Annotated[
+        bool, typer.Option("--one-to-one", help="Join: use no candidate twice.")
+    ] = False,
+    top_k: Annotated[int, top_k_option("The most matches for each query.")] = 1,
     min_score: Annotated[
         float | None, min_score_option("The lowest score of a match", thresholds.MATCH)
     ] = None,
+    sure: Annotated[bool, typer.Option("--sure", help="Leave close calls unmatched.")] = False,
+    decisions: DecisionsOption = None,
     exact: ExactOption = False,
     output: OutputOption = None,
     report: ReportOption = None,
+    clean: CleanOption = False,
     model: ModelOption = None,
+    careful: CarefulOption = False,
     recipe: RecipeOption = None,
     threads: ThreadsOption = None,
-    sheet: SheetOption = None,
     candidate_sheet: Annotated[
-        str | None,
-        typer.Option("--candidate-sheet", metavar="SHEET", help="The candidates' sheet."),
+        str | None, typer.Option(metavar="SHEET", help="The candidates' sheet.")
     ] = None,
+    sheet: SheetOption = None,
     encoding: EncodingOption = None,
     separator: SeparatorOption = None,
     header: HeaderOption = None,
 ) -> None:
     """Find the best candidates for each query, or say that there is none."""
-    from likewise.reports.task_columns import match_table
+    import likewise
+    from likewise.cli import inputs, match_sides
+    from likewise.cli.decision_files import read_decisions
+    from likewise.reports.task_columns import match_table, with_close_calls
     from likewise.reports.task_pages import match_page
     from likewise.reports.task_summaries import match_summary
-    from likewise.tables.columns import texts
-    from likewise.tables.reading import open_table
-    from likewise.tables.writing import check_output, write_table
-    from likewise.tasks.matching import matches, rank
+    from likewise.tables.writing import write_table
+    from likewise.tasks.fields import as_one
 
-    check_paths(queries, candidates, output, report)
-    scorer = open_model(model, recipe, threads)
+    for other in (candidates, *(decisions or ())):
+        check_paths(queries, other, output, report)
+    index = (
+        inputs.open_index(candidates, model, recipe, threads, careful)
+        if inputs.is_index(candidates)
+        else None
+    )
+    scorer = open_model(model, recipe, threads, careful) if index is None else index.model
     min_score = thresholds.choose_min_score(min_score, scorer, thresholds.MATCH)
-    options = ReadOptions(sheet, encoding, separator, header)
-    with open_table(queries, options, [column] if column else []) as source:
-        check_output(output, source)
-        position = choose_column(source, column)
-        table = source.read([position])
-    options = ReadOptions(candidate_sheet, encoding, separator, header)
-    with open_table(candidates, options, [candidate_column] if candidate_column else []) as other:
-        wanted = candidate_column or shared_name(other, source, position)
-        other_position = choose_column(other, wanted, "--candidate-column")
-        other_table = other.read([other_position])
-    asked, offered = texts(source, table, position), texts(other, other_table, other_position)
+    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    keys = [(name, "--group-by") for name in group_by or ()]
+    asked = inputs.read_input(queries, options, columns, preparer, output, keys=keys)
+    keys = [(name, "--candidate-group-by") for name in candidate_group_by or group_by or ()]
+    keys += [(answer_column, "--answer-column")] if answer_column else []
+    if index is None:
+        options = ReadOptions(candidate_sheet, encoding, separator, header)
+        offered = match_sides.of_table(
+            candidates, options, candidate_columns, preparer, keys, asked
+        )
+    else:
+        inputs.refuse_columns(candidates, candidate_columns)
+        offered = match_sides.of_index(index, candidates, keys)
+    answers = offered.keys.pop() if answer_column else None
+    first, *more = match_sides.facing(asked, offered)
+    cleaned = [(as_one(side.originals), as_one(side.fields)) for side in (asked, offered) if clean]
+    decided = read_decisions(decisions, *cleaned)
     with busy("Matching"):
-        ranking = rank(scorer, asked, offered, min(top_k, len(offered) or 1) + 1, exact)
-        found = matches(ranking, min_score)
-        others = other_table.remove_column(other_position)
-        table = match_table(scorer, table, asked, others, offered, found)
-    with with_report(
-        report, lambda: match_page(source.name, scorer, asked, offered, ranking, min_score)
-    ):
-        write_table(table, output, source)
-    say(match_summary(ranking, min_score))
+        found = likewise.match(
+            *first,
+            min(top_k, len(offered.fields[0]) or 1),
+            min_score,
+            exact=exact,
+            one_to_one=one_to_one,
+            also=more,
+            group_by=match_sides.groups(asked, offered),
+            answers=answers,
+            sure=sure,
+            decisions=decided,
+            model=scorer,
+        )
+        sides = asked.fields, offered.others, offered.fields, as_one(offered.originals)
+        table = with_close_calls(match_table(scorer, asked.table, *sides, found), found)
     report_coverage(scorer)
+    compared = asked.source.name, scorer, asked.fields, offered.fields
+    with with_report(report, lambda run: match_page(run, *compared, found, min_score, decided)):
+        write_table(table, output, asked.source)
+    say(match_summary(found, min_score))

@@ -1,4 +1,4 @@
-"""What search, match, dedupe and leaks share."""
+"""What the commands that work on whole collections share."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,20 +8,41 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from likewise.cli import invocation
 from likewise.cli.progress import progress
 from likewise.errors import InputError
+from likewise.reports.run import Run
 
 if TYPE_CHECKING:
     from likewise.tables.source import Source
 
+FileArgument = Annotated[str, typer.Argument(metavar="FILE", help="A table of texts, or -.")]
 ExactOption = Annotated[
     bool,
     typer.Option("--exact", help="Take candidates from every pair's cosine, however many."),
 ]
 ReportOption = Annotated[
     Path | None,
-    typer.Option("--report", metavar="HTML", help="Also write a page for choosing a threshold."),
+    typer.Option(
+        "--report", metavar="HTML", help="Also write a page to read and review the result in."
+    ),
 ]
+DecisionsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--decisions", metavar="FILE", help="Apply a review: a table of text1, text2 and label."
+    ),
+]
+GroupByOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--group-by", metavar="COLUMN", help="Compare only rows that are equal in this column."
+    ),
+]
+
+
+def top_k_option(purpose: str) -> Any:
+    return typer.Option("--top-k", metavar="K", min=1, help=purpose)
 
 
 def min_score_option(purpose: str, default: float) -> Any:
@@ -64,7 +85,7 @@ def _is_same(path: Path, other: str | Path | None) -> bool:
 
 
 @contextmanager
-def with_report(path: Path | None, page: Callable[[], str]) -> Iterator[None]:
+def with_report(path: Path | None, page: Callable[[Run], str]) -> Iterator[None]:
     """The page appears only if the block, which writes the table, ends well."""
     from likewise.tables.whole_file import whole_file
 
@@ -72,7 +93,7 @@ def with_report(path: Path | None, page: Callable[[], str]) -> Iterator[None]:
         yield
         return
     with whole_file(path) as draft:
-        draft.write_text(page(), "utf-8", "replace")
+        draft.write_text(page(invocation.current), "utf-8", "replace")
         yield
 
 

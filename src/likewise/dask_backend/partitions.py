@@ -1,6 +1,6 @@
 """Cuts Parquet files into the parts that workers read for themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,11 +15,14 @@ from likewise.text.columns import Column
 _ROWS = 250_000
 _BYTES = 128 << 20
 
+Preparing = Mapping[int, Callable[[Column], Column]]  # By the position of a column.
+
 
 class Partition:
     """Some row groups of one file."""
 
-    def __init__(self, part: ParquetSource) -> None:
+    def __init__(self, part: ParquetSource, prepare: Preparing) -> None:
+        self._prepare = prepare
         self._part, self.first_row, self.rows = part, part.first_row, part.rows
 
     @property
@@ -33,7 +36,8 @@ class Partition:
         return self.source.read(needed, whole_rows)
 
     def texts(self, table: pa.Table, position: int) -> Column:
-        return texts(self._part, table, position, self.first_row)
+        found = texts(self._part, table, position, self.first_row)
+        return self._prepare[position](found) if position in self._prepare else found
 
     def columns(self, positions: Sequence[int]) -> list[Column]:
         """Reads just these columns, as texts."""
@@ -55,7 +59,7 @@ def check_parquet(source: Source) -> None:
         )
 
 
-def partitions_of(source: Source) -> list[Partition]:
+def partitions_of(source: Source, prepare: Preparing | None = None) -> list[Partition]:
     """At least one, in the order of the rows. They do not depend on the cluster, nor do results."""
     assert isinstance(source, ParquetSource)
-    return list(map(Partition, source.parts(_ROWS, _BYTES)))
+    return [Partition(part, prepare or {}) for part in source.parts(_ROWS, _BYTES)]

@@ -7,12 +7,17 @@ import numpy as np
 
 from likewise.evaluation.ablation import Ablation, Comparison, Effect, Run
 from likewise.evaluation.paired import PAIRED_RESAMPLES, SIGNIFICANT, Difference
+from likewise.reports.run import Run as Invocation
 from likewise.scoring.marking import printable
 from likewise.text.recipes import PAPER_RECIPES, SIF
 
 Rows = list[list[str]]
 
 _MOST_POINTS = 1_500
+_SIF = (
+    "sif is not one of the paper's runs. It keeps every word, weighs each by its smooth inverse "
+    "frequency (Arora et al. 2017), so that common ones count little, and centres the vectors."
+)
 _TEST = (
     f"Paired bootstrap of {PAIRED_RESAMPLES:,} resamples; * marks p < {SIGNIFICANT}, two-sided and "
     "not corrected for the number of tests."
@@ -34,14 +39,15 @@ def summary(name: str, study: Ablation) -> str:
     return "\n\n".join("\n".join(lines) for lines in parts)
 
 
-def page(name: str, study: Ablation) -> str:
+def page(how: Invocation, name: str, study: Ablation) -> str:
     from likewise.reports.pages import render
 
     return render(
         "ablation.html",
+        how,
         name=name,
         scope=_scope(study),
-        notes=_notes(study),
+        notes=[*_notes(study), *_blanks(study), _SIF],
         test=_TEST,
         runs=_runs_table(study),
         best_title=_best_title(study),
@@ -66,6 +72,14 @@ def _notes(study: Ablation) -> list[str]:
         if run.result.undefined:
             undefined.setdefault(run.result.undefined, []).append(name)
     return [f"Undefined for {', '.join(names)}: {why}." for why, names in undefined.items()]
+
+
+def _blanks(study: Ablation) -> list[str]:
+    counts = ", ".join(f"{x.blank:,} in {name}" for name, x in study.runs.items() if x.blank)
+    return [
+        f"Pairs that score 0 because a text has no known word left: {counts}. A step that empties "
+        "texts owes some of its effect, or most, to these."
+    ] * bool(counts)
 
 
 def _runs_table(study: Ablation) -> Rows:

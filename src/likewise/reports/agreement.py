@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from likewise.evaluation.agreement import Agreement, Miss
 from likewise.evaluation.gold import FULL_SCALE, Gold
 from likewise.evaluation.statistics import Interval, Numbers
+from likewise.reports.run import Run
 from likewise.scoring import marking
 from likewise.scoring.model import Model
+
+if TYPE_CHECKING:
+    from likewise.evaluation.lookups import Retrieval
 
 _TERMINAL_MISSES = 5
 _TERMINAL_CHARACTERS = 200
@@ -61,6 +65,47 @@ def summary(name: str, result: Agreement) -> str:
     return "\n".join(marking.printable(line).rstrip() for line in lines)
 
 
+def means(evaluated: Sequence[Evaluated]) -> dict[str, Any]:
+    """Each correlation's mean over the files, weighted by their pairs, as SemEval does."""
+    results = [file.result for file in evaluated]
+    pairs = sum(result.pairs for result in results)
+    undefined = next(
+        (f"in {x.name}, {x.result.undefined}" for x in evaluated if x.result.undefined), None
+    )
+    found = {
+        name: None if undefined else sum(getattr(x, name) * x.pairs for x in results) / pairs
+        for name in ("pearson", "spearman")
+    }
+    return {"pairs": pairs, **found, "undefined": undefined}
+
+
+def _mean_line(files: Sequence[Evaluated]) -> str:
+    found = means(files)
+    shown = (
+        "undefined: {undefined}"
+        if found["undefined"]
+        else "Pearson {pearson:.4f}, Spearman {spearman:.4f}"
+    )
+    return f"Mean of the files, weighted by their pairs: {shown.format(**found)}"
+
+
+def summaries(files: Sequence[Evaluated]) -> str:
+    parts = [summary(file.name, file.result) for file in files]
+    return "\n\n".join(parts + [_mean_line(files)] * (len(files) > 1))
+
+
+def retrieval_lines(found: "Retrieval") -> list[str]:
+    recall = ", ".join(f"{share:.3f} in the top {k}" for k, share in found.recall.items())
+    right = (
+        "" if found.precision is None else f", and {found.precision:.3f} of those answers are right"
+    )
+    return [
+        f"  queries     {found.queries:,}, of which {found.answerable:,} have an answer",
+        f"  recall      {recall}",
+        f"  answered    {found.answered:,} at --min-score {found.min_score:g}{right}",
+    ]
+
+
 def _opening(text: str) -> str:
     rest = len(text) - _TERMINAL_CHARACTERS
     return text if rest < 40 else f"{text[:_TERMINAL_CHARACTERS]}... ({rest:,} more characters)"
@@ -72,7 +117,7 @@ def _label(miss: Miss) -> str:
     return f"{miss.gold:.2f}"
 
 
-def page(files: Sequence[Evaluated], model: Model | None) -> str:
+def page(run: Run, files: Sequence[Evaluated], model: Model | None) -> str:
     """`model` gave the scores, and explains the worst. None for another system's predictions."""
     from likewise.reports.pages import render
 
@@ -85,7 +130,8 @@ def page(files: Sequence[Evaluated], model: Model | None) -> str:
         }
         for file in files
     ]
-    return render("agreement.html", sections=sections)
+    mean = _mean_line(files) if len(files) > 1 else ""
+    return render("agreement.html", run, sections=sections, mean=mean)
 
 
 def _explained(miss: Miss, model: Model | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 from likewise.evaluation.gold import Gold
+from likewise.reports.agreement import retrieval_lines
 from likewise.training.fitting import FOLDS, SAME_FROM, Fit
 
 _POOR_PRECISION = 0.75
@@ -30,6 +31,7 @@ def summary(fit: Fit, folder: Path) -> str:
         if both != (None, None):
             cells = ("undefined" if value is None else f"{value:.3f}" for value in both)
             lines.append(f"  {label:10}" + "".join(f"{cell:>10}" for cell in cells))
+    lines += retrieval_lines(fit.retrieval) if fit.retrieval else []
     lines += ["", _verdict(fit, gold)]
     if fit.model.threshold is not None:
         lines.append(_recommendation(fit, gold))

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns
 from likewise.tasks.candidates.nearest import NONE, Rows
-from likewise.tasks.index import Hits
+from likewise.tasks.deduplication import Duplicates
+from likewise.tasks.index.hits import Hits
 from likewise.tasks.matching import Matches
 from likewise.text.columns import Column, as_column
 
@@ -78,6 +79,39 @@ def marked_table(
     return add_columns(table, columns)
 
 
+def dedupe_table(
+    model: Model, table: pa.Table, fields: Sequence[Column], found: Duplicates, drop: bool
+) -> pa.Table:
+    if drop:
+        return table.filter(found.kept)
+    marks = Marks(found.duplicate_of, found.review_with, found.scores, found.conflicts != "")
+    table = marked_table(model, table, fields, fields, found.review_with, marks, False)
+    return (
+        table
+        if found.indexed is None
+        else add_columns(table, {"in_index": id_column(found.indexed)})
+    )
+
+
+def id_column(ids: Sequence[Any]) -> pa.Array:
+    """Of numbers if all are, and else of texts."""
+    if any(isinstance(id, str) for id in ids):
+        return pa.array([None if id is None else str(id) for id in ids], pa.large_string())
+    return pa.array(ids, pa.int64())
+
+
+def _written(matches: Matches) -> NDArray[np.bool_]:
+    return (matches.indices != NONE) | (np.arange(matches.indices.shape[1]) == 0)
+
+
+def with_close_calls(table: pa.Table, matches: Matches) -> pa.Table:
+    """`table` is from `match_table`."""
+    is_close = matches.close_calls[np.nonzero(_written(matches))[0]]
+    return add_columns(
+        table, {"close_call": pa.array(np.where(is_close, "yes", None), pa.large_string())}
+    )
+
+
 def hit_columns(model: Model, query: str, hits: Hits) -> dict[str, Any]:
     texts, rows = as_column(hits.texts), np.arange(len(hits))
     queries = as_column([query] * len(hits))
@@ -91,26 +125,26 @@ def hit_columns(model: Model, query: str, hits: Hits) -> dict[str, Any]:
 def match_table(
     model: Model,
     queries: pa.Table,
-    query_texts: Column,
+    query_fields: Sequence[Column],
     candidates: pa.Table,
+    candidate_fields: Sequence[Column],
     candidate_texts: Column,
     matches: Matches,
 ) -> pa.Table:
     """A row for each match, and one for each query without any. `candidates` lacks its texts."""
-    is_written = matches.indices != NONE
-    is_written[:, 0] = True
+    is_written = _written(matches)
     rows, ranks = np.nonzero(is_written)
     found = matches.indices[is_written]
     taken = pa.array(found, mask=found == NONE)
     has_conflict = matches.conflicts[is_written] != ""
-    texts = query_texts.take(rows)
+    texts = [column.take(rows) for column in query_fields]
     columns = [
         ("match_row", row_numbers(found)),
         ("match_text", candidate_texts.take(taken)),
         ("rank", ranks + 1),
         ("score", matches.scores[is_written]),
         ("runner_up_score", matches.runner_up_scores[is_written]),
-        ("conflicts", conflict_words(model, [texts], [candidate_texts], found, has_conflict)),
+        ("conflicts", conflict_words(model, texts, candidate_fields, found, has_conflict)),
     ]
     others = zip(candidates.column_names, candidates.columns, strict=True)
     columns += [(f"match_{name}", column.take(taken)) for name, column in others]

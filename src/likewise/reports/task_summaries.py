@@ -6,29 +6,36 @@ import numpy as np
 
 from likewise.tasks import thresholds
 from likewise.tasks.candidates.nearest import NONE
-from likewise.tasks.deduplication import Duplicates
-from likewise.tasks.ranking import Ranking
+from likewise.tasks.deduplication import Duplicates, doubtful_rows
+from likewise.tasks.matching import Matches
 
 
 def dedupe_summary(found: Duplicates) -> str:
     rows, kept = len(found.kept), int(found.kept.sum())
-    doubtful = int((found.review_with != NONE).sum())
+    doubtful = len(doubtful_rows(found))
     lowest = found.min_score - thresholds.REPORT_MARGIN
+    known = rows - found.indexed.count(None) if found.indexed else 0
+    indexed = f" Already in the index: {known:,}." if found.indexed is not None else ""
     return (
         f"{counted(rows - kept, 'duplicate')} in {counted(rows, 'row')} at --min-score "
-        f"{found.min_score:g}. Kept: {kept:,}, of which {doubtful:,} to review.\n"
+        f"{found.min_score:g}. Kept: {kept:,}, of which {doubtful:,} to review.{indexed}\n"
         f"Rows that other thresholds would remove: "
-        f"{_others(found.evidence.removed_at, found.min_score, lowest)}."
+        f"{_others(lambda at: known + found.evidence.removed_at(at), found.min_score, lowest)}."
     )
 
 
-def match_summary(ranking: Ranking, min_score: float) -> str:
+def match_summary(found: Matches, min_score: float) -> str:
     def matched(threshold: float) -> int:
-        return int((ranking.scores[:, 0] >= threshold).sum())
+        return int(((found.scores[:, 0] >= threshold) | found.ranking.confirmed[:, 0]).sum())
 
+    is_matched, close = found.indices[:, 0] != NONE, int(found.close_calls.sum())
+    fate = (
+        "Close calls among them" if is_matched[found.close_calls].any() else "Close calls left out"
+    )
+    note = f" {fate}: {close:,}." if close else ""
     return (
-        f"Matched {matched(min_score):,} of {counted(len(ranking.scores), 'query', 'queries')} at "
-        f"--min-score {min_score:g}.\n"
+        f"Matched {is_matched.sum():,} of {counted(len(is_matched), 'query', 'queries')} at "
+        f"--min-score {min_score:g}.{note}\n"
         f"Queries that other thresholds would match: {_others(matched, min_score, min_score - 1)}."
     )
 

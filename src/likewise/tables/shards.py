@@ -170,7 +170,7 @@ def _refuse_log(folder: Path) -> None:
 
 
 def _is_aside(file: Path) -> bool:
-    """As in Arrow, a Parquet file is left out only if it is hidden. Office's locks begin with ~$."""
+    """As in Arrow, a Parquet file is left out only if it is hidden, as Office's locks are."""
     is_hidden = file.name.startswith((".", "_", "~$"))
     return is_hidden or bool(_NO_DATA.fullmatch(file.name) and not is_parquet(file))
 

@@ -114,8 +114,10 @@ def dedupe(
     new_pairs = found.pairs.where(is_new[found.pairs.lefts] & is_new[found.pairs.rights])
     result = decide(found._replace(pairs=new_pairs), min_score, check)
     rows = np.flatnonzero(pick(~is_new, found.numbers, False))
+    repeats = result.evidence.repeats - int((result.duplicate_of[rows] != NONE).sum())
     result.duplicate_of[rows], result.scores[rows] = NONE, twins.scores[found.numbers[rows]]
-    return replace(result, indexed=pick(twins.ids, found.numbers, None).tolist())
+    indexed = pick(twins.ids, found.numbers, None).tolist()
+    return replace(result, evidence=result.evidence._replace(repeats=repeats), indexed=indexed)
 
 
 def find_pairs(

@@ -91,7 +91,7 @@ def _link_phrase(lexicon: Lexicon, this: Side, at: int, other: Side) -> None:
         for later in range(start + 1, start if other_is_parted else end + 1):
             other.words[later].traits |= JOINED
     elif best != UNRELATED:
-        cover = constants.phrase_cover if best == SYNONYM else constants.firm
+        cover = constants.phrase_cover if best == SYNONYM else constants.like_phrase_cover
         if not (is_parted or other_is_parted):
             link_as_one(other, start, end, this, at, last, best, cover)
             return

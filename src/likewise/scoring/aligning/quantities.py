@@ -23,6 +23,7 @@ from likewise.scoring.aligning.traits import (
     NAME,
     NUMBER,
     SAME,
+    SHARED_CODE,
     SYNONYM,
     UNIT,
     A,
@@ -142,9 +143,25 @@ def check_in_place(this: Side, other: Side) -> None:
                     _record_groups(NUMBER, this, at, other, counterpart)
 
 
+@inline
+def _check_facing(trait: int, left: Side, right: Side) -> None:
+    for at in range(left.tally[0].words):
+        for step in range(-1, 2, 2):
+            other = _beside(left, at, right, step) if _is_left_over(left.words[at], trait) else NONE
+            if other != NONE and _is_left_over(right.words[other], trait):
+                _record_groups(trait, left, at, right, other)
+
+
 @part
 def check_leftovers(trait: int, left: Side, right: Side) -> None:
-    """Each text has a number, or an identifier, that the other lacks."""
+    """Each text has a number, or an identifier, that the other lacks.
+
+    Texts that share a model number are about one thing, and each may tell other facts of it. Then
+    only two in the same place conflict.
+    """
+    if (left.tally[0].traits | right.tally[0].traits) & SHARED_CODE:
+        _check_facing(trait, left, right)
+        return
     at = other = 0
     while at < left.tally[0].words and other < right.tally[0].words:
         if not _is_left_over(left.words[at], trait):

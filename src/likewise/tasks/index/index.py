@@ -186,6 +186,15 @@ def entries_of(index: Index, start: int = 0, vectors: bool = False) -> Entries:
     return join_entries([each.live(start, vectors) for each in index.segments] or [nothing])
 
 
+def entries_at(index: Index, positions: Any) -> Entries:
+    parts = [
+        each.entries.take(np.flatnonzero(np.isin(each.entries.positions, positions)))
+        for each in index.segments
+    ]
+    found = join_entries(parts) if parts else entries_of(index)
+    return found.take(found.positions.searchsorted(positions))
+
+
 def _stored_model(origin: list[Any] | None, files: dict[str, bytes], path: Path) -> Model:
     if origin is None:
         return unpack(parcel_from(files))

@@ -79,9 +79,9 @@ _FIRMS = (
     "national natl, private pvt pte, proprietary pty, services svcs, university univ uni"
 )
 _TITLES = (
-    "captain capt, colonel col, doctor dr, general gen, governor gov, honorable hon, junior jr jnr, "
-    "lieutenant lt, mister mr, president pres, professor prof, reverend rev, saint st, senator sen, "
-    "senior sr snr, sergeant sgt"
+    "captain capt, colonel col, doctor dr, general gen, governor gov, honorable hon, "
+    "junior jr jnr, lieutenant lt, mister mr, president pres, professor prof, reverend rev, "
+    "saint st, senator sen, senior sr snr, sergeant sgt"
 )
 _CALENDAR = "march mar, june jun, july jul, wednesday wed weds, saturday sat, sunday sun"
 _GROUPS = [

@@ -5,7 +5,7 @@ import random
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.aligning.head import HIDDEN
+from likewise.scoring.aligning.head import FEATURE_NAMES, HIDDEN
 from likewise.scoring.scorer import Scorer
 from likewise.training.distil.edits import Editor
 from likewise.training.distil.head import Lesson
@@ -17,6 +17,8 @@ NEIGHBOUR_WEIGHT, LEVEL_WEIGHT = 1.5, 0.3
 QUERIES, POOL = 600, 8_192  # From each file.
 RANKS = [0, 1, 2, 3, 4, 5, 7, 10, 15, 25]
 POINTS_PER_COSINE = 5.7  # The slope from the teacher's cosine to graded scores.
+# A transformer hardly sees model numbers and amounts, so these points are added to its scores.
+CORRECTIONS = {"shared code": 1.0, "identifier": -1.2, "number": -0.4}
 
 LabelledPairs = tuple[list[str], list[str], NDArray[np.float64]]
 Features = NDArray[np.float32]
@@ -59,6 +61,8 @@ def neighbours(model: Scorer, parts: list[list[str]], teacher: Teacher) -> list[
         features.append(_features(model, [texts[n] for n in lefts], [texts[n] for n in rights]))
         scores.append(POINTS_PER_COSINE * np.einsum("ij,ij->i", taught[lefts], taught[rights]))
     inputs, levels = np.vstack(features), np.concatenate(scores).astype(np.float32)
+    for name, points in CORRECTIONS.items():
+        levels += points * inputs[:, FEATURE_NAMES.index(name)]
     groups = np.arange(len(levels)).reshape(-1, len(RANKS))
     mixed = np.random.default_rng(0).permutation(groups.ravel()).reshape(groups.shape)
     return [

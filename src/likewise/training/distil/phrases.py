@@ -21,9 +21,10 @@ Embed = Callable[[list[str]], NDArray[np.floating]]
 
 _FEWEST_SEEN, _LONGEST = 5, 3
 # The teacher's cosine from which two terms are alike, by what else speaks for it. Chosen by reading
-# samples of the pairs, and by the conflicts on true dev pairs.
-_USUAL_SENSE, _ANY_SENSE, _NARROWER, _UNLISTED = 0.3, 0.48, 0.58, 0.69
-_OPPOSED = 0.3  # Opposites are about one thing.
+# samples of the pairs, and by the conflicts on true dev pairs. Verbs are read after "to".
+_USUAL_SENSE, _ANY_SENSE, _NARROWER, _UNLISTED = 0.45, 0.6, 0.7, 0.8
+_OPPOSED = 0.42  # Opposites are about one thing.
+_WORD_LEAD, _PHRASE_LEAD = -0.05, 0.05
 _LIGHT = 12  # A verb with so many particles means little by itself.
 
 
@@ -42,10 +43,11 @@ class Thesaurus:
         ]
         terms = [*self.phrases, *words]
         self._rows = {term: row for row, term in enumerate(terms)}
-        self._vectors = embed([term.replace("_", " ") for term in terms]).astype(np.float32)
+        spelled = ["to " * self._is_verb(term) + term.replace("_", " ") for term in terms]
+        self._vectors = embed(spelled).astype(np.float32)
         self._opposed = {way for pair in self._plain_opposites() for way in (pair, pair[::-1])}
         self._alike: dict[str, set[str]] = defaultdict(set)
-        self._synonyms = {pair for pair in self._find_synonyms() if not self._may_oppose(*pair)}
+        self._synonyms = {pair for pair in self._listed_synonyms() if not self._may_oppose(*pair)}
         for one, other in self._synonyms:
             self._alike[one].add(other)
             self._alike[other].add(one)
@@ -53,9 +55,16 @@ class Thesaurus:
     def relations(self) -> dict[Pair, int]:
         """Opposites of any terms, and the synonyms of phrases."""
         found = dict.fromkeys(sorted(self._figures_of_speech()), t.SIMILAR)
+        unlisted = (pair for pair in self._unlisted_synonyms() if not self._may_oppose(*pair))
+        found |= dict.fromkeys(unlisted, t.SIMILAR)
         found |= dict.fromkeys(sorted(self._implied_opposites()), t.OPPOSITE)
         synonyms = (pair for pair in self._synonyms if "_" in "".join(pair))
         return found | dict.fromkeys(sorted(synonyms), t.SYNONYM)
+
+    def _is_verb(self, term: str) -> bool:
+        first, _, rest = term.partition("_")
+        is_verbal = not rest or rest in grammar.MOVABLE or (term, "v") in self._wordnet.senses
+        return is_verbal and bool(self._vocabulary.traits.get(first, 0) & t.VERB)
 
     def _cosine(self, one: str, other: str) -> float:
         if one == other or one not in self._rows or other not in self._rows:
@@ -70,7 +79,7 @@ class Thesaurus:
     def _plain_opposites(self) -> Iterator[Pair]:
         yield from linked_words(self._wordnet, "!")
         for (verb, particle), (one, other) in product(self._verb_phrases(), particle_pairs()):
-            if particle == one:
+            if particle == one and one in ("on", "in", "up") and other in grammar.MOVABLE:
                 yield f"{verb}_{one}", f"{verb}_{other}"
 
     def _may_oppose(self, one: str, other: str) -> bool:
@@ -80,7 +89,7 @@ class Thesaurus:
         has_opposites = any(pair in self._opposed or " ".join(pair) in _PARTICLES for pair in pairs)
         return has_opposites or one in others or other in parts
 
-    def _find_synonyms(self) -> Iterator[Pair]:
+    def _listed_synonyms(self) -> Iterator[Pair]:
         wordnet = self._wordnet
         for name, synset in wordnet.synsets.items():
             terms = [word for word in synset.words if word in self._rows]
@@ -88,6 +97,8 @@ class Thesaurus:
                 is_usual = max(wordnet.rank(one, name), wordnet.rank(other, name)) < 2
                 if self._cosine(one, other) >= (_USUAL_SENSE if is_usual else _ANY_SENSE):
                     yield one, other
+
+    def _unlisted_synonyms(self) -> Iterator[Pair]:
         verbs = [f"{verb}_{particle}" for verb, particle in self._verb_phrases()]
         traits = self._vocabulary.traits
         others = verbs + [word for word in self._rows if traits.get(word, 0) & t.VERB]
@@ -109,15 +120,14 @@ class Thesaurus:
     def _implied_opposites(self) -> Iterator[Pair]:
         """What is like one of two opposites is opposed to the other."""
         for one, other in self._opposed:
-            if "_" in one and self._cosine(one, other) > -1:
-                yield one, other
+            if not (self._is_verb(one) and self._is_verb(other)):
+                continue
             for like in self._alike.get(other, set()) | self._narrower(other):
-                is_verb = all(
-                    "_" in x or self._vocabulary.traits[x] & t.VERB for x in (like, other)
-                )
-                if not is_verb or like in self._alike.get(one, ()):
-                    continue
-                if _OPPOSED <= self._cosine(one, like) < self._cosine(other, like):
+                is_other = like not in self._alike.get(one, ()) and self._is_verb(like)
+                apart, near = self._cosine(one, like), self._cosine(other, like)
+                # The teacher holds phrases to be closer than they are, so they need a clear lead.
+                lead = _PHRASE_LEAD if "_" in like + one else _WORD_LEAD
+                if is_other and near >= _ANY_SENSE and _OPPOSED <= apart < near - lead:
                     yield one, like
 
     def _figures_of_speech(self) -> Iterator[Pair]:

@@ -1,0 +1,9 @@
+"""The command that is running, and the warnings that it has given, for its page."""
+
+from likewise.reports.run import Run
+
+current = Run([], [])
+
+
+def begin(arguments: list[str]) -> None:
+    current.arguments[:], current.warnings[:] = arguments, []
