@@ -10,7 +10,7 @@ from likewise.scoring.kinds import KINDS
 SOURCE = Path(likewise.__file__).parent
 # A part may import only those after it.
 LAYERS = (
-    "__main__ cli dask_backend reports training evaluation sklearn langchain tasks tables scoring "
+    "__main__ cli dask_backend reports tables training evaluation sklearn langchain tasks scoring "
     "cleaning vectors text native errors _version"
 ).split()
 MODULES = {

@@ -55,8 +55,8 @@ def ablate(
     from likewise.evaluation import ablation
     from likewise.evaluation.gold import as_gold
     from likewise.reports import ablation as views
-    from likewise.tables.whole_file import whole_file
     from likewise.text.columns import as_list
+    from likewise.text.whole_file import whole_file
 
     if report:
         check_report(report, [str(name) for name in (path, gold, model) if name])

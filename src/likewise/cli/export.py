@@ -31,7 +31,7 @@ def export(
         say(f"Wrote {output}.")
         return
 
-    from likewise.tables.whole_file import check_writable, whole_file
+    from likewise.text.whole_file import check_writable, whole_file
     from likewise.vectors.folder import ARRAYS_FILE, SETTINGS_FILE
     from likewise.vectors.writing import write_word2vec
 

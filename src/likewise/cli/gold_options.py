@@ -21,7 +21,7 @@ SeedOption = Annotated[int, typer.Option("--seed", min=0, help="The seed for ran
 
 def check_report(report: Path, inputs: list[str]) -> None:
     """Refuse, before any long work, a report that cannot or must not be written."""
-    from likewise.tables.whole_file import check_writable
+    from likewise.text.whole_file import check_writable
 
     if any(report.resolve() == Path(name).resolve() for name in inputs):
         raise InputError(f"the report would replace the input {report}. Choose another name.")

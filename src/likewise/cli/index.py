@@ -60,8 +60,8 @@ def index(
 
     from likewise.cli.inputs import open_index, read_input
     from likewise.tables.cells import as_text
-    from likewise.tables.whole_file import check_writable
     from likewise.tasks.index.index import Index
+    from likewise.text.whole_file import check_writable
 
     check_paths("", file, output)
     check_writable(output)

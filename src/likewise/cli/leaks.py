@@ -85,9 +85,9 @@ def leaks(
     from likewise.reports import leaks as reports
     from likewise.tables.copying import check_copy
     from likewise.tables.shards import find_shards, rereadable
-    from likewise.tables.whole_file import check_writable
     from likewise.tables.writing import check_output, open_writer, write_table
     from likewise.tasks.leaks.search import LeakSearch, Settings
+    from likewise.text.whole_file import check_writable
 
     if columns and train_columns and test_columns:
         warn("--column is not used, since each side has its own.")

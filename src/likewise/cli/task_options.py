@@ -66,7 +66,7 @@ def check_paths(
     table: str, other: str | None, output: Path | None, report: Path | None = None
 ) -> None:
     """`table` is written back to `output`; `other` is only read, and would be lost under it."""
-    from likewise.tables.whole_file import check_writable
+    from likewise.text.whole_file import check_writable
 
     if table == other == "-":
         raise InputError("standard input can be read only once. Give a file for one of the two.")
@@ -87,7 +87,7 @@ def _is_same(path: Path, other: str | Path | None) -> bool:
 @contextmanager
 def with_report(path: Path | None, page: Callable[[Run], str]) -> Iterator[None]:
     """The page appears only if the block, which writes the table, ends well."""
-    from likewise.tables.whole_file import whole_file
+    from likewise.text.whole_file import whole_file
 
     if path is None:
         yield

@@ -13,8 +13,8 @@ from likewise.errors import InputError
 from likewise.scoring.model import Model
 from likewise.tables.shards import PARQUET_ENDINGS
 from likewise.tables.source import Source
-from likewise.tables.whole_file import check_folder, whole_folder
 from likewise.tables.writing import check_output, is_standard_output, open_writer, write_table
+from likewise.text.whole_file import check_folder, whole_folder
 
 # A task that gives a partition's table, and anything else that the client wants to know.
 Maker = Callable[..., tuple[pa.Table, Any]]

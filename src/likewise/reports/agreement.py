@@ -131,7 +131,14 @@ def page(run: Run, files: Sequence[Evaluated], model: Model | None) -> str:
         for file in files
     ]
     mean = _mean_line(files) if len(files) > 1 else ""
-    return render("agreement.html", run, sections=sections, mean=mean)
+    title, command = "Run this again", run.command()
+    if model and len(files) == 1:
+        title = "To fit the scores to these labels"
+        fitting = [x for x in run.arguments[1:] if x != "--json"]
+        command = Run(["fit", *fitting, "-o", "fitted-model"], []).command("--report")
+    return render(
+        "agreement.html", run, sections=sections, mean=mean, next_title=title, next_command=command
+    )
 
 
 def _explained(miss: Miss, model: Model | None) -> dict[str, Any]:
@@ -141,7 +148,7 @@ def _explained(miss: Miss, model: Model | None) -> dict[str, Any]:
     else:
         layout = marking.layout(model.explain(miss.left, miss.right))
         rows = [row for row in layout if row[0] not in ("score", "in both")]
-    return {"miss": miss, "gold": _label(miss), "html": marking.as_html(rows)}
+    return {"miss": miss, "gold": _label(miss), "rows": rows}
 
 
 def _plot(file: Evaluated) -> dict[str, Any]:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from likewise.reports.run import Run
 from likewise.reports.task_columns import conflict_words, row_numbers
 from likewise.reports.task_summaries import counted
-from likewise.reports.threshold_page import Compared, Wording, largest_groups, threshold_page
+from likewise.reports.work_page import Item, Side, slider, work_page
+from likewise.scoring.marking import Stretch
 from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns, new_table
 from likewise.tables.source import BATCH_ROWS
@@ -95,38 +97,53 @@ def leaks_summary(found: Leaks, tests: Files | None = None) -> str:
     return "\n".join(lines)
 
 
-def leaks_page(name: str, model: Model, found: Leaks) -> str:
+def leaks_page(run: Run, name: str, model: Model, found: Leaks) -> str:
     closest = found.closest
-    tested, trains = as_column(closest.tested), as_column(closest.texts)
-    rows = np.flatnonzero(closest.trains != NONE)
-    wording = Wording(
-        title=f"Leaks in {name}",
-        summary=leaks_summary(found),
-        counted="test rows would be leaks",
-        histogram="How close each test row is to the training data: its best score, as it would "
-        "be without conflicts and without sentences that many test rows share. A leak that no "
-        "threshold clears stands at 5. Rows with nothing near are left out.",
-        left="Test row",
-        right="Training row, or the part that quotes it",
-        passed="leak",
-        failed="clear",
-        leader="Training row",
-        members="Test rows",
-        measure="Closeness",
-    )
-    levels = np.minimum(closest.closeness[rows], 5)
-    compared = Compared([tested], [trains], rows, rows, closest.trains[rows], levels, levels)
-    groups = largest_groups(found.train_index, np.arange(len(tested)), [trains], [tested])
+    closeness = np.where(closest.trains == NONE, np.nan, closest.closeness)
     lowest = found.min_score - thresholds.REPORT_MARGIN
-    return threshold_page(
-        wording,
-        model,
-        compared,
-        groups,
-        lambda at: int((levels >= at).sum()),
-        found.min_score,
-        lowest,
-    )
+    steps = slider(np.minimum(closeness, 5), lambda at: closeness >= at, found.min_score, lowest)
+    order = np.flatnonzero(closeness >= lowest)
+    order = order[np.argsort(-closeness[order], kind="stable")]
+
+    def items() -> Iterator[Item]:
+        for row in order.tolist():
+            before, quoted, after = closest.before[row], closest.texts[row], closest.after[row]
+            train = Side("Training row", int(closest.trains[row]), before + quoted + after)
+            test = Side("Test row", row, closest.tested[row])
+            if before or after:
+                opening, ending = (f"[…] {before}" * bool(before), f"{after} […]" * bool(after))
+                marked: list[Stretch] = [(opening, "plain"), (quoted, "similar"), (ending, "plain")]
+                train, test = (
+                    train._replace(stretches=marked),
+                    test._replace(stretches=[(test.text, "plain")]),
+                )
+            tags = [found.kind[row] or "near miss"] + ["with a conflict"] * bool(
+                found.conflicts[row]
+            )
+            yield Item(
+                [test, train],
+                min(float(closeness[row]), 5),
+                tags,
+                steps.flips(row),
+                found.conflicts[row],
+            )
+
+    words = {
+        "title": f"Leaks in {name}",
+        "summary": leaks_summary(found),
+        "signature": model.signature,
+        "counted": "test rows would be leaks",
+        "passed": "leak",
+        "failed": "clear",
+        "value": "closeness",
+        "axis": "Closeness to the training data",
+        "unit": "Test rows",
+        "caption": "Closeness is the best score, as it would be without conflicts and without "
+        "sentences that many test rows share. A leak that no threshold clears stands at 5. In a "
+        "longer training text, the part that matches is marked.",
+        "command": run.command("--min-score"),
+    }
+    return work_page(run, words, items(), len(order), steps)
 
 
 def _count(found: Leaks, rows: Rows, setting: str = "") -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import jinja2
 
 from likewise._version import __version__
+from likewise.reports.run import Run
 
 
 @cache
@@ -19,5 +20,5 @@ def _environment() -> jinja2.Environment:
     )
 
 
-def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(version=__version__, **values)
+def render(template: str, run: Run, **values: Any) -> str:
+    return _environment().get_template(template).render(version=__version__, run=run, **values)

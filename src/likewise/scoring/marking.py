@@ -90,7 +90,7 @@ def as_html(rows: list[Row]) -> str:
     """A table that needs no style sheet."""
     cells = (
         f'<tr><th style="text-align:left;white-space:nowrap">{escape(label)}</th>'
-        f'<td style="text-align:left">{_html(parts)}</td></tr>'
+        f'<td dir="auto" style="text-align:left">{_html(parts)}</td></tr>'
         for label, parts in rows
     )
     # The classes keep a notebook from typesetting the text between two dollar signs.

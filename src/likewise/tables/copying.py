@@ -32,10 +32,10 @@ from likewise.tables.shards import (
     ending_of,
 )
 from likewise.tables.source import Source
-from likewise.tables.whole_file import check_folder, check_writable, whole_file, whole_folder
 from likewise.tables.workbook_writing import WorkbookWriter
 from likewise.tables.writing import check_output, is_standard_output, open_writer
 from likewise.text.files import packed_like
+from likewise.text.whole_file import check_folder, check_writable, whole_file, whole_folder
 
 Rows = NDArray[np.int64]
 

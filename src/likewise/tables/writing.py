@@ -21,8 +21,8 @@ from likewise.tables.shards import (
     ending_of,
 )
 from likewise.tables.source import Dialect, Source
-from likewise.tables.whole_file import check_writable, whole_file
 from likewise.text.files import PACKED_ENDINGS, ends_output, packed_like
+from likewise.text.whole_file import check_writable, whole_file
 
 
 class _Format(Protocol):

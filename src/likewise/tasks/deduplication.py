@@ -46,9 +46,12 @@ class Evidence(NamedTuple):
     rows: int
     repeats: int  # Rows that are equal to an earlier one, and go at any threshold.
 
+    def merged_at(self, min_score: float) -> NDArray[np.bool_]:
+        """For each row, whether one of the pairs removes it."""
+        return resolution.merges(self.pairs, self.rows, min_score) != NONE
+
     def removed_at(self, min_score: float) -> int:
-        chosen = resolution.merges(self.pairs, self.rows, min_score)
-        return self.repeats + int((chosen != NONE).sum())
+        return self.repeats + int(self.merged_at(min_score).sum())
 
 
 @dataclass(frozen=True, slots=True, eq=False)

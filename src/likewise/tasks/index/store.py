@@ -98,7 +98,7 @@ def write(path: Path, stored: Stored, removed: Iterable[int] | None, revision: s
     With a `revision`, the file must still be at that one.
     """
     if not path.exists():
-        from likewise.tables.whole_file import whole_file
+        from likewise.text.whole_file import whole_file
 
         with whole_file(path) as draft:
             _write(draft, stored, None, None)

@@ -1,6 +1,6 @@
 import pytest
 
-from likewise.tables.whole_file import whole_file
+from likewise.text.whole_file import whole_file
 
 
 def test_an_interrupted_write_leaves_nothing(tmp_path):
