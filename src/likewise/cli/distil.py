@@ -8,7 +8,7 @@ import typer
 
 from likewise.cli.options import say
 from likewise.errors import InputError, require
-from likewise.scoring.kinds import DEFAULT_TRANSFORMER, open_scorer
+from likewise.scoring.kinds import DEFAULT_TEACHER, open_scorer
 
 
 def distil(
@@ -19,7 +19,7 @@ def distil(
         Path, typer.Option(exists=True, help="Pairs of like wording, labelled yes or no.")
     ],
     earlier: Annotated[Path, typer.Option(exists=True, help="The model folder to start from.")],
-    teacher: Annotated[str, typer.Option(help="A transformer.")] = DEFAULT_TRANSFORMER,
+    teacher: Annotated[str, typer.Option(help="A transformer.")] = DEFAULT_TEACHER,
     wordnet: Annotated[Path, typer.Option(help="WordNet's database.")] = Path("/usr/share/wordnet"),
     work: Annotated[Path, typer.Option(help="Where the teacher's output is kept.")] = Path(
         "~/.cache/likewise-distil"

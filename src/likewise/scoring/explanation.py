@@ -15,7 +15,8 @@ class Explanation(Reasons):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        return {"score": self.score, "meaning": self.meaning} | asdict(self)
+        fields = {name: value for name, value in asdict(self).items() if value is not None}
+        return {"score": self.score, "meaning": self.meaning} | fields
 
     def __str__(self) -> str:
         return marking.as_text(marking.layout(self))

@@ -21,8 +21,9 @@ KINDS = {
     "foreign": "likewise.scoring.foreign.scorer",
     "careful": "likewise.scoring.careful.scorer",
 }
-# Twice as fast as all-MiniLM-L12-v2, and nearly as good; see docs/careful.md.
-DEFAULT_TRANSFORMER = "sentence-transformers/all-MiniLM-L6-v2"
+# docs/careful.md compares them. A teacher reads more texts, so it is the quicker one.
+DEFAULT_TRANSFORMER = "sentence-transformers/all-MiniLM-L12-v2"
+DEFAULT_TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 class Origin(NamedTuple):

@@ -58,6 +58,11 @@ def layout(explanation: Reasons) -> list[Row]:
         words.append(("first only", _listed(explanation.unmatched_left, "unmatched")))
     if explanation.unmatched_right:
         words.append(("second only", _listed(explanation.unmatched_right, "unmatched")))
+    if (added := explanation.transformer) is not None:
+        alone = f"{added:+.2f} to the words' {explanation.score - added:.2f}"
+        words.append(
+            ("transformer", [(f"{alone}, at a cosine of {explanation.cosine:.2f}", "plain")])
+        )
     return rows + (words or [("cosine", [(f"{explanation.cosine:.3f}", "plain")])])
 
 

@@ -14,7 +14,7 @@ from likewise.errors import InputError
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.kinds import Origin
 from likewise.scoring.pickling import Address, Parcel, pack
-from likewise.scoring.scorer import Embedded, Rows, Scorer, Vectors, Verdicts
+from likewise.scoring.scorer import Annotated, Embedded, Rows, Scorer, Vectors, Verdicts
 from likewise.scoring.tally import Tally, Totals
 from likewise.text.columns import Column, Texts, as_column, as_list, as_texts, utf8
 
@@ -177,8 +177,13 @@ def judge_rows(
     return _counted(model, model.scorer.judge_rows(left, right, lefts, rights))
 
 
-def embed_for_search(model: Model, texts: Column) -> Vectors:
-    return _counted(model, model.scorer.embed_for_search(texts))
+def annotate(model: Model, lefts: Column, rights: Column) -> Annotated:
+    return _counted(model, model.scorer.annotate(lefts, rights))
+
+
+def embed_for_search(model: Model, texts: Column, all_scored: bool = False) -> Vectors:
+    embed = model.scorer.embed_for_ranking if all_scored else model.scorer.embed_for_search
+    return _counted(model, embed(texts))
 
 
 def _counted(model: Model, result: tuple[Found, Tally]) -> Found:

@@ -64,6 +64,8 @@ class Reasons:
     unmatched_left: tuple[Span, ...] = ()
     unmatched_right: tuple[Span, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
+    # Of a careful model: the points by which its transformer moved the score of the words alone.
+    transformer: float | None = None
 
     @property
     def meaning(self) -> str:

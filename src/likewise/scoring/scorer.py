@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.tally import Tally
-from likewise.text.columns import Column, Texts
+from likewise.text.columns import Column, Texts, as_column
 from likewise.vectors.folder import write_folder
 
 Rows = NDArray[np.integer]
@@ -27,6 +27,15 @@ class Verdicts(NamedTuple):
     # more of it. Unlike the score, it does not shrink as shared text grows. 0 if unknown.
     differences: NDArray[np.float32]
     blank: NDArray[np.bool_]  # One of the texts has nothing that the model can read.
+
+
+class Annotated(NamedTuple):
+    """Each pair's verdict, with the gist of its explanation as text."""
+
+    verdicts: Verdicts
+    conflicts: Column
+    unmatched_left: Column
+    unmatched_right: Column
 
 
 class Embedded(NamedTuple):
@@ -103,6 +112,23 @@ class Scorer(ABC):
     def embed_for_search(self, texts: Texts) -> tuple[Vectors, Tally]:
         """Vectors whose cosine proposes the pairs that may score high."""
         return self.embed(texts)
+
+    def embed_for_ranking(self, texts: Texts) -> tuple[Vectors, Tally]:
+        """The same, where nearly every text will be scored anyway."""
+        return self.embed_for_search(texts)
+
+    def annotate(self, lefts: Column, rights: Column) -> tuple[Annotated, Tally]:
+        verdicts, tally = self.judge(lefts, rights)
+        found = [
+            self.explain(*pair)[0]
+            for pair in zip(lefts.to_pylist(), rights.to_pylist(), strict=True)
+        ]
+        cells = (
+            ["; ".join(map(str, each.conflicts)) for each in found],
+            [" ".join(span.text for span in each.unmatched_left) for each in found],
+            [" ".join(span.text for span in each.unmatched_right) for each in found],
+        )
+        return Annotated(verdicts, *map(as_column, cells)), tally
 
     def judge_rows(
         self, left: Embedded, right: Embedded, lefts: Rows, rights: Rows

@@ -46,14 +46,18 @@ def as_columns(columns: Iterable[Iterable[Any]], *others: pa.Array) -> list[Colu
     return found
 
 
-def distinct_rows(model: Model, columns: list[Column], groups: Rows | None) -> DistinctRows:
+def distinct_rows(
+    model: Model, columns: list[Column], groups: Rows | None, all_scored: bool = False
+) -> DistinctRows:
     firsts, numbers = copies.number_rows(
         columns if groups is None else [*columns, pa.array(groups)]
     )
     groups = np.zeros(len(numbers), np.int64) if groups is None else groups
     order = np.argsort(groups[firsts], kind="stable")
     firsts, numbers = firsts[order], np.argsort(order)[numbers]
-    fields, readable = embed_fields(model, [copies.take(column, firsts) for column in columns])
+    fields, readable = embed_fields(
+        model, [copies.take(column, firsts) for column in columns], all_scored
+    )
     firsts, numbers = copies.keep_numbered(firsts, numbers, readable)
     return DistinctRows(fields, groups[firsts], firsts, numbers)
 
@@ -66,10 +70,10 @@ def as_one(columns: Sequence[Column]) -> Column:
 
 
 def embed_fields(
-    model: Model, columns: Sequence[Column]
+    model: Model, columns: Sequence[Column], all_scored: bool = False
 ) -> tuple[list[Embedded], NDArray[np.bool_]]:
     """Each column embedded, without the rows that are blank in all; and which rows remain."""
-    vectors = [embed_for_search(model, column) for column in columns]
+    vectors = [embed_for_search(model, column, all_scored) for column in columns]
     readable = reduce(np.logical_or, map(copies.is_readable, vectors))
     fields = [
         Embedded(

@@ -19,7 +19,7 @@ from likewise.tasks.candidates.search import Candidates
 from likewise.tasks.decisions import Decision, as_decisions, locate
 from likewise.tasks.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
 from likewise.tasks.pairs import Pairs, pick
-from likewise.tasks.ranking import Ranking, check_top_k, places_of, rank
+from likewise.tasks.ranking import SHORTLIST, Ranking, check_top_k, places_of, rank
 from likewise.text.columns import Column
 
 Sides = tuple[Iterable[Any], Iterable[Any]]  # A column of the queries, and one of the candidates.
@@ -117,7 +117,10 @@ class _Search:
         exact: bool,
     ) -> None:
         self._model, self._exact = model, exact
-        self.left, self.right = (distinct_rows(model, *x) for x in zip(sides, groups, strict=True))
+        all_scored = 2 * len(sides[1][0]) <= SHORTLIST * len(sides[0][0])
+        self.left, self.right = (
+            distinct_rows(model, *x, all_scored) for x in zip(sides, groups, strict=True)
+        )
         copies.warn_of_blanks(self.left.numbers == NONE, "queries", "left unmatched")
         copies.warn_of_blanks(self.right.numbers == NONE, "candidates", "left out of the search")
         self._decided = locate(decisions, self.left, self.right)

@@ -27,7 +27,7 @@ FORMAT_1: dict[str, float] = {
     "typo_cover": 0.95,  # a misspelling,
     "negated_cover": 0.95,  # and its negated opposite.
     "phrase_cover": 0.85,  # The same, for a phrase and its synonym,
-    "like_phrase_cover": 0.65,  # for one that no dictionary lists,
+    "like_phrase_cover": 0.72,  # for one that no dictionary lists,
     "initial_cover": 0.9,  # and for a name and its initial.
     "emoticon_weight": 0.4,
     "firm": 0.6,  # A word with at least this cover says the same as its partner.

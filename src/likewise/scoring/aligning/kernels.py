@@ -11,6 +11,7 @@ from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
 from likewise.scoring.aligning.equals import are_equal
 from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe, describe_far
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
+from likewise.scoring.aligning.notes import Notes, write_notes
 from likewise.scoring.aligning.numerals import mark_identifiers, read_numbers
 from likewise.scoring.aligning.passes import check_signs, check_words, link_words
 from likewise.scoring.aligning.reading import read
@@ -112,6 +113,17 @@ def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) 
         verdict.score = 5
 
 
+@inline
+def _judge(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) -> None:
+    verdict.cosine = _cosine(lexicon, work.left, work.right)
+    if are_far(work.left, work.right, verdict.cosine, work.marks):
+        verdict.difference = max(work.left.tally[0].words, work.right.tally[0].words)
+        describe_far(lexicon.constants[0], verdict.cosine, work.signals)
+        verdict.score = apply_head(head, lexicon.constants[0], work.signals, False)
+    else:
+        _judge_closely(lexicon, head, work, verdict)
+
+
 @kernel
 def judge_pairs(
     lexicon: Lexicon,
@@ -121,8 +133,9 @@ def judge_pairs(
     work: Workspace,
     verdicts: NDArray[Any],
     signals: NDArray[np.float32],
+    notes: Notes,
 ) -> int:
-    """Fill in each pair's verdict, and its signals unless that array is empty.
+    """Fill in each pair's verdict, and its signals and notes unless those are empty.
 
     The workspace is left holding the last pair's alignment. Returns as `embed_texts` does.
     """
@@ -141,18 +154,24 @@ def judge_pairs(
                 read_numbers(table, side)
         verdict = verdicts[pair]
         verdict.blank = space.left.tally[0].words == 0 or space.right.tally[0].words == 0
-        if verdict.blank:
-            verdict.score = verdict.cosine = verdict.difference = verdict.kinds = 0
-            continue
-        verdict.cosine = _cosine(table, space.left, space.right)
-        if are_far(space.left, space.right, verdict.cosine, space.marks):
-            verdict.difference = max(space.left.tally[0].words, space.right.tally[0].words)
-            verdict.kinds = 0
-            describe_far(table.constants[0], verdict.cosine, space.signals)
-            verdict.score = apply_head(network, table.constants[0], space.signals, False)
-        else:
-            _judge_closely(table, network, space, verdict)
-        if len(signals):
-            for signal in range(SIGNALS):
+        verdict.score = verdict.cosine = verdict.difference = verdict.kinds = 0
+        if not verdict.blank:
+            _judge(table, network, space, verdict)
+            for signal in range(SIGNALS if len(signals) else 0):
                 signals[pair, signal] = space.signals[signal]
+        if notes.room:
+            ends = (
+                lefts.offsets[pair],
+                lefts.offsets[pair + 1],
+                rights.offsets[pair],
+                rights.offsets[pair + 1],
+            )
+            write_notes(
+                pointers(notes),
+                pair,
+                space.left,
+                space.right,
+                (pointers(lefts.data), pointers(rights.data)),
+                ends,
+            )
     return 0

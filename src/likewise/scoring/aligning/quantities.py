@@ -143,7 +143,7 @@ def check_in_place(this: Side, other: Side) -> None:
                     _record_groups(NUMBER, this, at, other, counterpart)
 
 
-@inline
+@part
 def _check_facing(trait: int, left: Side, right: Side) -> None:
     for at in range(left.tally[0].words):
         for step in range(-1, 2, 2):
@@ -164,9 +164,15 @@ def check_leftovers(trait: int, left: Side, right: Side) -> None:
         return
     at = other = 0
     while at < left.tally[0].words and other < right.tally[0].words:
-        if not _is_left_over(left.words[at], trait):
+        # The digits in a code are no amount.
+        if not _is_left_over(left.words[at], trait) or left.words[at].traits & CODE & ~trait:
             at += 1
-        elif not _is_left_over(right.words[other], trait):
+        elif (
+            not _is_left_over(right.words[other], trait)
+            or right.words[other].traits & CODE & ~trait
+        ):
             other += 1
         else:
             _record_groups(trait, left, at, right, other)
+    if trait == NUMBER and (left.tally[0].traits | right.tally[0].traits) & CODE:
+        _check_facing(trait, left, right)

@@ -13,13 +13,22 @@ from likewise.scoring.aligning.explaining import explanation
 from likewise.scoring.aligning.head import HIDDEN, SIGNALS
 from likewise.scoring.aligning.kernels import VERDICT, embed_texts, judge_pairs
 from likewise.scoring.aligning.lexicon import NONE, WIDTH, open_lexicon
+from likewise.scoring.aligning.notes import Notes, notes_for
 from likewise.scoring.aligning.settings import complete_settings, make_head, open_head
 from likewise.scoring.aligning.traits import CONTRACTION
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.scoring.explanation import Explanation
-from likewise.scoring.scorer import Contents, Scorer, Table, Vectors, Verdicts, saved_threshold
+from likewise.scoring.scorer import (
+    Annotated,
+    Contents,
+    Scorer,
+    Table,
+    Vectors,
+    Verdicts,
+    saved_threshold,
+)
 from likewise.scoring.tally import ALL_READ, Tally
-from likewise.text.columns import Texts, Utf8, utf8
+from likewise.text.columns import Column, Texts, Utf8, utf8
 from likewise.vectors.folder import Folder
 from likewise.vectors.keys import key_words
 from likewise.vectors.notices import notice_files
@@ -27,6 +36,7 @@ from likewise.vectors.notices import notice_files
 # Large enough to hide the cost of a call, small enough that threads finish together.
 _BLOCK_TEXTS = 1_024
 _NO_SIGNALS = np.empty((0, SIGNALS), np.float32)
+_NO_NOTES = notes_for(0, 0)
 
 
 def open_folder(folder: Folder, recipe: str | None) -> "AligningScorer":
@@ -62,9 +72,32 @@ class AligningScorer(Scorer):
         return vectors
 
     def judge(self, lefts: Texts, rights: Texts) -> tuple[Verdicts, Tally]:
-        verdicts = self._verdicts(lefts, rights, _NO_SIGNALS)
-        fields = (verdicts[name].copy() for name in ("score", "kinds", "difference", "blank"))
-        return Verdicts(*fields), ALL_READ
+        return _as_verdicts(self._verdicts(lefts, rights, _NO_SIGNALS)), ALL_READ
+
+    def annotate(self, lefts: Column, rights: Column) -> tuple[Annotated, Tally]:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        verdicts, parts = np.empty(len(lefts), VERDICT), {}
+
+        def annotate_block(start: int, stop: int) -> None:
+            pairs = utf8(lefts, start, stop), utf8(rights, start, stop)
+            notes = notes_for(stop - start, sum(int(np.ptp(side.offsets)) for side in pairs))
+            self._run(*pairs, verdicts[start:stop], _NO_SIGNALS, notes)
+            buffers = pa.py_buffer(notes.offsets), pa.py_buffer(notes.data)
+            cells = pa.LargeStringArray.from_buffers(3 * (stop - start), *buffers)
+            parts[start] = cells, notes.is_written
+
+        in_blocks(annotate_block, len(lefts), _BLOCK_TEXTS)
+        cells, written = zip(*(parts[start] for start in sorted(parts)), strict=True)
+        rest, joined = ~np.concatenate(written), pa.concat_arrays(cells)
+        columns = [joined.take(np.arange(n, len(joined), 3)) for n in range(3)]
+        if rest.any():
+            others = super().annotate(lefts.filter(rest), rights.filter(rest))[0][1:]
+            columns = [
+                pc.replace_with_mask(a, rest, b) for a, b in zip(columns, others, strict=True)
+            ]
+        return Annotated(_as_verdicts(verdicts), *columns), ALL_READ
 
     def score_one(self, left: str, right: str) -> tuple[float, Tally]:
         return float(self._judge_one(left, right)[0]["score"]), ALL_READ
@@ -132,16 +165,27 @@ class AligningScorer(Scorer):
         return verdicts[0], work
 
     def _run(
-        self, lefts: Utf8, rights: Utf8, verdicts: NDArray[Any], signals: NDArray[np.float32]
+        self,
+        lefts: Utf8,
+        rights: Utf8,
+        verdicts: NDArray[Any],
+        signals: NDArray[np.float32],
+        notes: Notes = _NO_NOTES,
     ) -> Workspace:
         judge, lexicon, head = self._judge_pairs, self._lexicon, self._head
-        return _with_room(lambda work: judge(lexicon, head, lefts, rights, work, verdicts, signals))
+        return _with_room(
+            lambda work: judge(lexicon, head, lefts, rights, work, verdicts, signals, notes)
+        )
 
     @cached_property
     def _judge_pairs(self) -> Callable[..., int]:
         texts, verdicts = utf8([]), np.empty(0, VERDICT)
         arguments = self._lexicon, self._head, texts, texts, workspace(), verdicts, _NO_SIGNALS
-        return compiled_for(judge_pairs, *arguments)
+        return compiled_for(judge_pairs, *arguments, _NO_NOTES)
+
+
+def _as_verdicts(found: NDArray[Any]) -> Verdicts:
+    return Verdicts(*(found[name].copy() for name in ("score", "kinds", "difference", "blank")))
 
 
 def _with_room(run: Callable[[Workspace], int]) -> Workspace:

@@ -1,45 +1,123 @@
-"""The aligner and a transformer, as one scorer."""
+"""The aligner and a transformer, as one scorer. docs/careful.md gives the formula."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from likewise.scoring.aligning.constants import CURRENT
+from likewise.scoring.aligning.head import FEATURE_NAMES, HIDDEN
+from likewise.scoring.aligning.scorer import AligningScorer
+from likewise.scoring.careful import languages
+from likewise.scoring.careful.calibration import Calibration, calibrate
+from likewise.scoring.careful.head import SCALE, SETTINGS, Evidence, differences, signals_of
 from likewise.scoring.careful.reader import Reader, plain
-from likewise.scoring.explanation import Explanation
-from likewise.scoring.scorer import Contents, Scorer, Vectors, Verdicts
+from likewise.scoring.explanation import CONFLICT_KINDS, Explanation
+from likewise.scoring.foreign.scorer import open_copy
+from likewise.scoring.scorer import Contents, Scorer, Vectors, Verdicts, saved_threshold
 from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Texts, as_list
+from likewise.vectors.folder import Folder
+
+_ANY_LANGUAGE = sum(1 << CONFLICT_KINDS.index(kind) for kind in ("number", "identifier"))
+_BOUNDS = {name: CURRENT[name] for name in ("ceiling", "squeeze_from", "squeeze")}
+
+
+class _Read(NamedTuple):
+    verdicts: Verdicts  # The aligner's.
+    evidence: Evidence
+    cosines: NDArray[np.float32]
 
 
 class CarefulScorer(Scorer):
-    def __init__(self, aligner: Scorer, transformer: Scorer) -> None:
-        self.aligner, self.transformer, self._read = aligner, transformer, Reader(transformer)
+    def __init__(self, aligner: Scorer, transformer: Scorer, calibration: Calibration) -> None:
+        self._aligner, self._transformer, self._vectors = aligner, transformer, Reader(transformer)
         self.name, self.dimensions = f"{aligner.name}+{transformer.name}", transformer.dimensions
-        self.multilingual, self.english_only = False, True
-        self._scale = np.array([0.3, 4, 0], np.float32)
+        self._calibration, self.english_only = calibration, not calibration.is_multilingual
+        # The aligner's vectors propose nothing of use in other languages.
+        self.is_slow_to_search = calibration.is_multilingual
+        self._scale, self._settings = np.array(SCALE, np.float32), SETTINGS | _BOUNDS
 
     def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
-        return self._read([plain(text) for text in as_list(texts)]), ALL_READ
+        return self._vectors([plain(text) for text in as_list(texts)]), ALL_READ
 
     def embed_for_search(self, texts: Texts) -> tuple[Vectors, Tally]:
-        return self.aligner.embed_for_search(texts)
+        return (
+            self.embed(texts) if self.is_slow_to_search else self._aligner.embed_for_search(texts)
+        )
+
+    def embed_for_ranking(self, texts: Texts) -> tuple[Vectors, Tally]:
+        if self.is_slow_to_search:
+            return self.embed(texts)
+        halves = self._aligner.embed_for_search(texts)[0], self.embed(texts)[0]
+        return np.hstack(halves) * np.float32(0.5**0.5), ALL_READ
 
     def judge(self, lefts: Texts, rights: Texts) -> tuple[Verdicts, Tally]:
-        found = self.aligner.judge(lefts, rights)[0]
-        sums = (self.signals(lefts, rights) * self._scale[:-1]).sum(axis=1) + self._scale[-1]
-        scores = np.clip(sums, 0, 4.99)
-        scores = np.where((found.conflicts > 0) & (scores > 3), 3 + (scores - 3) * 0.45, scores)
-        fixed = found.blank | (found.scores == 5)
-        return found._replace(scores=np.where(fixed, found.scores, scores)), ALL_READ
+        return self._verdicts(self._read(as_list(lefts), as_list(rights))), ALL_READ
+
+    def _verdicts(self, read: _Read) -> Verdicts:
+        (words, conflicts, own, blank), settings = read.verdicts, self._settings
+        sums = (signals_of(read.evidence, settings) * self._scale[:-1]).sum(axis=1) + self._scale[
+            -1
+        ]
+        scores = np.clip(sums, 0, settings["ceiling"])
+        squeezed = (
+            settings["squeeze_from"] + (scores - settings["squeeze_from"]) * settings["squeeze"]
+        )
+        scores = np.where(conflicts, np.minimum(scores, squeezed), scores)
+        scores = np.where(blank | (words == 5), words, scores).astype(np.float32)
+        return Verdicts(scores, conflicts, differences(read.evidence, own, scores), blank)
 
     def explain(self, left: str, right: str) -> tuple[Explanation, Tally]:
-        score = self.score_one(left, right)[0]
-        return replace(self.aligner.explain(left, right)[0], score=score), ALL_READ
+        read, found = self._read([left], [right]), self._aligner.explain(left, right)[0]
+        score, cosine = float(self._verdicts(read).scores[0]), float(read.cosines[0])
+        if read.evidence.is_foreign[0]:
+            figures = self._aligner.explain(*map(languages.figures_of, (left, right)))[0].conflicts
+            conflicts = tuple(x for x in figures if x.kind in ("number", "identifier"))
+            return Explanation(left, right, score, cosine, conflicts=conflicts), ALL_READ
+        return replace(found, score=score, cosine=cosine, transformer=score - found.score), ALL_READ
 
     def signals(self, lefts: Texts, rights: Texts) -> NDArray[np.float32]:
-        cosines = (self.embed(lefts)[0] * self.embed(rights)[0]).sum(axis=1)
-        return np.column_stack([self.aligner.judge(lefts, rights)[0].scores, cosines])
+        return signals_of(self._read(as_list(lefts), as_list(rights)).evidence, self._settings)
+
+    def _read(self, lefts: list[str], rights: list[str]) -> _Read:
+        verdicts = self._aligner.judge(lefts, rights)[0]
+        features = self._aligner.signals(lefts, rights)[:, HIDDEN:]
+        numbers: dict[str, int] = {}
+        sides = np.array(
+            [numbers.setdefault(x, len(numbers)) for x in lefts + rights], int
+        ).reshape(2, -1)
+        texts, is_open = list(map(plain, numbers)), ~verdicts.blank & (verdicts.scores < 5)
+        is_foreign = np.zeros(len(lefts), bool)
+        if self._calibration.is_multilingual:
+            is_english = np.array(
+                [languages.is_english(x, self._common_words) for x in texts], bool
+            )
+            is_foreign = ~is_english[sides].all(axis=0) & is_open
+            rows = np.flatnonzero(is_foreign)
+            figures = (
+                [languages.figures_of(side[row]) for row in rows] for side in (lefts, rights)
+            )
+            verdicts.conflicts[rows] = self._aligner.judge(*figures)[0].conflicts & _ANY_LANGUAGE
+        else:
+            is_open &= np.array(list(map(languages.is_latin, texts)), bool)[sides].all(axis=0)
+        needed, places = np.unique(sides[:, is_open], return_inverse=True)
+        vectors, places = self._vectors([texts[number] for number in needed]), places.reshape(2, -1)
+        cosines = (verdicts.scores == 5).astype(np.float32)
+        cosines[is_open] = (vectors[places[0]] * vectors[places[1]]).sum(axis=1)
+        named = dict(zip(FEATURE_NAMES, features.T, strict=True))
+        evidence = Evidence(
+            verdicts.scores, named, self._calibration(cosines), is_foreign, ~is_open
+        )
+        return _Read(verdicts, evidence, cosines)
+
+    @cached_property
+    def _common_words(self) -> frozenset[str]:
+        table = self._aligner.word_vectors()
+        return frozenset(table.keys[: languages.COMMON_WORDS] if table else ())
 
     def scale(self) -> NDArray[np.float32]:
         return self._scale
@@ -48,8 +126,34 @@ class CarefulScorer(Scorer):
         self._scale = scale
 
     def contents(self) -> Contents:
-        raise NotImplementedError
+        words, transformer = self._aligner.contents(), self._transformer.contents()
+        settings = {
+            "kind": "careful",
+            "format_version": 2,
+            "aligner": words.settings | {"name": self._aligner.name},
+            "transformer": transformer.settings,
+            "calibration": list(self._calibration),
+            "constants": self._settings,
+        }
+        files = (words.files or {}) | (transformer.files or {})
+        return Contents(settings, words.arrays | {"careful_scale": self._scale}, files)
+
+    def restore(self, folder: Folder) -> None:
+        constants: Mapping[str, Any] = folder.settings["constants"]
+        self._settings = {name: float(constants[name]) for name in self._settings}
+        self._scale = folder.array("careful_scale", np.float32, len(SCALE))
+        self.name, self.threshold = str(folder.settings["name"]), saved_threshold(folder.settings)
 
 
 def join(aligner: Scorer, transformer: Scorer) -> CarefulScorer:
-    return CarefulScorer(aligner, transformer)
+    return CarefulScorer(aligner, transformer, calibrate(transformer))
+
+
+def open_folder(folder: Folder, recipe: str | None) -> CarefulScorer:
+    settings = folder.settings
+    arrays = {name: array for name, array in folder.arrays.items() if name != "careful_scale"}
+    aligner = AligningScorer(Folder(folder.path, settings["aligner"], arrays))
+    transformer = open_copy(folder, settings["transformer"], whole=True)
+    scorer = CarefulScorer(aligner, transformer, Calibration(*settings["calibration"]))
+    scorer.restore(folder)
+    return scorer

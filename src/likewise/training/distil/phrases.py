@@ -55,7 +55,7 @@ class Thesaurus:
     def relations(self) -> dict[Pair, int]:
         """Opposites of any terms, and the synonyms of phrases."""
         found = dict.fromkeys(sorted(self._figures_of_speech()), t.SIMILAR)
-        unlisted = (pair for pair in self._unlisted_synonyms() if not self._may_oppose(*pair))
+        unlisted = (pair for pair in self._unlisted(_UNLISTED))
         found |= dict.fromkeys(unlisted, t.SIMILAR)
         found |= dict.fromkeys(sorted(self._implied_opposites()), t.OPPOSITE)
         synonyms = (pair for pair in self._synonyms if "_" in "".join(pair))
@@ -77,7 +77,15 @@ class Thesaurus:
         return [(a, b) for a, b in pairs if b in grammar.MOVABLE and traits[a] & t.VERB]
 
     def _plain_opposites(self) -> Iterator[Pair]:
-        yield from linked_words(self._wordnet, "!")
+        wordnet = self._wordnet
+        yield from linked_words(wordnet, "!")
+        for name in wordnet.synsets:
+            for other in wordnet.follow(name, "!") if name[0] == "v" else ():
+                words = (wordnet.synsets[each].words for each in (name, other))
+                pairs = product(*words)
+                yield from (
+                    (a, b) for a, b in pairs if not wordnet.rank(a, name) + wordnet.rank(b, other)
+                )
         for (verb, particle), (one, other) in product(self._verb_phrases(), particle_pairs()):
             if particle == one and one in ("on", "in", "up") and other in grammar.MOVABLE:
                 yield f"{verb}_{one}", f"{verb}_{other}"
@@ -98,14 +106,16 @@ class Thesaurus:
                 if self._cosine(one, other) >= (_USUAL_SENSE if is_usual else _ANY_SENSE):
                     yield one, other
 
-    def _unlisted_synonyms(self) -> Iterator[Pair]:
+    def _unlisted(self, least: float) -> Iterator[Pair]:
         verbs = [f"{verb}_{particle}" for verb, particle in self._verb_phrases()]
         traits = self._vocabulary.traits
         others = verbs + [word for word in self._rows if traits.get(word, 0) & t.VERB]
         vectors = [self._vectors[[self._rows[term] for term in each]] for each in (verbs, others)]
-        for one, other in np.argwhere(vectors[0] @ vectors[1].T >= _UNLISTED):
+        for one, other in np.argwhere(vectors[0] @ vectors[1].T >= least):
             # The teacher rates all phrases of one verb alike, and all words of one root.
-            if verbs[one][:3] != others[other][:3]:
+            if verbs[one][:3] != others[other][:3] and not self._may_oppose(
+                verbs[one], others[other]
+            ):
                 yield verbs[one], others[other]
 
     def _narrower(self, term: str) -> set[str]:
@@ -119,10 +129,13 @@ class Thesaurus:
 
     def _implied_opposites(self) -> Iterator[Pair]:
         """What is like one of two opposites is opposed to the other."""
+        phrases = defaultdict(set)
+        for phrase, word in self._unlisted(_NARROWER):
+            phrases[word] |= set() if "_" in word else {phrase}
         for one, other in self._opposed:
             if not (self._is_verb(one) and self._is_verb(other)):
                 continue
-            for like in self._alike.get(other, set()) | self._narrower(other):
+            for like in self._alike.get(other, set()) | self._narrower(other) | phrases[other]:
                 is_other = like not in self._alike.get(one, ()) and self._is_verb(like)
                 apart, near = self._cosine(one, like), self._cosine(other, like)
                 # The teacher holds phrases to be closer than they are, so they need a clear lead.
