@@ -15,6 +15,7 @@ import numba
 from numba.core import types
 
 from likewise.native.cache import KernelCache
+from likewise.native.linking import part_options
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -72,7 +73,8 @@ def inline(function: Function) -> Function:
 
 
 def _part(function: Function, forceinline: bool) -> Function:
-    dispatcher = _jit(function, _OPTIONS | {"no_cpython_wrapper": True, "forceinline": forceinline})
+    options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": forceinline}
+    dispatcher = _jit(function, options | part_options())
     template: Any = getattr(dispatcher, "get_call_template", None)
 
     def widened(arguments: Any, keywords: Any) -> Any:

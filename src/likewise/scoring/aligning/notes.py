@@ -28,7 +28,7 @@ class Notes(NamedTuple):
 
     data: NDArray[np.uint8]
     offsets: NDArray[np.int64]
-    is_written: NDArray[np.bool_]
+    is_written: NDArray[np.uint8]
     room: int
 
 
@@ -36,7 +36,7 @@ def notes_for(pairs: int, size: int) -> Notes:
     """`size` is that of all their texts."""
     room = 4 * size + 64 * pairs
     return Notes(
-        np.empty(room, np.uint8), np.zeros(3 * pairs + 1, np.int64), np.zeros(pairs, bool), room
+        np.empty(room, np.uint8), np.zeros(3 * pairs + 1, np.int64), np.zeros(pairs, np.uint8), room
     )
 
 

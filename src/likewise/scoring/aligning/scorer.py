@@ -90,7 +90,7 @@ class AligningScorer(Scorer):
 
         in_blocks(annotate_block, len(lefts), _BLOCK_TEXTS)
         cells, written = zip(*(parts[start] for start in sorted(parts)), strict=True)
-        rest, joined = ~np.concatenate(written), pa.concat_arrays(cells)
+        rest, joined = np.concatenate(written) == 0, pa.concat_arrays(cells)
         columns = [joined.take(np.arange(n, len(joined), 3)) for n in range(3)]
         if rest.any():
             others = super().annotate(lefts.filter(rest), rights.filter(rest))[0][1:]
