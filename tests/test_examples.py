@@ -8,6 +8,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 EXPECTED = {
     "classify_with_sklearn.py": ["billing: The payment", "delivery: The package", "account: My"],
     "clean_up_with_pandas.py": ["001 ", "Please refund order 5512 / Please refund order 5521"],
+    "semantic_cache.py": ["10km in miles (the answer to: How far is 10 km", "to: How far is 20 km"],
     "look_up_faq.py": ["password\n  Choose Forgot password", "volcanic?\n  The FAQ has no answer"],
 }
 

@@ -43,7 +43,10 @@ LEAVES = [
     *((kind, [moment.date() for moment in MOMENTS]) for kind in (pa.date32(), pa.date64())),
     *((pa.timestamp(unit), MOMENTS) for unit in ("s", "ms")),
     *((pa.timestamp(unit), [*MOMENTS, FINE]) for unit in ("us", "ns")),
-    *((pa.timestamp("us", zone), [*MOMENTS[:2], FINE]) for zone in ("UTC", "+05:30", "Europe/Paris")),
+    *(
+        (pa.timestamp("us", zone), [*MOMENTS[:2], FINE])
+        for zone in ("UTC", "+05:30", "Europe/Paris")
+    ),
     (pa.time32("s"), [time(0), time(23, 59, 59)]),
     (pa.time64("ns"), [time(1, 2, 3, 456789)]),
     (pa.duration("s"), [timedelta(hours=30), timedelta(seconds=-5)]),
@@ -66,8 +69,9 @@ def random_array(rng, count, depth):
         values = pa.array(STRINGS, rng.choice([pa.string(), pa.large_string()]))
         codes = [None if gap else rng.randrange(len(values)) for gap in mask.to_pylist()]
         if rng.random() < 0.3:
-            return pa.RunEndEncodedArray.from_arrays(range(1, count + 1), values.take(
-                pa.array(codes, pa.int8())))
+            return pa.RunEndEncodedArray.from_arrays(
+                range(1, count + 1), values.take(pa.array(codes, pa.int8()))
+            )
         return pa.DictionaryArray.from_arrays(pa.array(codes, pa.int8()), values)
     if shape == "struct":
         keys = rng.sample(["a", "b.c", "role", "content", "type", "é"], rng.randint(1, 3))

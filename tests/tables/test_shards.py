@@ -19,8 +19,8 @@ from likewise.tables.copying import check_copy, write_without
 from likewise.tables.reading import open_table
 from likewise.tables.scanning import scan
 from likewise.tables.shards import find_shards
-from likewise.text.whole_file import whole_folder
 from likewise.tables.writing import check_output, write_table
+from likewise.text.whole_file import whole_folder
 
 FORMATS = [".jsonl", ".jsonl.zst", ".json.gz", ".csv", ".tsv.xz", ".parquet", ".arrow", ".xlsx"]
 

@@ -72,7 +72,9 @@ def test_the_result_equals_a_plain_loop(given_vectors, rows, seed, min_score):
 def test_a_large_group_of_unequal_texts_has_one_keeper(given_vectors):
     vectors = 1 + np.random.default_rng(0).normal(0, 0.1, (3_000, 16))
     model = given_vectors({f"t{row}": vector for row, vector in enumerate(vectors)})
-    assert dedupe(list(model.scorer.vectors), model=model).duplicate_of.tolist() == [-1] + [0] * 2_999
+    assert (
+        dedupe(list(model.scorer.vectors), model=model).duplicate_of.tolist() == [-1] + [0] * 2_999
+    )
 
 
 def test_a_row_finds_its_keeper_behind_removed_rows(given_vectors):

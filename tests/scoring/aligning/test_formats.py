@@ -9,7 +9,6 @@ import pytest
 
 import likewise
 from likewise.scoring.aligning.constants import FORMAT_1
-from likewise.scoring.kinds import BUNDLED
 from likewise.vectors.folder import read_folder, write_folder
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -20,7 +19,7 @@ CORRECTED = {}
 
 @pytest.fixture(scope="module")
 def likewise_1():
-    return BUNDLED
+    return Path(__file__).parents[3] / "models" / "likewise-1"
 
 
 @pytest.fixture(scope="module")

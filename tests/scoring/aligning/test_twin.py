@@ -22,6 +22,7 @@ class Twin:
         words = self.keys("word")
         self.rows = {word: row for word, row in zip(words, arrays["rows"], strict=True) if row >= 0}
         self.endings = {ending: row for row, ending in enumerate(self.keys("ending"))}
+        self.pairs = {tuple(rows): pair for pair, rows in enumerate(arrays["pairs"].tolist())}
 
     def keys(self, name):
         data = self.arrays[f"{name}_bytes"].tobytes()
@@ -40,8 +41,21 @@ class Twin:
 
     def embed(self, text):
         words = re.findall(r"[a-z]+|\d+", text.lower())
-        total = sum(self.table[row] for word in words for row in self.pieces(word))
+        rows, arrays = np.array([row for word in words for row in self.pieces(word)]), self.arrays
+        cued = arrays["cue_rows"][rows]
+        cues = arrays["cue_vectors"][cued].reshape(-1, 4, 64) * arrays["cue_factors"][cued, :, None]
+        hidden = cues[:, 0].astype(np.float64) + cues[:, 3].mean(axis=0)
+        hidden[1:] += cues[:-1, 1]
+        hidden[:-1] += cues[1:, 2]
+        hidden = np.maximum(hidden, 0)
+        total = np.maximum(1 + hidden @ arrays["gate"], 0) @ self.table[rows]
+        total[:64] += hidden.sum(axis=0)
+        for pair in (self.pairs[x] for x in pairwise(rows.tolist()) if x in self.pairs):
+            total += arrays["pair_vectors"][pair] * arrays["pair_factors"][pair]
         return total / np.linalg.norm(total)
+
+    def direction(self, word):
+        return self.table[self.rows[word]] / np.linalg.norm(self.table[self.rows[word]])
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +73,7 @@ def sentences(twin):
     return [", ".join(rng.choice(words, rng.integers(1, 40))).title() for _ in range(400)]
 
 
-def test_embeddings_equal_the_plain_sum_of_rows(model, twin, sentences):
+def test_embeddings_equal_the_plain_sum_of_rows_pairs_and_context(model, twin, sentences):
     expected = [twin.embed(text) for text in sentences]
     np.testing.assert_allclose(model.embed(sentences), expected, atol=1e-5)
 
@@ -83,7 +97,9 @@ def test_a_link_has_the_cosine_of_the_closest_word(model, twin):
     assert explained.cosine == pytest.approx(twin.embed(left) @ twin.embed(right), abs=1e-5)
     assert explained.alignment
     for link in explained.alignment:
-        cosines = {word: twin.embed(link.left.text) @ twin.embed(word) for word in right.split()}
+        cosines = {
+            word: twin.direction(link.left.text) @ twin.direction(word) for word in right.split()
+        }
         assert link.right.text == max(cosines, key=cosines.get)
         assert link.similarity == pytest.approx(cosines[link.right.text], abs=1e-3)
 
@@ -92,6 +108,7 @@ def test_the_kernel_stays_inside_its_arrays(model, tmp_path):
     """Runs it again with every index checked, on texts that fill the workspace."""
     rng = np.random.default_rng(0)
     parts = "a 1 $ ' 's - . , / _ + # é ½ ﬃ ㎏ 😀 配 not no to by 2 kg im two zq dog log in".split()
+    parts += ": :) @ < \\ } frac{ pm may hour www. x1 st off my 1,200 a.b 🏽 ?utm_ --".split()
     texts = [glue.join(rng.choice(parts, n)) for n in range(60) for glue in ("", " ")] * 8
     texts += [part * (4_096 // len(part.encode())) for part in parts]
     texts += [f"{part} " * (4_096 // len(f"{part} ".encode())) for part in parts]

@@ -1,0 +1,113 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.optimize import linear_sum_assignment
+
+import likewise
+
+DECISIONS = Path(__file__).parents[1] / "fixtures" / "decisions-1.jsonl"
+WORDS = "red blue small large wooden steel chair table lamp shelf desk sofa".split()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_one_to_one_has_the_highest_total_that_any_assignment_has(model, seed):
+    rng = np.random.default_rng(seed)
+    lefts, rights = (
+        [" ".join(rng.choice(WORDS, 3)) for _ in range(n)] for n in rng.integers(1, 25, 2)
+    )
+    found, scores = (
+        likewise.match(lefts, rights, min_score=2, one_to_one=True),
+        model.matrix(lefts, rights),
+    )
+    used = found.indices[found.indices >= 0]
+    assert len(set(used)) == len(used)
+    scores[scores < 2] = 0
+    assert found.scores[found.indices >= 0].sum() == pytest.approx(
+        scores[linear_sum_assignment(-scores)].sum(), abs=0.01
+    )
+
+
+def test_one_to_one_serves_more_copies_than_a_shortlist_holds():
+    found = likewise.match(
+        ["thanks"] * 300 + [""], ["thanks"] * 200 + ["a lamp"], min_score=4, one_to_one=True
+    )
+    assert sorted(found.indices[:, 0]) == [-1] * 101 + list(range(200))
+
+
+def test_all_columns_must_agree_and_groups_are_kept_apart():
+    names, towns = ["Acme Ltd", "Acme Ltd"], ["Leeds", "Oslo"]
+    assert likewise.match(names, names, also=[(towns, towns[::-1])]).indices.tolist() == [[1], [0]]
+    found = likewise.match([*names, "Acme"], names, group_by=([*towns, "Rome"], towns[::-1]))
+    assert found.indices.tolist() == [[1], [0], [-1]]
+
+
+def test_an_entry_with_several_phrasings_takes_one_rank():
+    phrasings = ["reset my password", "I forgot my password", "password reset", "change my e-mail"]
+    found = likewise.match(["how to reset a password"], phrasings, 3, answers=["a", "a", "a", "b"])
+    assert found.indices[0, 1:].tolist() == [3, -1]
+    assert found.runner_up_scores[0, 0] == found.scores[0, 1]
+
+
+def test_a_close_call_is_marked_and_can_be_left_out():
+    faq = ["How do I pay by card?", "How do I pay by cheque?", "Where is my parcel?"]
+    queries = ["How do I pay?", "Where's my parcel?"]
+    assert likewise.match(queries, faq, min_score=2).close_calls.tolist() == [True, False]
+    assert likewise.match(queries, faq, min_score=2, sure=True).indices.tolist() == [[-1], [2]]
+
+
+def test_decisions_overrule_scores_and_conflicts_in_match():
+    said = [("Take 20 mg", "take 20 mg", "no"), ("a volcano", "Take 20 mg", "yes")]
+    found = likewise.match(
+        ["Take 20 mg"], ["take 20 mg", "Take 40 mg", "a volcano"], 2, 1, decisions=said
+    )
+    assert found.indices.tolist() == [[2, 1]]
+
+
+def test_stored_decisions_apply_after_the_rows_are_sorted(command, tmp_path):
+    said = [json.loads(line) for line in DECISIONS.read_text().splitlines()]
+    texts = sorted(row[name] for row in said for name in ("text1", "text2"))
+    (tmp_path / "rows.txt").write_text("\n".join(texts))
+    done = command("dedupe", tmp_path / "rows.txt", "--decisions", DECISIONS)
+    assert [line.split("\t")[1] for line in done.out.splitlines()[1:]] == ["", "", "", "3"]
+    (tmp_path / "new.jsonl").write_text(json.dumps(said[0] | {"version": 2}))
+    assert (
+        "newer"
+        in command("dedupe", tmp_path / "rows.txt", "--decisions", tmp_path / "new.jsonl").refusal()
+    )
+
+
+def test_a_yes_to_a_removed_row_leads_to_its_kept_one():
+    texts = ["Reset my password", "reset my password!", "I am locked out"]
+    assert likewise.dedupe(texts, decisions=[(texts[2], texts[1], True)]).duplicate_of.tolist() == [
+        -1,
+        0,
+        0,
+    ]
+    with pytest.warns(likewise.LikewiseWarning, match="1 of 1 decisions"):
+        likewise.dedupe(texts, decisions=[("not", "here", "no")])
+
+
+def test_related_rows_are_earlier_and_share_a_rare_word(model):
+    titles = [
+        "Job fails at start",
+        "Job fails on start",
+        "Crash in the reader",
+        "",
+        "Job fails to start",
+    ]
+    bodies = [
+        "disk is full",
+        "no network",
+        "ZkSessionLost thrown by QuorumPeer",
+        "",
+        "QuorumPeer: ZkSessionLost",
+    ]
+    with pytest.warns(likewise.LikewiseWarning, match="1 of 5"):
+        found = likewise.related(titles, bodies, top_k=2)
+    assert (found.indices < np.arange(5)[:, None]).all()
+    assert found.indices[3].tolist() == [-1, -1]
+    assert 2 in found.indices[4]
+    texts = [f"{title}\n{body}" for title, body in zip(titles, bodies, strict=True)]
+    assert found.scores[4, 0] == model.score(texts[4], texts[found.indices[4, 0]])
