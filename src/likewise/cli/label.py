@@ -33,7 +33,7 @@ def label(
         list[str],
         typer.Argument(
             metavar="EXAMPLES...",
-            help="A table of labels, each with an example or a description; or a list of labels alone.",
+            help="Labels, each with an example or a description, or alone.",
         ),
     ],
     columns: TextColumnsOption = None,

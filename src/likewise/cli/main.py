@@ -86,8 +86,8 @@ def run(arguments: list[str]) -> int:
             return FAULT
         command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
         cause = error.format_message()
-        stop = "" if cause.endswith((".", "?")) else "."
-        return _fail(f"{cause}{stop} See likewise {command}--help.")
+        end = "" if cause.endswith((".", "?")) else "."
+        return _fail(f"{cause}{end} See likewise {command}--help.")
     return status or 0
 
 

@@ -45,7 +45,7 @@ def dedupe(texts: RemoteTexts, keys: Sequence[int], min_score: float, exact: boo
     job, parts = texts.job, texts.parts
     rows = sum(part.rows for part in parts)
     if rows > _MOST_ROWS:
-        raise InputError(f"{parts[0].name} has over {_MOST_ROWS:,} rows. Dedupe it in parts.")
+        raise InputError(f"the input has over {_MOST_ROWS:,} rows. Dedupe it in parts.")
     positions, width = [*texts.positions, *keys], len(texts.positions)
     count = 1 if exact else lists.list_count(rows)
 

@@ -47,6 +47,10 @@ class Shortlists(NamedTuple):
     is_right: NDArray[np.bool_]
     is_answerable: NDArray[np.bool_]  # For each query.
 
+    def take(self, rows: Rows) -> "Shortlists":
+        arrays: Any = self[2:]
+        return Shortlists(self.queries.take(rows), self.candidates, *(x[rows] for x in arrays))
+
 
 def shortlists(
     model: Model, texts: Iterable[Any], answers: Iterable[Any] | None, groups: Iterable[Any] | None

@@ -14,6 +14,8 @@ _Library: Any = getattr(codegen, "JITCodeLibrary", object)
 
 
 class _LinkOnly(_Library):
+    _final_module: Any
+
     def _optimize_final_module(self) -> None:
         pass
 

@@ -55,7 +55,8 @@ def label_table(table: pa.Table, examples: list[str], found: Labels) -> pa.Table
 def label_summary(found: Labels, most: int = _MOST_LISTED) -> str:
     sizes = Counter(found.labels.tolist())
     given = len(found.labels) - sizes.pop(None, 0)
-    line = f"Labelled {given:,} of {counted(len(found.labels), 'row')}, in {len(sizes):,} of {len(found.categories):,} categories."
+    line = f"Labelled {given:,} of {counted(len(found.labels), 'row')}, in {len(sizes):,} of "
+    line += f"{len(found.categories):,} categories."
     if found.accuracy is not None:
         line += f" Cross-validated accuracy on the examples: {found.accuracy:.3f}."
     listed = [printable(f"{size:8,}  {name}") for name, size in sizes.most_common(most)]

@@ -65,8 +65,9 @@ def removed_tables(found: Leaks, train: Files, tests: Files) -> Iterator[pa.Tabl
     """The list, in parts. It holds no text, so that it cannot leak in its turn."""
     names = ("train_row", "train_file", "file_row", "test_file", "test_row", "kind")
     for start in range(0, max(len(found.contaminated), 1), BATCH_ROWS):
-        trains, tested, kinds = (array[start : start + BATCH_ROWS] for array in found.removed)
-        kind = as_column(list(KINDS)).take(kinds)
+        rows = slice(start, start + BATCH_ROWS)
+        trains, tested = found.removed.trains[rows], found.removed.tests[rows]
+        kind = as_column(list(KINDS)).take(found.removed.kinds[rows])
         columns = (trains + 1, *train.locate(trains), *tests.locate(tested), kind)
         yield new_table(dict(zip(names, columns, strict=True)))
 

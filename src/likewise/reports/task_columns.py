@@ -108,7 +108,7 @@ def with_close_calls(table: pa.Table, matches: Matches) -> pa.Table:
     """`table` is from `match_table`."""
     is_close = matches.close_calls[np.nonzero(_written(matches))[0]]
     return add_columns(
-        table, {"close_call": pa.array(np.where(is_close, "yes", None), pa.large_string())}
+        table, {"close_call": pa.array(["yes"] * len(is_close), pa.large_string(), ~is_close)}
     )
 
 

@@ -109,7 +109,7 @@ def dedupe_page(
         "value": "score",
         "axis": "Score against the closest earlier row",
         "unit": "Rows",
-        "caption": "Rows with nothing near them are kept, and are not on this page. Counts at other "
+        "caption": "Rows with nothing near them are kept, and are not shown. Counts at other "
         "thresholds come from the pairs that this run scored, so a new run may differ a little.",
         "command": run.command("--min-score", "--decisions"),
     }

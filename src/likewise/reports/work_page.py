@@ -94,7 +94,7 @@ def work_page(
     thresholds: Slider | None = None,
     **more: Any,
 ) -> str:
-    """`words` are the page's wording. `items` come with the most useful first; there are `total`."""
+    """`words` are the page's wording. Of the `total` of `items`, the most useful come first."""
     numbers: dict[str, int] = {}
     rows, size = [], 0
 
@@ -118,8 +118,8 @@ def work_page(
             for side in sides
         ]
         rows.append([shown, _cut(value), list(map(number, tags)), flips, number(note), place])
-    data = {"words": words, "texts": list(numbers), "items": rows, **more}
-    data["slider"] = thresholds and thresholds._replace(flips=None)._asdict()  # type: ignore[arg-type]
+    data: dict[str, Any] = {"words": words, "texts": list(numbers), "items": rows, **more}
+    data["slider"] = thresholds._asdict() | {"flips": None} if thresholds else None
     data["version"] = DECISIONS_VERSION
     # Only "<" could end the script that holds this.
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

@@ -218,7 +218,7 @@ def _calendar_text(column: pa.Array) -> pa.Array:
         column = column.cast(pa.date32(), safe=False)
     unit = getattr(column.type, "unit", "D")
     counts = column.cast(pa.int32() if unit == "D" else pa.int64()).to_pylist()
-    spelled = (c if c is None else f"{np.datetime64(c, unit)}{zone}" for c in counts)
+    spelled = (c if c is None else f"{np.array(c, f'M8[{unit}]')}{zone}" for c in counts)
     return pa.array([t and re.sub(r"\.0+(?=Z?$)", "", t.replace("T", " ")) for t in spelled], TEXT)
 
 

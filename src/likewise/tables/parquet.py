@@ -26,7 +26,7 @@ class _Group(NamedTuple):
     start: int  # Its first row, within the file.
     rows: int
     size: int  # In bytes, unpacked.
-    index: RangeIndex | None
+    ids: RangeIndex | None
 
 
 class ParquetSource(Source):
@@ -156,7 +156,7 @@ class ParquetSource(Source):
                         count, [group.number], chosen if is_plain else None, use_threads=False
                     ):
                         batch.validate(full=True)
-                        yield self._table(batch, group.index, start)
+                        yield self._table(batch, group.ids, start)
                         start += batch.num_rows
 
     def _table(self, batch: pa.RecordBatch, index: RangeIndex | None, start: int) -> pa.Table:

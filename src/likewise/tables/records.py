@@ -93,7 +93,8 @@ class Parser:
             raise self.file.undecodable(error, line) from None
         reader = dialects.reader(iter(lines), self.dialect, quoted, strict=True)
         width, rows, done = len(self.schema), [], 0
-        firsts, lasts = [], []  # Each row's lines.
+        firsts: list[int] = []  # Each row's lines.
+        lasts: list[int] = []
         try:
             for row in reader:
                 if self.dialect.separator is None:

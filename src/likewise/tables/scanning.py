@@ -116,15 +116,16 @@ def _of_json(file: JsonFile, wanted: Sequence[str], option: str) -> Iterator[_Ba
     keys: dict[str, None] = {}  # In the order in which they first come, as a column's number is.
     chosen: list[tuple[str, int]] = []
     for rows in file.rows():
+        table: Any = rows
         columns = _columns(rows) if isinstance(rows, list) else None
         if not wanted:
             keys = {}
-        keys.update(dict.fromkeys(rows.column_names if columns is None else columns))
+        keys.update(dict.fromkeys(table.column_names if columns is None else columns))
         known, found = list(keys), []
         chosen = _chosen(file.name, known, wanted, option)
         for name, at in chosen:
             if columns is None:
-                found.append((name, pieces(rows.column(known[at]), route_of(at))))
+                found.append((name, pieces(table.column(known[at]), route_of(at))))
             elif known[at] in columns:
                 numbers, values = zip(*columns[known[at]], strict=True)
                 texts, places = pieces_of_values(values, route_of(at))

@@ -69,7 +69,7 @@ def _regular_pieces(column: pa.Array) -> Pieces | None:
             return None
         lengths = pc.list_value_length(column).cast(pa.int64())
         counts = np.from_dlpack(lengths.fill_null(0) if lengths.null_count else lengths)
-        return items[0], np.repeat(np.arange(len(column)), counts)[items[1]]
+        return items[0], np.repeat(np.arange(len(column)), counts.astype(int))[items[1]]
     if pa.types.is_struct(kind) and kind != MIXED:
         members = _regular_members(column)
         parts = [part for part in map(_regular_pieces, members or ()) if part is not None]

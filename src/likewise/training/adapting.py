@@ -52,7 +52,7 @@ def adapt(
     start, random = as_model(model).scorer, np.random.default_rng(check_whole(seed, "seed", 0))
     if not isinstance(start, AligningScorer):
         raise InputError(
-            f"{start.name} cannot be adapted. Leave the model out, or name a fast one from fit or adapt."
+            f"{start.name} cannot be adapted. Leave it out, or name a folder of the fast kind."
         )
     sample = _sample(as_list(texts), random)
     reader, taught = _open_teacher(teacher), []
@@ -75,9 +75,7 @@ def adapt(
     )
     helps = after >= before + _LEAST_GAIN
     if not helps:
-        warn(
-            "adapting did not help on these texts, so the model scores as it did. More texts may help."
-        )
+        warn("adapting did not help, so the model scores as it did. More texts may help.")
     notes = {"teacher": reader.name, "texts": len(sample), "held back": held, "new words": words}
     notes |= {"before": before, "after": after, "helps": helps}
     chosen = adapted if helps else start
@@ -88,7 +86,7 @@ def _sample(texts: list[str], random: np.random.Generator) -> list[str]:
     distinct = [x for x in dict.fromkeys(text[:_MOST_CHARACTERS].strip() for text in texts) if x]
     if len(distinct) < FEWEST_TEXTS:
         raise InputError(
-            f"there are {len(distinct):,} different texts, and adapting needs {FEWEST_TEXTS} or more. "
+            f"there are {len(distinct):,} different texts, and adapting needs {FEWEST_TEXTS}. "
             "Give more; for so few, --careful is quick enough."
         )
     drawn = [distinct[row] for row in random.permutation(len(distinct))[:MOST_TEXTS]]

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from likewise.errors import InputError, warn
 from likewise.evaluation.agreement import check_counts
 from likewise.evaluation.gold import Gold, Scale, as_gold
-from likewise.evaluation.lookups import Retrieval, Shortlists, retrieval, shortlists
+from likewise.evaluation.lookups import Retrieval, retrieval, shortlists
 from likewise.evaluation.statistics import Numbers, auc, best_threshold, interval, pearson, spearman
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model, judge
@@ -126,7 +126,7 @@ def _fit_lookups(
 ) -> Fit:
     found = shortlists(model, texts, answers, groups)
     drawn = np.sort(np.random.default_rng(seed).permutation(len(found.indices))[:_MOST_QUERIES])
-    found = Shortlists(found.queries.take(drawn), found.candidates, *(a[drawn] for a in found[2:]))
+    found = found.take(drawn)
     cells = np.nonzero(found.indices >= 0)
     lefts, rights = found.queries.take(cells[0]), found.candidates.take(found.indices[cells])
     _check(gold := as_gold(found.is_right[cells]))

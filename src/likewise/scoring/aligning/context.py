@@ -78,7 +78,7 @@ def open_context(folder: Folder, rows: int) -> Context:
         folder.array("gate", np.float32, LANES),
     )
     table = index_pairs(pairs, np.arange(len(pairs)))
-    return Context(table, *map(_frozen, arrays), rows)  # type: ignore[call-arg]
+    return Context(table, *map(_frozen, arrays), rows)  # type: ignore[call-arg,arg-type]
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -129,7 +129,7 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
 
 @inline
 def describe(
-    left: Side, right: Side, cosines: tuple[float, float, float], signals: NDArray[np.float32]
+    left: Side, right: Side, cosines: tuple[Any, ...], signals: NDArray[np.float32]
 ) -> float:
     """Write the features after the hidden units. Returns the higher missing weight.
 

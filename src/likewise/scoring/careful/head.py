@@ -36,7 +36,7 @@ def signals_of(evidence: Evidence, settings: Mapping[str, float]) -> Floats:
         features[name] * ~(is_foreign | is_unread)
         for name in ("shared code", "identifier", "number")
     )
-    signals = trust * words, (1 - trust) * settings["points"] * cosines, *codes
+    signals = [trust * words, (1 - trust) * settings["points"] * cosines, *codes]
     return np.column_stack(signals).astype(np.float32)
 
 

@@ -50,7 +50,7 @@ class StaticEncoder:
             means[start:stop] = self._means(texts[start:stop])
 
         in_blocks(encode_block, len(texts), _BLOCK_TEXTS)
-        return means, ~means.any(axis=1), 0
+        return means, np.asarray(~means.any(axis=1)), 0
 
     def _means_of_all(self, texts: list[str]) -> NDArray[np.float32]:
         from scipy.sparse import csr_array

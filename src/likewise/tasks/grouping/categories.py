@@ -95,7 +95,5 @@ def _check(labels: list[Any]) -> None:
     spellings: dict[str, Any] = {}
     for label in labels:
         if (other := spellings.setdefault(str(label).strip().casefold(), label)) != label:
-            warn(
-                f"{other!r} and {label!r} count as two categories. If they are one, spell them alike."
-            )
+            warn(f"{other!r} and {label!r} are two categories. If they are one, spell them alike.")
             return

@@ -53,9 +53,7 @@ def themes(
         found = Themes(*blank, [], np.empty(0, np.int64), [])
     copies.warn_of_blanks(found.theme == NONE, "texts", "left without a theme")
     if count and 0 < len(found.names) < count:
-        warn(
-            f"the texts are too few or too alike for {count:,} themes, and have {len(found.names):,}."
-        )
+        warn(f"the texts are too few or alike for {count:,} themes, and have {len(found.names):,}.")
     return found
 
 

@@ -42,7 +42,7 @@ class Hits(Result):
     def __getitem__(self, rank: slice) -> "Hits": ...
     def __getitem__(self, rank: int | slice) -> "Hit | Hits":
         if isinstance(rank, slice):
-            return Hits(*(array[rank] for array in self._columns().values()), self.ids[rank])
+            return Hits(*(array[rank] for array in (*self._columns().values(), self.ids)))
         position, score = int(self.indices[rank]), float(self.scores[rank])
         hit = Hit(position, self.texts[rank], score, self.conflicts[rank])
         hit.id = self.ids[rank]

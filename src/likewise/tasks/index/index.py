@@ -31,11 +31,11 @@ _lock = threading.RLock()  # Not an index's own, so that an index can be copied 
 
 
 class _Saved(NamedTuple):
-    """The file that holds all below the position `count`, but for those `removed` since."""
+    """The file that holds all below the position `added`, but for those `removed` since."""
 
     path: Path
     revision: str
-    count: int
+    added: int
     removed: list[int] | None  # None if all of it must be written again.
 
 
@@ -82,9 +82,9 @@ class Index:
         column, given = as_column(texts), None if ids is None else _as_ids(ids)
         with _lock:
             positions = np.arange(self._added, self._added + len(column))
-            new: list[Id] = positions.tolist() if given is None else given
+            new: list[Id] = [*positions.tolist()] if given is None else given
             self._check_new(new, len(column))
-            others = np.array(cells or [None] * len(new), object)
+            others = np.array(cells, object) if cells else np.full(len(new), None)
             segment = Segment(self.model, Entries(positions, np.array(new, object), column, others))
             copies.warn_of_blanks(segment.numbers == NONE, "candidates", "left out of the search")
             self._take_in(segment)
@@ -104,8 +104,8 @@ class Index:
             seen = set(self._positions)
             repeated = next(id for id in ids if id in seen or seen.add(id))  # type: ignore[func-returns-value]
             raise InputError(
-                f"the id {repeated!r} would stand for two texts. Give each its own id; to replace a "
-                "text, remove its id first."
+                f"the id {repeated!r} would stand for two texts. Give each its own id; to replace "
+                "a text, remove its id first."
             )
 
     def remove(self, ids: Iterable[Id]) -> None:
@@ -131,7 +131,8 @@ class Index:
             raise InputError("search takes one text. For a list of queries, use likewise.match.")
         top_k, min_score = min(check_top_k(top_k), len(self)), thresholds.check_min_score(min_score)
         texts = as_column([query])
-        asked, found = Embedded(texts, embed_for_search(self.model, texts)), []
+        asked = Embedded(texts, embed_for_search(self.model, texts))
+        found: list[tuple[Any, ...]] = []
         if not (is_readable := asked.vectors.any()):
             warn("the query is blank, so nothing is found.")
         for segment in self.segments if is_readable else ():
@@ -141,7 +142,7 @@ class Index:
             kinds = kind_names(ranking.conflicts[kept])
             found += zip(positions, hits.to_pylist(), ranking.scores[kept], kinds, ids, strict=True)
         found.sort(key=lambda hit: (-hit[2], hit[1] != query))
-        columns = enumerate((np.int64, object, np.float32, object, object))
+        columns: Any = enumerate((np.int64, object, np.float32, object, object))
         return Hits(*(np.array([hit[n] for hit in found[:top_k]], kind) for n, kind in columns))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -152,7 +153,7 @@ class Index:
                 self._saved if self._saved and self._saved.path == file and file.exists() else None
             )
             removed = saved.removed if saved else None
-            start = saved.count if saved and removed is not None else 0
+            start = saved.added if saved and removed is not None else 0
             entries = entries_of(self, start, self.model.scorer.is_slow_to_search)
             files = parcel_of(self.model.scorer).files if origin is None and removed is None else {}
             settings = {"model": origin, "signature": self.model.signature, "added": self._added}

@@ -67,7 +67,7 @@ def whole_matches(items: Rows, trains: Rows, texts: Column, *verdict: Any) -> Ma
 
 def spans(texts: Column, starts: Rows, ends: Rows) -> Column:
     """A character that is cut in two is left out."""
-    data = memoryview(utf8(texts).data)
+    data = utf8(texts).data.data
     places = zip(starts.tolist(), ends.tolist(), strict=True)
     return as_column([str(data[start:end], "utf-8", "ignore") for start, end in places])
 

@@ -48,7 +48,8 @@ class Items:
         sets = [_turns_by_row(test) for test in tests]
         rows = [row for each in sets for row in each]
         self.joined = as_column(["\n".join(row) for row in rows])
-        found, questions, self._boilerplates, first = [], {}, [], 0
+        found: list[tuple[int, str, bool]] = []
+        questions, self._boilerplates, first = {}, [], 0
         for each in sets:
             if boilerplate := Boilerplate(self.joined[first : first + len(each)].unique()):
                 self._boilerplates.append(boilerplate)

@@ -42,5 +42,6 @@ class Reordered:
             if len(ends) >= max(len(options) / 2, 2):
                 found.append((item, text, low + start // 8, low + max(ends) // 8 - 1))
         items, texts, firsts, lasts = np.array(found, np.int64).reshape(-1, 4).T
-        places = words.starts[firsts], words.ends[lasts]
-        return new_matches(items, texts, *places, OVERLAP, IN_PART, 1)
+        return new_matches(
+            items, texts, words.starts[firsts], words.ends[lasts], OVERLAP, IN_PART, 1
+        )

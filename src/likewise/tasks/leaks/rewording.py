@@ -71,8 +71,8 @@ class Rewordings:
         is_short = self._items.sizes[others["item"]] <= _SHORT
         misses = others[(others["grade"] == CLEAR) & is_short & (others["value"] >= _SCORE)]
         known = np.append(others[(others["grade"] != CLEAR) & (others["passage"] == NONE)], misses)
-        pairs = (pack_pairs(each["item"], each["train"]) for each in (proposed, known))
-        proposed = _as_passages(proposed[~np.isin(*pairs)], texts, self._lengths)
+        new, old = (pack_pairs(each["item"], each["train"]) for each in (proposed, known))
+        proposed = _as_passages(proposed[~np.isin(new, old)], texts, self._lengths)
         sizes = proposed["end"] - proposed["start"] + self._vectors.strides[0]
         chunks = np.split(proposed, np.flatnonzero(np.diff(np.cumsum(sizes) // _CHUNK_BYTES)) + 1)
         found = np.concatenate([misses, *(self._passing(model, texts, each) for each in chunks)])

@@ -129,7 +129,7 @@ class Thesaurus:
 
     def _implied_opposites(self) -> Iterator[Pair]:
         """What is like one of two opposites is opposed to the other."""
-        phrases = defaultdict(set)
+        phrases: dict[str, set[str]] = defaultdict(set)
         for phrase, word in self._unlisted(_NARROWER):
             phrases[word] |= set() if "_" in word else {phrase}
         for one, other in self._opposed:
