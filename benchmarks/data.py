@@ -1,6 +1,7 @@
 """The public data sets, read from the folder that LIKEWISE_DATA names."""
 
 import gzip
+import json
 import os
 import random
 import sys
@@ -98,6 +99,23 @@ def paws() -> Pairs:
     """Gold is 1 for a paraphrase, else 0."""
     lefts, rights, labels = zip(*_fields("dev/paws_wiki.tsv"), strict=True)
     return Pairs(list(lefts), list(rights), [float(label == "paraphrase") for label in labels])
+
+
+def records(name: str) -> list[dict]:
+    return list(map(json.loads, lines(f"dev/work/{name}.jsonl.gz")))
+
+
+def intents(name: str = "dev/banking77.tsv") -> tuple[list[str], list[str]]:
+    texts, labels = zip(*_fields(name), strict=True)
+    return list(texts), list(labels)
+
+
+def many_texts(count: int) -> list[str]:
+    """Distinct lines of train/sentences, shuffled."""
+    names = sorted(path.name for path in (folder() / "train/sentences").glob("*.gz"))
+    texts = list(dict.fromkeys(line for name in names for line in lines(f"train/sentences/{name}")))
+    random.Random(0).shuffle(texts)
+    return texts[:count]
 
 
 def faq() -> Faq:

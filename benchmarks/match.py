@@ -1,4 +1,4 @@
-"""match on the FAQ task, and one query against an Index beside a matrix-vector product."""
+"""match on the FAQ task, by how many candidates get a score."""
 
 from unittest.mock import patch
 
@@ -6,10 +6,8 @@ import numpy as np
 
 import likewise
 from benchmarks import data
-from benchmarks.timing import machine, medians, print_table
+from benchmarks.timing import print_table
 from likewise.tasks.ranking import SHORTLIST
-
-QUERIES = 200
 
 
 def faq_accuracy(model: likewise.Model) -> None:
@@ -33,25 +31,5 @@ def faq_accuracy(model: likewise.Model) -> None:
     )
 
 
-def query_time(model: likewise.Model) -> None:
-    texts = data.speed_texts()
-    index, vectors = likewise.Index(texts, model=model), model.embed(texts)
-    queries = data.sentences("tatoeba_opus", 50_000 + QUERIES)[-QUERIES:]
-    embedded = model.embed(queries)
-    times = medians(
-        {
-            "`Index.search`, top 5": lambda: [index.search(query) for query in queries],
-            "NumPy matrix-vector product": lambda: [(vectors @ row)[0] for row in embedded],
-        }
-    )
-    product = times["NumPy matrix-vector product"]
-    print_table(
-        ["One query", "Milliseconds", "Ratio"],
-        [[name, 1000 * took / QUERIES, took / product] for name, took in times.items()],
-        f"Against {len(texts):,} texts ({machine()}):",
-    )
-
-
 if __name__ == "__main__":
     faq_accuracy(likewise.load())
-    query_time(likewise.load())

@@ -68,6 +68,28 @@ def minilm_reference() -> Embed:
     return SentenceTransformer(MINILM, device="cpu").encode
 
 
+def minilm() -> Embed:
+    """MiniLM in int8, for accuracy. It reads each text once."""
+    forward, known = _onnx_engine("model_quantized.onnx", 1), {}
+
+    def embed(texts: list[str]) -> np.ndarray:
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(
+                zip(new, _in_sorted_batches(forward, 16, thread_count(), new), strict=True)
+            )
+        return np.array([known[text] for text in texts])
+
+    return embed
+
+
+def tf_idf(texts: list[str], by_characters: bool = True):
+    """Sparse unit rows."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    options = {"analyzer": "char_wb", "ngram_range": (3, 5)} if by_characters else {}
+    return TfidfVectorizer(sublinear_tf=True, **options).fit_transform(texts)
+
+
 def minilm_setups() -> dict[str, Embed]:
     """Every way of running MiniLM that might be the fastest on this machine."""
     import torch

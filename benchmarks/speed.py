@@ -1,22 +1,21 @@
 """Throughput, threads, one call and one process, each beside its yardstick."""
 
 import argparse
-import statistics
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from functools import partial
+from pathlib import Path
 
-import numba
-import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 import likewise
 from benchmarks import data, rivals
 from benchmarks.timing import machine, medians, print_table, seconds
-from likewise.native.memory import pointers
-from likewise.native.threads import in_blocks, thread_count
-from likewise.scoring.aligning.lexicon import WIDTH
-from likewise.training.distil.table import bags_of
-from likewise.vectors.sums import sum_rows, write_unit
+from likewise.native.threads import thread_count
 
 SINGLE_CALLS = 2_000
 RELATED_REPEATS = 30
@@ -71,46 +70,74 @@ def threads(model, runs):
     print_table(["Job", "One thread", "Two threads", "Ratio"], rows)
 
 
-def fresh_model(model, runs):
-    """The kernels are compiled already; the model has been loaded, and never used."""
-    rows = []
-    for name, size, job in _jobs():
-        job(model)
-        rounds = [[seconds(partial(job, x)) for x in (likewise.load(), model)] for _ in range(runs)]
-        fresh, warm = map(statistics.median, zip(*rounds, strict=True))
-        rows.append([name, size / fresh, size / warm, warm / fresh])
-    print_table(["Job", "Freshly loaded", "Warm", "Ratio"], rows)
+def headline(model, runs):
+    """The dev pairs are related, so nearly all need aligning. MiniLM gets its fastest set-up."""
+    lefts, rights, _ = data.dev()
+    setups, trial = rivals.minilm_setups(), lefts[::6]
+    times = medians({name: partial(embed, trial) for name, embed in setups.items()}, 1)
+    fastest = min(times, key=times.get)
+    work = {
+        "own": partial(model.score, lefts * RELATED_REPEATS, rights * RELATED_REPEATS),
+        "once": partial(model.score, lefts, rights),
+        "other": partial(rivals.cosines, setups[fastest], lefts, rights),
+    }
+    own, once, other = medians(work, min(runs, 7)).values()
+    rows = [
+        [name, len(lefts) / took, len(lefts) / other, other / took]
+        for name, took in (
+            (f"{RELATED_REPEATS} copies", own / RELATED_REPEATS),
+            ("once, after MiniLM", once),
+        )
+    ]
+    print_table(["Dev pairs a second", "likewise", f"MiniLM: {fastest}", "Ratio"], rows)
 
 
-def limit(model, runs):
-    """`embed` beside the time to gather and sum the very same rows, with no text to read."""
-    texts, lexicon = data.speed_texts(), model.scorer._lexicon
-    bags = bags_of(lexicon, texts)
-    rows = lexicon.vectors.ctypes.data + WIDTH * bags.rows.astype(np.int64)
-    factors = lexicon.factors[bags.rows]
-
-    def gather():
-        out = np.empty((len(texts), WIDTH), np.float32)
-
-        def block(start, stop):
-            offsets, total = bags.offsets[start : stop + 1], np.empty(WIDTH, np.float32)
-            _gather(lexicon.vectors, rows, factors, offsets, total, out[start:stop].reshape(-1))
-
-        in_blocks(block, len(texts), 2_048)
-
-    whole, bare = medians({"embed": partial(model.embed, texts), "gather": gather}, runs).values()
+def explaining(runs):
+    """The whole command, on a million related pairs."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "pairs.parquet")
+        pq.write_table(
+            pa.table(dict(zip(("text1", "text2"), (x * 730 for x in data.dev()[:2]), strict=True))),
+            file,
+        )
+        command = [
+            sys.executable,
+            "-m",
+            "likewise",
+            "score",
+            file,
+            "-o",
+            Path(folder, "out.parquet"),
+        ]
+        work = {
+            flags: partial(subprocess.run, [*command, *flags.split()], check=True)
+            for flags in ("", "--explain")
+        }
+        plain, explained = medians(work, min(runs, 3)).values()
     print_table(
-        ["Job", "`embed`", "Gathering alone", "Share of the limit"],
-        [["texts a second", len(texts) / whole, len(texts) / bare, bare / whole]],
+        ["`score`, s", "With `--explain`, s", "Share of the speed"],
+        [[plain, explained, plain / explained]],
     )
 
 
-@numba.njit(nogil=True)
-def _gather(table, rows, factors, offsets, total, out):
-    for text in range(len(offsets) - 1):
-        first, last = offsets[text], offsets[text + 1]
-        square = sum_rows(table, pointers(rows), pointers(factors), first, last, 1, WIDTH, total, 0)
-        write_unit(total, square, WIDTH, out, text * WIDTH)
+def first_run():
+    with tempfile.TemporaryDirectory() as folder:
+        # A copy, since kernels that lie in the package would be found.
+        shutil.copytree(
+            likewise.__path__[0],
+            Path(folder, "likewise"),
+            ignore=shutil.ignore_patterns("__pycache__"),
+        )
+        settings = os.environ | {
+            "NUMBA_CACHE_DIR": folder,
+            "PYTHONPATH": folder,
+            "XDG_CACHE_HOME": folder,
+        }
+        command = [sys.executable, "-m", "likewise", "compare", *PAIR]
+        took = seconds(
+            partial(subprocess.run, command, env=settings, check=True, capture_output=True)
+        )
+    print(f"A first `compare`, with nothing compiled: {took:.0f} s.")
 
 
 def latency(model, model2vec, runs):
@@ -153,9 +180,10 @@ def main() -> None:
     model, model2vec = likewise.load(), rivals.model2vec()
     throughput(model, model2vec, runs)
     threads(model, runs)
-    fresh_model(model, runs)
-    limit(model, runs)
+    headline(model, runs)
+    explaining(runs)
     latency(model, model2vec, runs)
+    first_run()
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ class LookUp(NamedTuple):
     query_labels: list[str]
 
 
-def _columns(name: str) -> list[list[str]]:
+def columns(name: str) -> list[list[str]]:
     rows = (line.split("\t") for line in data.lines(f"dev/work/{name}.tsv"))
     return [list(column) for column in zip(*rows, strict=True)]
 
@@ -33,14 +33,14 @@ def _columns(name: str) -> list[list[str]]:
 def pairs(name: str) -> data.Pairs:
     if name == "STS dev":
         return data.dev()
-    lefts, rights, gold = _columns(name)
+    lefts, rights, gold = columns(name)
     return data.Pairs(lefts, rights, [float(value) for value in gold])
 
 
 def look_up(name: str) -> LookUp:
     if name == "FAQ task":
         return LookUp(*data.faq())
-    queries, answers = _columns(name)
+    queries, answers = columns(name)
     distinct = list(dict.fromkeys(answers))
     return LookUp(distinct, distinct, queries, answers)
 

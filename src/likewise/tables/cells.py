@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from enum import IntEnum
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -118,7 +117,7 @@ def plain_values(column: pa.Array | pa.ChunkedArray, for_reading: bool = False) 
         return [cell and _plain_cell(*cell) for cell in cells_of(column)]
     if pa.types.is_struct(kind):
         keys = names.distinct([field.name for field in kind])
-        members = [plain_values(member, for_reading) for member in column.flatten()]
+        members = [plain_values(column.field(n), for_reading) for n in range(len(keys))]
         values = [dict(zip(keys, row, strict=True)) for row in zip(*members, strict=True)]
         values = values or [{}] * len(column)
     elif pa.types.is_map(kind):
@@ -127,8 +126,7 @@ def plain_values(column: pa.Array | pa.ChunkedArray, for_reading: bool = False) 
             found = [list(entry.values()) for entry in entries or ()]
             values.append({str(key): item for key, item in found} if for_reading else found)
     elif is_list(kind):
-        items = iter(plain_values(column.flatten(), for_reading))
-        values = [list(islice(items, n or 0)) for n in pc.list_value_length(column).to_pylist()]
+        values = _lists(column, for_reading)
     elif pa.types.is_union(kind):
         cells = (pa.repeat(cell.value, 1) if cell.is_valid else pa.nulls(1) for cell in column)
         return [plain_values(cell, for_reading)[0] for cell in cells]
@@ -147,6 +145,19 @@ def plain_values(column: pa.Array | pa.ChunkedArray, for_reading: bool = False) 
         return values
     present = column.is_valid().to_pylist()
     return [value if is_there else None for value, is_there in zip(values, present, strict=True)]
+
+
+def _lists(column: pa.Array, for_reading: bool) -> list[Any]:
+    """Arrow's `flatten` fails on some types of item."""
+    sizes = [size or 0 for size in pc.list_value_length(column).to_pylist()]
+    if pa.types.is_fixed_size_list(column.type):
+        starts = [(column.offset + row) * column.type.list_size for row in range(len(column))]
+    else:
+        starts = column.offsets.to_pylist()[: len(column)]
+    spans = [(start, start + size) for start, size in zip(starts, sizes, strict=True)]
+    first, last = min(starts, default=0), max((stop for _, stop in spans), default=0)
+    items = plain_values(column.values[first:last], for_reading)
+    return [items[start - first : stop - first] for start, stop in spans]
 
 
 def json_cells(column: pa.Array | pa.ChunkedArray) -> list[Cell]:

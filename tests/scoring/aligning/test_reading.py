@@ -61,7 +61,8 @@ def test_a_unit_is_linked_as_one(model, left, right, spans):
     ] == [spans]
 
 
-PARTS = "not no never only isn't doesn't can't without but it work fail to or why - / : . 2 x kg pm May :)".split()
+PARTS = "not no never only isn't doesn't can't without but it work fail to or why".split()
+PARTS += "- / : . 2 x kg pm May :)".split()
 texts = st.builds(
     str.join, st.sampled_from([" ", ""]), st.lists(st.sampled_from(PARTS), min_size=1, max_size=12)
 )

@@ -1,6 +1,6 @@
 """Clusters texts: k-means, on vectors that were averaged along a nearest-neighbour graph.
 
-The constants were chosen by NMI on CLINC150, HWU64 and the sets of `benchmarks.themes`.
+The constants were chosen by NMI on CLINC150, HWU64 and the sets of `benchmarks.groups`.
 """
 
 import warnings

@@ -25,7 +25,7 @@ _LOOSE_PERCENTILE = 1
 
 
 class Constants(NamedTuple):
-    """`python -m benchmarks.label --tune` fits them on the training data."""
+    """`python -m benchmarks.groups --tune` fits them on the training data."""
 
     sharpness: float = 25.0  # With one example in each category,
     sharpness_power: float = -0.2  # and the power of their number that it is multiplied by.
