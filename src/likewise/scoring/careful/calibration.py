@@ -72,7 +72,7 @@ _TEXTS = (
     ),
 )
 # The mean cosines of unrelated and of reworded texts, by the default transformer.
-_REFERENCE = (0.0, 0.75)
+_REFERENCE = (0.019, 0.763)
 _TRANSLATED = 0.7  # From this cosine with its translations on, a model is multilingual.
 
 

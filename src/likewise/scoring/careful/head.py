@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 # Chosen on the rewording mean, STS dev and products together.
-SETTINGS = {"points": 5.2, "least_trust": 0.1, "most_trust": 0.5, "short": 0.4, "long": 0.6}
+SETTINGS = {"power": 1.15, "far": 0.4, "near": 0.9, "trust_when_far": 0.35, "trust_when_near": 0.15}
 # The weights of `signals_of`, and the constant.
-SCALE = (1.0, 1.0, 0.0, 0.0, 0.0, 0.0)
+SCALE = (1.0, 5.0, 0.6, -0.5, 0.0, 0.0)
 _MOST_MASS = 0.62  # A text's "length" from which one changed word may hide from a transformer.
 
 
@@ -27,16 +27,18 @@ class Evidence(NamedTuple):
 
 def signals_of(evidence: Evidence, settings: Mapping[str, float]) -> Floats:
     words, features, cosines, is_foreign, is_unread = evidence
-    lengths = settings["short"], settings["long"]
-    trust = np.interp(
-        features["lower length"], lengths, (settings["least_trust"], settings["most_trust"])
-    )
+    shares = settings["trust_when_far"], settings["trust_when_near"]
+    trust = np.interp(cosines, (settings["far"], settings["near"]), shares)
     trust = np.where(is_unread, 1, trust * ~is_foreign)
     codes = (
         features[name] * ~(is_foreign | is_unread)
         for name in ("shared code", "identifier", "number")
     )
-    signals = [trust * words, (1 - trust) * settings["points"] * cosines, *codes]
+    signals = [
+        trust * words,
+        (1 - trust) * np.sign(cosines) * np.abs(cosines) ** settings["power"],
+        *codes,
+    ]
     return np.column_stack(signals).astype(np.float32)
 
 

@@ -16,6 +16,7 @@ EDIT_WEIGHT, EDITS_EACH = 0.3, 1_000
 NEIGHBOUR_WEIGHT, LEVEL_WEIGHT = 1.5, 0.3
 QUERIES, POOL = 600, 8_192  # From each file.
 RANKS = [0, 1, 2, 3, 4, 5, 7, 10, 15, 25]
+SHORT_WEIGHT, SHORT_RANKS = 0.5, [0, 2, 6, 15, 40, 100, 250, 600, 1_500, 3_000]
 POINTS_PER_COSINE = 5.7  # The slope from the teacher's cosine to graded scores.
 # A transformer hardly sees model numbers and amounts, so these points are added to its scores.
 CORRECTIONS = {"shared code": 1.0, "identifier": -1.2, "number": -0.4}
@@ -50,22 +51,34 @@ def neighbours(model: Scorer, parts: list[list[str]], teacher: Teacher) -> list[
     """Among a text's nearest neighbours, prefer those that the teacher does. Search needs this.
 
     The second lesson ranks pairs that have nothing to do with each other, as a threshold does.
+    The third is of the last two parts, which hold single words and short phrases.
     """
+    inputs, levels = _taught(model, parts, teacher, RANKS)
+    short, short_levels = _taught(model, parts[-2:], teacher, SHORT_RANKS)
+    groups = np.arange(len(levels)).reshape(-1, len(RANKS))
+    mixed = np.random.default_rng(0).permutation(groups.ravel()).reshape(groups.shape)
+    rows = groups[: len(short) // len(RANKS)]
+    return [
+        Lesson(inputs[groups], levels[groups], levels[groups], NEIGHBOUR_WEIGHT),
+        Lesson(inputs[mixed], levels[mixed], levels[mixed], LEVEL_WEIGHT),
+        Lesson(short[rows], short_levels[rows], short_levels[rows], SHORT_WEIGHT),
+    ]
+
+
+def _taught(
+    model: Scorer, parts: list[list[str]], teacher: Teacher, ranks: list[int]
+) -> tuple[Features, Features]:
+    """Texts with their neighbours at these ranks: the features, and the teacher's scores."""
     features, scores = [], []
-    for texts in (part[:POOL] for part in parts if len(part) > RANKS[-1] + 1):
+    for texts in (part[:POOL] for part in parts if len(part) > 1):
         own, taught = model.embed(texts)[0], teacher.read(texts).astype(np.float32)
         cosines = own[:QUERIES] @ own.T
         np.fill_diagonal(cosines, -1)
-        rights = np.argsort(-cosines)[:, RANKS].ravel()
-        lefts = np.repeat(np.arange(len(cosines)), len(RANKS))
+        rights = np.argsort(-cosines)[:, np.minimum(ranks, len(texts) - 2)].ravel()
+        lefts = np.repeat(np.arange(len(cosines)), len(ranks))
         features.append(_features(model, [texts[n] for n in lefts], [texts[n] for n in rights]))
         scores.append(POINTS_PER_COSINE * np.einsum("ij,ij->i", taught[lefts], taught[rights]))
     inputs, levels = np.vstack(features), np.concatenate(scores).astype(np.float32)
     for name, points in CORRECTIONS.items():
         levels += points * inputs[:, FEATURE_NAMES.index(name)]
-    groups = np.arange(len(levels)).reshape(-1, len(RANKS))
-    mixed = np.random.default_rng(0).permutation(groups.ravel()).reshape(groups.shape)
-    return [
-        Lesson(inputs[rows], levels[rows], levels[rows], weight)
-        for rows, weight in ((groups, NEIGHBOUR_WEIGHT), (mixed, LEVEL_WEIGHT))
-    ]
+    return inputs, levels

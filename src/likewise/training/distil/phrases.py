@@ -22,7 +22,8 @@ Embed = Callable[[list[str]], NDArray[np.floating]]
 _FEWEST_SEEN, _LONGEST = 5, 3
 # The teacher's cosine from which two terms are alike, by what else speaks for it. Chosen by reading
 # samples of the pairs, and by the conflicts on true dev pairs. Verbs are read after "to".
-_USUAL_SENSE, _ANY_SENSE, _NARROWER, _UNLISTED = 0.45, 0.6, 0.7, 0.8
+_USUAL_SENSE, _ANY_SENSE, _NARROWER, _UNLISTED = 0.45, 0.6, 0.66, 0.8
+_LIKE_AN_OPPOSITE = 0.7
 _OPPOSED = 0.42  # Opposites are about one thing.
 _WORD_LEAD, _PHRASE_LEAD = -0.05, 0.05
 _LIGHT = 12  # A verb with so many particles means little by itself.
@@ -130,7 +131,7 @@ class Thesaurus:
     def _implied_opposites(self) -> Iterator[Pair]:
         """What is like one of two opposites is opposed to the other."""
         phrases: dict[str, set[str]] = defaultdict(set)
-        for phrase, word in self._unlisted(_NARROWER):
+        for phrase, word in self._unlisted(_LIKE_AN_OPPOSITE):
             phrases[word] |= set() if "_" in word else {phrase}
         for one, other in self._opposed:
             if not (self._is_verb(one) and self._is_verb(other)):
