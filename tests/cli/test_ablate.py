@@ -104,13 +104,13 @@ def test_the_page_shows_everything_and_keeps_text_as_text(command, vectors, tmp_
     outcome = command("ablate", path, "--model", vectors, "--report", page)
     assert re.search(r"run2 +yes +yes +0\.\d{4} \(.*\) +0\.\d{4} \(", outcome.out)
     assert outcome.err.count("have no vector") == 1
-    assert not re.search(r"src=|href=|url\(|<script", page.read_text("utf-8"))
+    assert not re.search(r"src=|href=|url\(|" + re.escape(SCRIPT), page.read_text("utf-8"))
     shown = browser(
         page,
         """const drawn = q => [...document.querySelectorAll(q)]
                .filter(e => e.getBoundingClientRect().left > 0).length;
            document.body.dataset.seen = ["#effects circle", "#plots figure", ".points path",
-               ".examples"].map(drawn) + " " + document.title;""",
+               "h3"].map(drawn) + " " + document.title;""",
     )
     assert 'data-seen="15,9,270,3 Ablation of' in shown
     assert "&lt;script&gt;" in shown

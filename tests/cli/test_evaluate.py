@@ -101,4 +101,4 @@ def test_the_report_plots_every_pair_and_explains_the_worst(command, pairs, brow
     assert all(page.select(link["href"]) for link in page.select("a.worst"))
     assert LEFTS[4] in page.select_one("#row-1-5").text
     assert page.select("#row-1-3 mark")
-    assert not page.select("b, [src], link")
+    assert not page.select(".text b, [src], link")

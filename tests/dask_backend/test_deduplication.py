@@ -33,7 +33,9 @@ def test_with_exact_the_result_is_one_machines(command, on_cluster, tickets, tmp
     assert outcomes[1].status == 0
     assert outcomes[1].err.splitlines()[-3:] == outcomes[0].err.splitlines()[-3:]
     assert pq.read_table(tmp_path / "spread.parquet") == pq.read_table(tmp_path / "alone.parquet")
-    assert (tmp_path / "spread").read_bytes() == (tmp_path / "alone").read_bytes()
+    pages = [(tmp_path / name).read_text("utf-8") for name in ("spread", "alone")]
+    spread, alone = (page[page.index('"texts":') :] for page in pages)  # The commands differ.
+    assert spread == alone
 
 
 def assert_keeps_the_rules(model, texts, marked):

@@ -17,7 +17,7 @@ def folder(tmp_path):
     return shutil.copytree(FORMAT_1, tmp_path / "model")
 
 
-def test_the_bundled_model_is_at_most_20_mb():
+def test_the_bundled_model_is_at_most_40_mb():
     assert sum(file.stat().st_size for file in BUNDLED.iterdir()) <= 40_000_000
 
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from model2vec import StaticModel
@@ -27,12 +29,24 @@ def agreement(model, folder, texts):
     return (model.embed(texts) * StaticModel.from_pretrained(folder).encode(texts)).sum(axis=1)
 
 
-def test_model2vec_runs_the_bundled_model_as_we_do(command, model, tmp_path):
-    assert command("export", tmp_path / "out", "--format", "model2vec").status == 0
+def test_model2vec_runs_a_model_without_context_as_we_do(command, tmp_path):
+    first = Path(__file__).parents[2] / "models" / "likewise-1"
+    done, model = (
+        command("export", tmp_path / "out", "--format", "model2vec", "--model", first),
+        likewise.load(first),
+    )
+    assert "left out" not in done.err
     texts = [*SENTENCES, SENTENCES[0] * 200 + SENTENCES[3] * 200]
     assert agreement(model, tmp_path / "out", texts).min() > 0.99
     again = likewise.load(tmp_path / "out")
     assert (again.embed(texts) * model.embed(texts)).sum(axis=1).min() > 0.99
+
+
+def test_the_bundled_model_s_export_says_what_it_leaves_out(command, model, tmp_path):
+    assert (
+        "context are left out" in command("export", tmp_path / "out", "--format", "model2vec").err
+    )
+    assert agreement(model, tmp_path / "out", SENTENCES).mean() > 0.85
 
 
 @pytest.mark.parametrize("recipe", ["sif", "run3", "run3-nostop"])

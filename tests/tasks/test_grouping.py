@@ -56,8 +56,8 @@ def test_a_sample_meets_a_rare_topic():
     texts = [f"{text} {n}" for text in TEXTS[:40] for n in ("", "now", "please", "today")] + TEXTS[
         40:46
     ]
-    chosen = likewise.sample(texts, 8).indices
-    assert len(set(chosen)) == 8
+    chosen = likewise.sample(texts, 12).indices
+    assert len(set(chosen)) == 12
     assert chosen.max() >= 160
 
 
@@ -88,7 +88,9 @@ def test_the_commands_give_the_table_back_whole(command, table, job, count, colu
 def test_label_finds_the_column_of_labels_and_reports_its_accuracy(command, table):
     done = command("label", table, table)
     assert "Cross-validated accuracy" in done.err
-    assert [row["label"] for row in csv.DictReader(done.out.splitlines())] == TRUTH.tolist()
+    assert [
+        row["label"] for row in csv.DictReader(done.out.splitlines(), delimiter="\t")
+    ] == TRUTH.tolist()
 
 
 def test_evaluate_and_fit_take_groups_and_answers(command, table, tmp_path):

@@ -95,7 +95,7 @@ def test_related_rows_are_earlier_and_share_a_rare_word(model):
         "Job fails on start",
         "Crash in the reader",
         "",
-        "Job fails to start",
+        "Job fails",
     ]
     bodies = [
         "disk is full",

@@ -55,7 +55,7 @@ def test_adapting_says_when_it_does_not_help_and_refuses_too_few_texts(model):
         assert likewise.adapt(TEXTS, teacher=model).score("a cat", "a dog") == model.score(
             "a cat", "a dog"
         )
-    with pytest.raises(likewise.InputError, match="200 or more"):
+    with pytest.raises(likewise.InputError, match="needs 200"):
         likewise.adapt(TEXTS[:20] * 20, teacher=model)
 
 

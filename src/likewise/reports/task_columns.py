@@ -85,7 +85,8 @@ def dedupe_table(
     if drop:
         return table.filter(found.kept)
     marks = Marks(found.duplicate_of, found.review_with, found.scores, found.conflicts != "")
-    table = marked_table(model, table, fields, fields, found.review_with, marks, False)
+    partners = np.maximum(found.duplicate_of, found.review_with)
+    table = marked_table(model, table, fields, fields, partners, marks, False)
     return (
         table
         if found.indexed is None

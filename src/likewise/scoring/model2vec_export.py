@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.errors import InputError, require
+from likewise.errors import InputError, require, warn
 from likewise.scoring.model import Model
 from likewise.scoring.word_vectors import WordVectorScorer
 from likewise.text.recipes import stop_words
@@ -45,6 +45,11 @@ def export_model2vec(model: Model, path: Path) -> None:
     _check_destination(path)
     if pieces := model.scorer.piece_vectors():
         tokenizer, vectors = _from_pieces(library, *pieces)
+        if "gate" in model.scorer.contents().arrays:
+            warn(
+                "word pairs and context are left out, since Model2Vec only adds up words. Its "
+                f"vectors are less accurate than those of {model.name}, and do not mix with them."
+            )
     elif isinstance(model.scorer, WordVectorScorer):
         tokenizer, vectors = _from_words(library, model.scorer)
     else:

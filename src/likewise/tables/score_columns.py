@@ -5,9 +5,9 @@ from typing import Any
 import pyarrow as pa
 
 from likewise.scoring.model import Model, annotate, judge
-from likewise.scoring.scorer import Annotated
 from likewise.tables.buffers import TEXT
 
+_NAMES = ("conflicts", "unmatched_left", "unmatched_right")
 _MOST_CHARACTERS = 2_000  # Of an explaining cell: to be read, and to fit in a workbook.
 
 
@@ -19,7 +19,7 @@ def score_columns(
         verdicts = judge(model, lefts, rights)
         return {"score": verdicts.scores}, int(verdicts.blank.sum())
     verdicts, *cells = annotate(model, lefts, rights)
-    columns = dict(zip(Annotated._fields[1:], map(_tidied, cells), strict=True))
+    columns = dict(zip(_NAMES, map(_tidied, cells), strict=True))
     return {"score": verdicts.scores, **columns}, int(verdicts.blank.sum())
 
 

@@ -100,7 +100,7 @@ def test_a_format_2_folder_scores_as_it_did_when_it_was_saved():
     [
         {"constants": {"block_words": 65}},
         {"constants": {"reach": 2.5}},
-        {"constants": {"far": float("nan")}},
+        {"constants": {"far": -1.0}},
         {"constants": {"gravity": 9.8}},
         {"constants": [1]},
         {"features": ["mood"]},

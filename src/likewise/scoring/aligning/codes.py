@@ -4,25 +4,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
-from likewise.scoring.aligning.equals import link, nearby
+from likewise.scoring.aligning.equals import nearby
 from likewise.scoring.aligning.lexicon import NONE
-from likewise.scoring.aligning.scanning import DOT, HYPHEN, SLASH, SPACE, is_alphanumeric, is_digit
+from likewise.scoring.aligning.scanning import DOT, HYPHEN, SLASH, is_alphanumeric, is_digit
 from likewise.scoring.aligning.spans import link_as_one, same_words
-from likewise.scoring.aligning.traits import CODE, DIGITS, FORM, GLUED, SAME, SHARED_CODE
+from likewise.scoring.aligning.traits import CODE, DIGITS, FORM, GLUED, SHARED_CODE
 from likewise.scoring.aligning.workspace import Side
+from likewise.text.folding import is_space
 
-_SEPARATORS = (SPACE, HYPHEN, SLASH, DOT, *b"_#()")
+_SEPARATORS = (HYPHEN, SLASH, DOT, *b"_#()")
+_E = ord("e")
+_LONGEST_TITLE = 64  # In words. A longer text is about more than the thing that it names.
 _LONG_NUMBER = 7  # So many digits alone are a code too, such as a telephone number.
 _LONGEST = 64  # In bytes.
 _TELLING = 5  # A shorter code, such as MP3, names a kind of thing and not one product.
 
 
 @inline
-def _skip(text: NDArray[np.uint8], at: int) -> int:
-    """Past the separators here. A decimal point is none."""
-    for _ in range(3):
-        is_point = text[at] == DOT and is_digit(text[at - 1]) and is_digit(text[at + 1])
-        at += text[at] in _SEPARATORS and not is_point
+def _skip(text: NDArray[np.uint8], at: int, stop: int) -> int:
+    """Past the separators here. A decimal point is none, nor is the sign in 1e-5."""
+    while at < stop and (text[at] in _SEPARATORS or is_space(text[at])):
+        is_exponent = text[at] == HYPHEN and text[at - 1] == _E and is_digit(text[at - 2])
+        if is_digit(text[at + 1]) and (is_exponent or (text[at] == DOT and is_digit(text[at - 1]))):
+            break
+        at += 1
     return at
 
 
@@ -31,7 +36,7 @@ def _spelled_from(this: Side, start: int, stop: int, other: Side, first: int) ->
     """The last of the other text's words from `first` on that spell these bytes, or NONE."""
     at, words, count = other.words[first].start, other.words, other.tally[0].words
     while start < stop:
-        start, at = _skip(this.folded, start), _skip(other.folded, at)
+        start, at = _skip(this.folded, start, stop), _skip(other.folded, at, words[count - 1].stop)
         if at >= words[count - 1].stop or this.folded[start] != other.folded[at]:
             return NONE
         start, at = start + 1, at + 1
@@ -51,16 +56,15 @@ def _link_code(this: Side, first: int, last: int, other: Side) -> None:
         if other.folded[word.start] != this.folded[start] or word.traits & GLUED:
             continue
         end = _spelled_from(this, start, stop, other, at)
-        if end != NONE and (found == NONE or other.words[found].partner != NONE):
+        if end == NONE:
+            continue
+        is_title = max(this.tally[0].words, other.tally[0].words) <= _LONGEST_TITLE
+        this.tally[0].traits |= SHARED_CODE * (is_title and stop - start >= _TELLING)
+        if same_words(this, first, last, other, at, end):
+            return  # They are linked word by word, as any others.
+        if found == NONE or other.words[found].partner != NONE:
             found, found_end = at, end
-    if found == NONE:
-        return
-    this.tally[0].traits |= SHARED_CODE * (stop - start >= _TELLING)
-    is_free = other.words[found].partner == NONE
-    if is_free and same_words(this, first, last, other, found, found_end):
-        for step in range(last + 1 - first):
-            link(this, first + step, other, found + step, SAME, 1.0)
-    else:
+    if found != NONE:
         link_as_one(other, found, found_end, this, first, last, FORM, 1.0)
 
 

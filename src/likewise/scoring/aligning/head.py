@@ -35,7 +35,7 @@ SIDE_FEATURES = (
 )  # fmt: skip
 PAIR_FEATURES = (
     "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "shared",
-    "far", "far cosine", "shared code", "raw cosine",
+    "far", "far cosine", "shared code",
 )  # fmt: skip
 # The head's inputs, as folders name them. A head gives no weight to one that it does not name.
 FEATURE_NAMES = (
@@ -56,7 +56,7 @@ def _place(name: str) -> int:
 _LOWER_EQUAL, _HIGHER_LENGTH = _place("lower equal"), _place("higher length")
 _COSINE, _LOOSE_COSINE, _SHARED = _place("cosine"), _place("loose cosine"), _place("shared")
 _FIRST_CONFLICT, _FAR, _FAR_COSINE = _place("negation"), _place("far"), _place("far cosine")
-_SHARED_CODE, _RAW_COSINE = _place("shared code"), _place("raw cosine")
+_SHARED_CODE = _place("shared code")
 
 
 class Head(NamedTuple):
@@ -129,17 +129,14 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
 
 @inline
 def describe(
-    left: Side, right: Side, cosines: tuple[Any, ...], signals: NDArray[np.float32]
+    left: Side, right: Side, cosine: float, loose_cosine: Any, signals: NDArray[np.float32]
 ) -> float:
-    """Write the features after the hidden units. Returns the higher missing weight.
-
-    The cosines are of the texts as aligned, of their loose words, and of the texts as read.
-    """
+    """Write the features after the hidden units. Returns the higher missing weight."""
     missing = max(_measure(left, signals, HIDDEN), _measure(right, signals, HIDDEN + 1))
     for low in range(HIDDEN, HIDDEN + 2 * len(SIDE_FEATURES), 2):
         first, second = signals[low], signals[low + 1]
         signals[low], signals[low + 1] = min(first, second), max(first, second)
-    signals[_COSINE], signals[_LOOSE_COSINE], signals[_RAW_COSINE] = cosines
+    signals[_COSINE], signals[_LOOSE_COSINE] = cosine, loose_cosine
     signals[_SHARED_CODE] = (left.tally[0].traits | right.tally[0].traits) & SHARED_CODE != 0
     for kind in range(5):
         signals[_FIRST_CONFLICT + kind] = (left.tally[0].kinds >> kind) & 1

@@ -101,12 +101,9 @@ def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) 
     check_signs(left, right)
     if precedence:  # The very same words can differ in their signs alone.
         check_words(lexicon, left, right)
-    raw_cosine = verdict.cosine
     if left.tally[0].changed or right.tally[0].changed:
         verdict.cosine = _cosine(lexicon, left, right)
-    verdict.difference = describe(
-        left, right, (verdict.cosine, loose_cosine, raw_cosine), work.signals
-    )
+    verdict.difference = describe(left, right, verdict.cosine, loose_cosine, work.signals)
     verdict.kinds = left.tally[0].kinds
     verdict.score = apply_head(head, left.constants[0], work.signals, verdict.kinds != 0)
     if precedence == 0 and not verdict.kinds:

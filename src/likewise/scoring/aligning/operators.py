@@ -16,13 +16,13 @@ from likewise.scoring.aligning.scanning import (
     DOT,
     HYPHEN,
     SLASH,
-    SPACE,
     is_alphanumeric,
     is_digit,
     is_letter,
 )
 from likewise.scoring.aligning.traits import DIGITS
 from likewise.scoring.aligning.workspace import Side
+from likewise.text.folding import is_space
 
 _IS_SIGN = np.zeros(256, np.bool_)
 _IS_SIGN[list(b"+-*/%^<>=!&|~")] = True
@@ -38,6 +38,7 @@ _OF_CODE = _packed("++ && || == != <= >= += -= *= /= === !== << >>")
 _OF_FORMULAS = _packed("+ - * / % ^ < > = ** // & | --")
 _DIRECTED = _packed("- / % ^ < > <= >= ** // << >> -= /= += ->")
 _PLACES = _packed(". .. / ~ ../ ./ ~/")  # As the last argument of a command.
+_OPPOSED = _packed("< >")  # These are words, and conflict as opposites.
 _DECREMENT, _PARENT = _packed("-- ..")
 
 
@@ -54,9 +55,9 @@ def _own_end(side: Side, word: Any) -> int:
 def _signs_after(side: Side, at: int) -> tuple[int, int, int]:
     """The signs that follow a word, as one number, and their start and end."""
     text, start = side.folded, _own_end(side, side.words[at])
-    for _ in range(4):
-        start += text[start] == SPACE
-    stop, signs, stands_free = start, 0, text[start - 1] == SPACE
+    while start < side.tally[0].size and is_space(text[start]):
+        start += 1
+    stop, signs, stands_free = start, 0, is_space(text[start - 1])
     while stop <= start + _LONGEST and (
         _IS_SIGN[text[stop]] or (stands_free and text[stop] == DOT)
     ):
@@ -115,7 +116,7 @@ def check_operators(this: Side, other: Side, mirrored: bool) -> None:
             continue
         others, other_start, other_stop = _signs_after(other, twin)
         operates, later = _operates(this, at, signs, start, stop), _operand_after(this, at, stop)
-        if others and others != signs:
+        if others and others != signs and not (signs in _OPPOSED and others in _OPPOSED):
             both = operates and _operates(other, twin, others, other_start, other_stop)
             are_places = signs in _PLACES and others in _PLACES and later == NONE
             are_places = are_places and not (signs in (DOT, _PARENT) and others in (DOT, _PARENT))

@@ -75,7 +75,7 @@ def correct_spelling(lexicon: Lexicon, side: Side, spare: NDArray[np.uint8]) -> 
         if guess != _NO_GUESS:
             meant = lexicon.entries[guess]
             add_piece(lexicon, side, tally.pieces, meant.row, meant.factor)
-            tally.pieces += 1
+            tally.pieces, tally.changed = tally.pieces + 1, True
             splice(side, word.last_piece - 1, tally.pieces - 1)
             for piece in range(word.first_piece, word.last_piece):
                 side.factors[piece] *= constants.own_share

@@ -29,7 +29,9 @@ def sum_text(lexicon: Lexicon, side: Side) -> np.float32:
         if side.factors[piece]:
             terms.rows[count], terms.factors[count] = side.rows[piece], side.factors[piece]
             row = (side.rows[piece] - table) // WIDTH
-            if row < context.rows:
+            # What is left of a corrected typo gives no context.
+            is_whole = not side.tally[0].changed or side.factors[piece] == lexicon.factors[row]
+            if row < context.rows and is_whole:
                 add_cue(context, terms, cued, count, previous, row)
                 cued, previous = cued + 1, row
             count += 1

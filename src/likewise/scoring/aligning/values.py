@@ -1,7 +1,7 @@
 """Lists a text's dates, clock times and quantities as spans. Reads the words after `numerals`."""
 
 from likewise.native.jit import inline, part
-from likewise.scoring.aligning.lexicon import NONE, ONE, VALUE_KEY, Lexicon, measure_of
+from likewise.scoring.aligning.lexicon import NONE, ONE, STEM_KEY, VALUE_KEY, Lexicon, measure_of
 from likewise.scoring.aligning.scanning import COLON, DOT, HYPHEN, SLASH, ZERO
 from likewise.scoring.aligning.spans import DATE, TIME, YEAR, add_span
 from likewise.scoring.aligning.traits import (
@@ -20,6 +20,7 @@ from likewise.scoring.aligning.traits import (
 )
 from likewise.scoring.aligning.workspace import Side
 
+_A_KEY = 4 * A + STEM_KEY  # Of "an" too.
 _NOON = 720  # In minutes.
 _AMBIGUOUS = 5_000  # Added to the month and day of a date such as 03/04/2025, to set it apart.
 
@@ -124,9 +125,9 @@ def _quantity(lexicon: Lexicon, side: Side, at: int) -> int:
     total, last, kind, larger = 0.0, at - 1, 0, 1e300
     while last + 2 < side.tally[0].words:
         value, unit = _number(side, last + 1), last + 2
-        if last < at and side.words[at].entry == A:
+        if last < at and side.words[at].key == _A_KEY:
             value = ONE
-        elif 2 * value == ONE and side.words[unit].entry == A:  # Half an hour.
+        elif 2 * value == ONE and side.words[unit].key == _A_KEY:  # Half an hour.
             unit += 1
         dimension, scale = _measure(lexicon, side, unit)
         if value <= 0 or dimension <= 0 or (kind and (dimension != kind or scale >= larger)):
@@ -145,7 +146,7 @@ def list_values(lexicon: Lexicon, side: Side) -> None:
     at, has_measures = 0, side.tally[0].traits & MEASURE != 0
     while at < side.tally[0].words:
         word, last = side.words[at], NONE
-        if word.traits & (NUMBER | MEASURE) or (has_measures and word.entry == A):
+        if word.traits & (NUMBER | MEASURE) or (has_measures and word.key == _A_KEY):
             if _glue(side, at) not in (HYPHEN, SLASH, DOT):
                 last = _date_in_digits(side, at)
             if last == NONE and has_measures:

@@ -52,6 +52,5 @@ class Hits(Result):
         return (self[rank] for rank in range(len(self)))
 
     def _columns(self) -> dict[str, NDArray[Any]]:
-        return dict(
-            zip(Hit._fields, (self.indices, self.texts, self.scores, self.conflicts), strict=True)
-        )
+        found = {"position": self.indices, "text": self.texts, "score": self.scores}
+        return found | {"conflicts": self.conflicts}

@@ -33,6 +33,7 @@ from likewise.vectors.folder import Folder
 # The earlier model is a second teacher, with this weight: it keeps what its own teachers knew.
 EARLIER_WEIGHT = 0.5
 OWN_START = 0.5  # How far a word starts from its earlier vector, towards the teacher's.
+SMALL_FILE = 62_000  # One with fewer texts is shown twice, since the large ones are all prose.
 
 Say = Callable[[str], None]
 
@@ -78,6 +79,8 @@ def build_words(files: list[list[str]], pieces: Table, wordnet: WordNet, teacher
 def build_table(
     parts: list[list[str]], words: Words, pieces: Table, sources: Sources, say: Say
 ) -> Arrays:
+    parts = parts + [part for part in parts if len(part) < SMALL_FILE]
+
     def both(texts: list[str]) -> NDArray[np.float16]:
         earlier = EARLIER_WEIGHT * sources.earlier.embed(texts)[0]
         return np.hstack([sources.teacher.read(texts), earlier.astype(np.float16)])

@@ -111,7 +111,7 @@ class Editor:
         return None
 
     def _surname_first(self, words: Words) -> Words:
-        names = self._rng.sample(self._names, self._rng.choice([2, 3]))
+        names = self._rng.choices(self._names, k=self._rng.choice([2, 3]))
         words[:] = names  # The sentence is not needed.
         return [names[-1], ",", *names[:-1]]
 

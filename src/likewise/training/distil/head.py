@@ -37,7 +37,6 @@ _RISING = (
     "bigrams",
     "far cosine",
     "shared code",
-    "raw cosine",
 )
 _FALLING = ("missing", "worst", "rivals", "names", "numbers", "questions", "crossings", "negation",
             "number", "identifier", "opposite", "order", "negators")  # fmt: skip

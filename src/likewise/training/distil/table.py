@@ -17,9 +17,9 @@ WHITENING = 0.3  # Each axis is divided by this power of its singular value.
 EPOCHS, BATCH = 3, 1_024
 WORD_RATE, PAIR_RATE, CUE_RATE = 0.25, 0.25, 0.1
 MAP_RATE, GATE_RATE, OUTLET_RATE = 0.002, 0.03, 0.002
-FEWEST_PAIRS = 4
+FEWEST_PAIRS = 12
 # These two keep the model under 40 MB.
-PAIR_ROWS, CUE_ROWS = 52_000, 16_384
+PAIR_ROWS, CUE_ROWS = 51_000, 16_384
 _SAMPLE = 50_000
 
 

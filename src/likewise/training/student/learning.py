@@ -10,7 +10,7 @@ from likewise.training.student.network import Floats, Gradient, unit
 
 # Chosen on the rewording mean.
 GROUP = 32  # A batch is made of groups of this many similar texts.
-RANKING_WEIGHT, TEMPERATURE = 0.15, 0.07
+RANKING_WEIGHT, TEMPERATURE = 0.22, 0.07
 _FIRST_SQUARE = 0.1
 
 
