@@ -85,7 +85,7 @@ def test_each_sentence_is_tagged_once(vectors, monkeypatch):
     seen, real = Counter(), tagger().tag_sent
     monkeypatch.setattr(tagger(), "tag_sent", lambda s, **k: seen.update([(*s,)]) or real(s, **k))
     lefts, rights, gold = map(list, zip(*pairs(150), strict=True))
-    ablate(likewise.load(vectors), lefts, rights, as_gold(gold))
+    ablate(likewise.load(vectors).scorer, lefts, rights, as_gold(gold))
     assert list(seen.values()) == [1] * len({*lefts, *rights})
 
 
@@ -94,7 +94,7 @@ def test_the_pairs_that_a_step_helps_and_hurts_are_found(tmp_path):
     lefts, rights = ["cat", "the cat", "cat", "the cat"], ["cat", "the dog", "dog", "cat"]
     lefts, rights = lefts + ["cat"] * 8, rights + ["cat", "dog"] * 4
     gold = as_gold([5, 0, 0, 0] + [5, 0] * 4)
-    study = ablate(likewise.load(tmp_path / "vectors"), lefts, rights, gold)
+    study = ablate(likewise.load(tmp_path / "vectors").scorer, lefts, rights, gold)
     assert study.most_changed(study.effects[2].comparisons[0]) == ([1], [3])
 
 

@@ -109,7 +109,7 @@ def test_match_brings_the_candidates_columns_and_leaves_a_stranger_unmatched(com
     table = columns(done.out)
     assert list(table) == [
         "id", "question", "match_row", "match_text", "rank", "score", "runner_up_score",
-        "conflicts", "match_id", "match_answer",
+        "conflicts", "match_id", "match_answer", "close_call",
     ]  # fmt: skip
     assert table["match_row"] == ["1", "2", "3", "4", ""]
     assert table["match_id"] == ["F1", "F2", "F3", "F4", ""]

@@ -45,8 +45,8 @@ def scores(model):
 
 
 @pytest.fixture(scope="module")
-def upper_half(scores):
-    return np.where(scores > np.median(scores), "yes", "no")
+def upper_tenth(scores):
+    return np.where(scores > np.quantile(scores, 0.9), "yes", "no")
 
 
 @pytest.mark.parametrize("top", [1, 5, 100])
@@ -70,14 +70,14 @@ def test_a_fitted_model_keeps_the_promises(fit, scores, tmp_path):
 
 
 def test_labels_that_the_model_already_fits_change_only_the_threshold(
-    fit, scores, upper_half, tmp_path
+    fit, scores, upper_tenth, tmp_path
 ):
-    outcome = fit(upper_half)
+    outcome = fit(upper_tenth)
     fitted = likewise.load(tmp_path / "fitted")
     assert "does not help" in outcome.out
     assert f"Recommended threshold: {fitted.threshold}, with precision" in outcome.out
     assert np.array_equal(fitted.score(LEFTS, RIGHTS), scores)
-    assert np.array_equal(scores >= fitted.threshold, upper_half == "yes")
+    assert np.array_equal(scores >= fitted.threshold, upper_tenth == "yes")
 
 
 @pytest.mark.parametrize("labels", [["yes", "no"], [0, 1, 2, 3, 4, 5]])
@@ -97,15 +97,15 @@ def test_a_wanted_precision_raises_the_threshold(fit, scores):
     assert strict["recall"] < usual["recall"]
 
 
-def test_other_commands_use_the_threshold(fit, command, scores, upper_half, tmp_path):
-    fit(upper_half)
+def test_other_commands_use_the_threshold(fit, command, scores, upper_tenth, tmp_path):
+    fit(upper_tenth)
     order = np.argsort(scores)
     for row in order[len(order) // 2 - 3], order[len(order) // 2 + 3]:
         (tmp_path / "a.txt").write_text(LEFTS[row])
         (tmp_path / "b.txt").write_text(RIGHTS[row])
         files = tmp_path / "a.txt", tmp_path / "b.txt"
         matched = RIGHTS[row] in command("match", *files, "--model", tmp_path / "fitted").out
-        assert matched == (upper_half[row] == "yes")
+        assert matched == (upper_tenth[row] == "yes")
 
 
 def test_word_vectors_get_a_line_and_a_folder_that_needs_nothing_else(fit, tmp_path):
@@ -135,16 +135,16 @@ def test_the_cross_validated_figure_foretells_unseen_pairs(fit, data, tmp_path):
     assert fitted.score(lefts[600:], rights[:-600]).mean() < 1.5
 
 
-def test_labels_that_cannot_be_fitted_are_refused(fit, scores, upper_half, tmp_path):
-    assert "only 49 pairs" in fit(upper_half[:49]).refusal()
+def test_labels_that_cannot_be_fitted_are_refused(fit, scores, upper_tenth, tmp_path):
+    assert "only 49 pairs" in fit(upper_tenth[:49]).refusal()
     assert "same label" in fit(["yes"] * 60 + ["no"]).refusal()
     assert "labels fall as the scores rise" in fit(5 - scores).refusal()
-    assert "repeats" in fit(upper_half, lefts=["a"] * 60, rights=["b"] * 60).refusal()
-    assert "precision is 95" in fit(upper_half, "--precision", 95).refusal()
+    assert "repeats" in fit(upper_tenth, lefts=["a"] * 60, rights=["b"] * 60).refusal()
+    assert "precision is 95" in fit(upper_tenth, "--precision", 95).refusal()
     assert not (tmp_path / "fitted").exists()
 
 
-def test_a_folder_of_other_things_is_not_replaced(fit, upper_half, tmp_path):
+def test_a_folder_of_other_things_is_not_replaced(fit, upper_tenth, tmp_path):
     (tmp_path / "fitted").mkdir()
     (tmp_path / "fitted" / "notes.txt").write_text("mine")
-    assert "not a model folder" in fit(upper_half).refusal()
+    assert "not a model folder" in fit(upper_tenth).refusal()

@@ -170,6 +170,8 @@ SHAPES = st.recursive(
 @settings(max_examples=150)
 @given(SHAPES.flatmap(lambda shape: st.lists(shape, min_size=1, max_size=5)))
 def test_a_whole_column_gives_what_each_of_its_cells_gives(values):
-    found, rows = pieces(pa.array(values[:1] + values).slice(1))
-    expected = [(row, text) for row, value in enumerate(values) for text in texts_in(value)]
+    column = pa.array(values[:1] + values).slice(1)
+    found, rows = pieces(column)
+    cells = column.to_pylist()  # Arrow gives all of them their keys in one order.
+    expected = [(row, text) for row, value in enumerate(cells) for text in texts_in(value)]
     assert list(zip(rows.tolist(), found.to_pylist(), strict=True)) == expected

@@ -125,6 +125,8 @@ def _values(column: pa.Array) -> list[Any]:
 
 def _is_excel_time(value: Any) -> bool:
     """Excel knows no time zones, and its calendar is only right from March 1900."""
+    if isinstance(value, timedelta) and value.microseconds % 1_000:  # Readers round to these.
+        return False
     if getattr(value, "tzinfo", None):
         return False
     return not isinstance(value, date) or (value.year, value.month) >= (1900, 3)

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from likewise.errors import InputError
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded
-from likewise.tasks import copies, thresholds
+from likewise.tasks import copies
 from likewise.text.columns import Column
 
 _MOST_TEXTS, _MOST_PAIRS, _MOST_CHARACTERS = 200, 5_000, 1_000
@@ -42,7 +42,6 @@ def merges_strangers(model: Model, texts: Column, threshold: float) -> bool:
     embedded = Embedded(sample, vectors)
     verdicts = model.scorer.judge_rows(embedded, embedded, lefts, rights)[0]
     passes = (verdicts.scores >= threshold) & (verdicts.conflicts == 0)
-    passes &= verdicts.differences <= thresholds.difference_limit(threshold)
     is_unrelated = np.einsum("ij,ij->i", vectors[lefts], vectors[rights]) < _UNRELATED
     if (passes & is_unrelated).mean() > _MOST_UNRELATED:
         return True
