@@ -97,7 +97,7 @@ def tune() -> None:
         texts, intents = map(np.array, data.intents(f"train/intents/{name}.tsv.gz"))
         for count, each in ((x, y) for x in (4, 12, 50) for y in (0, 1, 3, 10, 30)):
             chosen, order = (
-                rng.choice(np.unique(intents), count, False),
+                rng.choice([x for x in np.unique(intents) if len(x) > 2], count, False),
                 rng.permutation(len(texts)),
             )
             members = [order[intents[order] == intent] for intent in chosen]
@@ -108,7 +108,8 @@ def tune() -> None:
                     order[~np.isin(intents[order], chosen)][:40],
                 ]
             )
-            known = read_examples(model, [*chosen, *texts[given]], [*chosen, *intents[given]])
+            names = [name.replace("_", " ") for name in chosen]
+            known = read_examples(model, [*names, *texts[given]], [*chosen, *intents[given]])
             evidence = Classifier(model, known).evidence(model.embed(texts[asked]))
             trials.append(
                 (known, evidence, chosen[evidence.outputs.argmax(axis=1)] == intents[asked])

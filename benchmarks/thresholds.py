@@ -79,7 +79,7 @@ def pair_thresholds(model: likewise.Model) -> None:
 
     closeness = np.array(
         [
-            likewise.leaks([a], [b], model=model).closest.closeness[0]
+            likewise.leaks([a], [b], overlap=False, model=model).closest.closeness[0]
             for a, b in zip(dev.lefts, dev.rights, strict=True)
         ]
     )

@@ -88,7 +88,7 @@ def test_random_labels_do_not_help(fit, labels):
 
 
 def test_a_wanted_precision_raises_the_threshold(fit, scores):
-    yes = scores + np.random.default_rng(0).normal(size=len(scores)) > np.median(scores)
+    yes = scores + np.random.default_rng(0).normal(size=len(scores)) / 2 > np.quantile(scores, 0.8)
     usual, strict = (
         json.loads(fit(yes, "--json", *options).out) for options in ([], ["--precision", 0.95])
     )
@@ -100,7 +100,7 @@ def test_a_wanted_precision_raises_the_threshold(fit, scores):
 def test_other_commands_use_the_threshold(fit, command, scores, upper_tenth, tmp_path):
     fit(upper_tenth)
     order = np.argsort(scores)
-    for row in order[len(order) // 2 - 3], order[len(order) // 2 + 3]:
+    for row in order[len(order) * 9 // 10 - 3], order[len(order) * 9 // 10 + 3]:
         (tmp_path / "a.txt").write_text(LEFTS[row])
         (tmp_path / "b.txt").write_text(RIGHTS[row])
         files = tmp_path / "a.txt", tmp_path / "b.txt"

@@ -91,8 +91,8 @@ def test_a_yes_to_a_removed_row_leads_to_its_kept_one():
 
 def test_related_rows_are_earlier_and_share_a_rare_word(model):
     titles = [
-        "Job fails at start",
-        "Job fails on start",
+        "Job hangs at start",
+        "Build is slow",
         "Crash in the reader",
         "",
         "Job fails",

@@ -48,7 +48,7 @@ def read_pairs(
     with open_table(path, options, named) as source:
         sides = choosing.pair_columns(source, columns)
         labels = None if gold is not None else _gold_position(source, gold_column, sides)
-        table = source.read(sides, whole_rows=False)
+        table = source.read([*sides, *([] if labels is None else [labels])], whole_rows=False)
     if not table.num_rows:
         raise InputError(f"{source.name} has no pairs. Give a table with two texts in each row.")
     lefts, rights = (texts(source, table, position) for position in sides)

@@ -16,14 +16,14 @@ _UNRELATED = 0.55
 # Each row meets thousands of others, so even this share of pairs would merge many rows.
 _MOST_UNRELATED = 0.001
 # For models that give any two texts a high cosine.
-_MOST_OF_ALL, _FEWEST_FOR_ALL = 0.5, 20
+_MOST_OF_ALL, _FEWEST_FOR_ALL = 0.8, 20
 
 
 def check_fitted_threshold(model: Model, texts: Column) -> None:
     if model.threshold is not None and merges_strangers(model, texts, model.threshold):
         raise InputError(
             f"the threshold of {model.name}, {model.threshold:g}, would merge texts that have "
-            "nothing to do with each other. Give --min-score, or min_score=, such as 4.6."
+            "nothing to do with each other. Give --min-score, or min_score=, such as 4.5."
         )
 
 

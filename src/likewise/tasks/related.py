@@ -24,7 +24,7 @@ from likewise.text.columns import Column
 
 # Chosen on the dev tickets: the cosine of the meanings beside that of the words, and how much more
 # the first column counts than the others.
-_MEANING_WEIGHT, _FIRST_WEIGHT = 0.35, 3
+_MEANING_WEIGHT, _FIRST_WEIGHT = 0.6, 3
 _MOST_ROWS_WITH_WORD = 5_000  # A commoner word is poor evidence, and costs the square of its rows.
 _BLOCK_CELLS, _BLOCK_ROWS = 1 << 23, 256
 

@@ -8,9 +8,9 @@ from likewise.errors import InputError
 if TYPE_CHECKING:
     from likewise.scoring.model import Model
 
-DEDUPE = 4.6
+DEDUPE = 4.5
 LEAKS = 4.5
-MATCH = 2.25  # For the command. The library's default is 0.
+MATCH = 2.5  # For the command. The library's default is 0.
 # A match is a close call if it leads the runner-up by less than LEAD, or if its score and its lead
 # add up to less than SURE.
 LEAD, SURE = 0.1, 3.6

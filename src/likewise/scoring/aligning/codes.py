@@ -60,7 +60,8 @@ def _link_code(this: Side, first: int, last: int, other: Side) -> None:
             continue
         is_title = max(this.tally[0].words, other.tally[0].words) <= _LONGEST_TITLE
         this.tally[0].traits |= SHARED_CODE * (is_title and stop - start >= _TELLING)
-        if same_words(this, first, last, other, at, end):
+        if not word.traits & SHARED_CODE and same_words(this, first, last, other, at, end):
+            word.traits |= SHARED_CODE
             return  # They are linked word by word, as any others.
         if found == NONE or other.words[found].partner != NONE:
             found, found_end = at, end

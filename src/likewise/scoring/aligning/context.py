@@ -101,6 +101,7 @@ def add_cue(context: Context, terms: Terms, cued: int, term: int, previous: int,
     this.row, this.term, this.cue = row, term, context.cue_rows[row]
     expect(context.pairs, previous, row)
     _fetch(address(context.cue_vectors, this.cue * _WIDTH))
+    prefetch(address(context.cue_factors, 4 * this.cue))
 
 
 @inline

@@ -17,7 +17,7 @@ from likewise.scoring.aligning.passes import check_signs, check_words, link_word
 from likewise.scoring.aligning.reading import read
 from likewise.scoring.aligning.screening import are_far
 from likewise.scoring.aligning.spelling_correction import correct_spelling
-from likewise.scoring.aligning.summing import sum_text
+from likewise.scoring.aligning.summing import list_pairs, list_terms, sum_terms
 from likewise.scoring.aligning.traits import DIGITS, NUMBER, UNLISTED, WELDED
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.text.columns import Utf8
@@ -40,17 +40,19 @@ def embed_texts(
     longest = _longest(texts)
     if longest > work.capacity:
         return longest
-    table, side, data, rows = (
-        pointers(lexicon),
-        pointers(work.left),
-        pointers(texts.data),
-        pointers(out),
-    )
-    for text in range(len(texts.offsets) - 1):
-        read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
-        if correct and side.tally[0].traits & UNLISTED:
-            correct_spelling(table, side, pointers(work.right.folded))
-        write_unit(side.total, sum_text(table, side), WIDTH, rows, text * WIDTH)
+    table, data, rows = pointers(lexicon), pointers(texts.data), pointers(out)
+    side, earlier, count = pointers(work.left), pointers(work.right), len(texts.offsets) - 1
+    for text in range(count + 1):  # Each is summed while the next is read.
+        if text:
+            list_pairs(table, earlier)
+        if text < count:
+            read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
+            if correct and side.tally[0].traits & UNLISTED:
+                correct_spelling(table, side, earlier.folded)
+            list_terms(table, side)
+        if text:
+            write_unit(earlier.total, sum_terms(table, earlier), WIDTH, rows, (text - 1) * WIDTH)
+        side, earlier = earlier, side
     return 0
 
 
@@ -85,7 +87,10 @@ def _precedence(left: Side, right: Side) -> int:
 
 @part
 def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
-    lengths = np.sqrt(sum_text(lexicon, left)) * np.sqrt(sum_text(lexicon, right))
+    """Of two texts whose terms are listed."""
+    list_pairs(lexicon, left)
+    list_pairs(lexicon, right)
+    lengths = np.sqrt(sum_terms(lexicon, left)) * np.sqrt(sum_terms(lexicon, right))
     products = zeros()
     for column in range(0, WIDTH, LANES):
         products = add_scaled(products, load(left.total, column), load(right.total, column))
@@ -102,6 +107,8 @@ def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) 
     if precedence:  # The very same words can differ in their signs alone.
         check_words(lexicon, left, right)
     if left.tally[0].changed or right.tally[0].changed:
+        list_terms(lexicon, left)
+        list_terms(lexicon, right)
         verdict.cosine = _cosine(lexicon, left, right)
     verdict.difference = describe(left, right, verdict.cosine, loose_cosine, work.signals)
     verdict.kinds = left.tally[0].kinds
@@ -145,6 +152,7 @@ def judge_pairs(
         for texts, side in ((lefts, space.left), (rights, space.right)):
             first, last = texts.offsets[pair], texts.offsets[pair + 1]
             read(table, pointers(texts.data), first, last, len(texts.data), side)
+            list_terms(table, side)
             if side.tally[0].traits & (DIGITS | WELDED):
                 mark_identifiers(side)
             if side.tally[0].traits & NUMBER:

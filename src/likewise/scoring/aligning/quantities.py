@@ -15,6 +15,7 @@ from likewise.scoring.aligning.scanning import HYPHEN
 from likewise.scoring.aligning.traits import (
     ACTOR,
     AFTER_STOP,
+    AUXILIARY,
     CODE,
     FORM,
     FUNCTION,
@@ -156,10 +157,11 @@ def _check_facing(trait: int, left: Side, right: Side) -> None:
 def check_leftovers(trait: int, left: Side, right: Side) -> None:
     """Each text has a number, or an identifier, that the other lacks.
 
-    Texts that share a model number are about one thing, and each may tell other facts of it. Then
+    Titles that share a model number are about one thing, and each may tell other facts of it. Then
     only two in the same place conflict.
     """
-    if (left.tally[0].traits | right.tally[0].traits) & SHARED_CODE:
+    traits, right_traits = left.tally[0].traits, right.tally[0].traits
+    if (traits | right_traits) & SHARED_CODE and not traits & right_traits & AUXILIARY:
         _check_facing(trait, left, right)
         return
     at = other = 0
@@ -174,5 +176,5 @@ def check_leftovers(trait: int, left: Side, right: Side) -> None:
             other += 1
         else:
             _record_groups(trait, left, at, right, other)
-    if trait == NUMBER and (left.tally[0].traits | right.tally[0].traits) & CODE:
+    if trait == NUMBER and (traits | right_traits) & CODE:
         _check_facing(trait, left, right)

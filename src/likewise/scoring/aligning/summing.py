@@ -3,8 +3,8 @@
 import numpy as np
 
 from likewise.native.jit import inline, part
-from likewise.native.memory import address
-from likewise.native.vectors import LANES, add_scaled, lane_sum, load_at, store, zeros
+from likewise.native.memory import address, keep_scalar
+from likewise.native.vectors import LANES, add_scaled, lane_sum, load, load_at, store, zeros
 from likewise.scoring.aligning.context import add_cue, add_pairs, apply_gates
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.workspace import Side
@@ -21,32 +21,48 @@ def splice(side: Side, after: int, first: int) -> None:
 
 
 @part
-def sum_text(lexicon: Lexicon, side: Side) -> np.float32:
-    """Write the text's vector to `side.total`, and return the square of its length."""
+def list_terms(lexicon: Lexicon, side: Side) -> None:
+    """The first of three steps. Each starts to fetch what the next needs, so that work on another
+    text in between hides the wait for memory."""
     context, terms, table = lexicon.context, side.terms, address(lexicon.vectors, 0)
-    count = cued = piece = previous = 0
-    for _ in range(side.tally[0].pieces):
+    tally, count, cued, piece, previous = side.tally[0], 0, 0, 0, 0
+    for _ in range(tally.pieces):
         if side.factors[piece]:
             terms.rows[count], terms.factors[count] = side.rows[piece], side.factors[piece]
             row = (side.rows[piece] - table) // WIDTH
             # What is left of a corrected typo gives no context.
-            is_whole = not side.tally[0].changed or side.factors[piece] == lexicon.factors[row]
+            is_whole = not tally.changed or side.factors[piece] == lexicon.factors[row]
             if row < context.rows and is_whole:
                 add_cue(context, terms, cued, count, previous, row)
                 cued, previous = cued + 1, row
             count += 1
         piece = side.next_piece[piece]
-    count = add_pairs(context, terms, cued, count)
-    first, second, third, fourth = apply_gates(context, terms, cued), zeros(), zeros(), zeros()
-    for term in range(count):
-        where, factor = terms.rows[term], terms.factors[term]
-        first = add_scaled(first, load_at(lexicon.vectors, where), factor)
-        second = add_scaled(second, load_at(lexicon.vectors, where + LANES), factor)
-        third = add_scaled(third, load_at(lexicon.vectors, where + 2 * LANES), factor)
-        fourth = add_scaled(fourth, load_at(lexicon.vectors, where + 3 * LANES), factor)
-    store(side.total, 0, first)
-    store(side.total, LANES, second)
-    store(side.total, 2 * LANES, third)
-    store(side.total, 3 * LANES, fourth)
-    squares = add_scaled(add_scaled(zeros(), first, first), second, second)
-    return lane_sum(add_scaled(add_scaled(squares, third, third), fourth, fourth))
+    tally.terms, tally.cued = count, cued
+
+
+@part
+def list_pairs(lexicon: Lexicon, side: Side) -> None:
+    tally = side.tally[0]
+    tally.terms = add_pairs(lexicon.context, side.terms, tally.cued, tally.terms)
+
+
+@part
+def sum_terms(lexicon: Lexicon, side: Side) -> np.float32:
+    """Write the text's vector to `side.total`, and return the square of its length."""
+    context, terms, count, cued = (
+        lexicon.context,
+        side.terms,
+        side.tally[0].terms,
+        side.tally[0].cued,
+    )
+    store(side.total, 0, apply_gates(context, terms, cued))
+    squares = zeros()
+    for column in range(0, WIDTH, LANES):  # A whole row would not fit in the registers of AVX2.
+        total = zeros() if column else load(side.total, 0)
+        for term in range(count):
+            row = load_at(lexicon.vectors, terms.rows[term] + column)
+            total = add_scaled(total, row, terms.factors[term])
+        store(side.total, column, total)
+        squares = add_scaled(squares, total, total)
+        keep_scalar()
+    return lane_sum(squares)

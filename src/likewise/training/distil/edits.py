@@ -110,7 +110,9 @@ class Editor:
                 return words[at:] + words[:at]
         return None
 
-    def _surname_first(self, words: Words) -> Words:
+    def _surname_first(self, words: Words) -> Words | None:
+        if not self._names:
+            return None
         names = self._rng.choices(self._names, k=self._rng.choice([2, 3]))
         words[:] = names  # The sentence is not needed.
         return [names[-1], ",", *names[:-1]]

@@ -71,7 +71,11 @@ def build_vocabulary(seen: Counts, pieces: Iterable[str], wordnet: WordNet) -> V
     wanting = set(readings) - set(twins) - set(grammar.CONTRACTIONS)
     rowed = {word for word in sorted(wanting, key=claim)[:WORD_ROWS] if claim(word)[0] < 0}
     listed = rowed | fixed | lemmas | {word for word in counts if readings[word]}
-    listed |= {w for w in names if counts[w] >= _NAMED_FROM and len(w) >= _SHORTEST_NAME}
+    slips = {
+        slip for word in lemmas - names if counts[word] >= LISTED_FROM for slip in _slips(word)
+    }
+    seen_names = (w for w in names if counts[w] >= _NAMED_FROM and len(w) >= _SHORTEST_NAME)
+    listed |= {name for name in seen_names if slips.isdisjoint(_slips(name))}
     listed |= abbreviated
     listed |= {stems[word] for word in listed if word in stems}
     stems = {word: _root(word, stems) for word in listed if word in stems}
@@ -107,6 +111,11 @@ def _short_traits(word: str, seen: Counts, is_name: bool, is_listed: bool, wordn
         return t.ACRONYM * (not is_listed or not wordnet.uses[word, "v"] + wordnet.uses[word, "a"])
     is_no_name = not is_name or word in seen.dotted or not set(word) & set("aeiouy")
     return t.SHORT * (is_no_name and not is_listed)
+
+
+def _slips(word: str) -> set[str]:
+    """Two words share one of these if either may be a typo of the other."""
+    return {word[:at] + word[at + 1 :] for at in range(1, len(word) + 1)}
 
 
 def _root(word: str, parents: dict[str, str]) -> str:
