@@ -91,11 +91,15 @@ def scale() -> None:
 
 
 def tune() -> None:
-    """By log loss on the training intents. A tenth of the texts belong to no category."""
+    """By log loss on three sets of intents. A tenth of the texts fit no category."""
     model, rng, trials = likewise.load(), np.random.default_rng(0), []
-    for name in ("clinc150", "hwu64"):
-        texts, intents = map(np.array, data.intents(f"train/intents/{name}.tsv.gz"))
-        for count, each in ((x, y) for x in (4, 12, 50) for y in (0, 1, 3, 10, 30)):
+    for name in (
+        "train/intents/clinc150.tsv.gz",
+        "train/intents/hwu64.tsv.gz",
+        "dev/banking77.tsv",
+    ):
+        texts, intents = map(np.array, data.intents(name))
+        for count, each in ((x, y) for x in (4, 12, 60) for y in (0, 1, 3, 10, 30)):
             chosen, order = (
                 rng.choice([x for x in np.unique(intents) if len(x) > 2], count, False),
                 rng.permutation(len(texts)),

@@ -25,7 +25,7 @@ def join() -> None:
         return [sum(joined) / partnered, float(np.mean(joined))]
 
     rows = [["`match`", *figures(likewise.match(lefts, rights).indices[:, 0])]]
-    for least in (0, 2, 2.5, 3, 4):
+    for least in (0, 1, 1.5, 2.5, 4):
         found = likewise.match(lefts, rights, min_score=least, one_to_one=True)
         rows.append([f"`--one-to-one --min-score {least}`", *figures(found.indices[:, 0])])
     vectors = rivals.tf_idf(lefts + rights)

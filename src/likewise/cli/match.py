@@ -60,7 +60,8 @@ def match(
         column_option("--answer-column", "Candidates that are equal in this are one entry."),
     ] = None,
     one_to_one: Annotated[
-        bool, typer.Option("--one-to-one", help="Join: use no candidate twice.")
+        bool,
+        typer.Option("--one-to-one", help="Join: use no candidate twice. --min-score is then 1."),
     ] = False,
     top_k: Annotated[int, top_k_option("The most matches for each query.")] = 1,
     min_score: Annotated[
@@ -102,7 +103,8 @@ def match(
         else None
     )
     scorer = open_model(model, recipe, threads, careful) if index is None else index.model
-    min_score = thresholds.choose_min_score(min_score, scorer, thresholds.MATCH)
+    default = thresholds.JOIN if one_to_one else thresholds.MATCH
+    min_score = thresholds.choose_min_score(min_score, scorer, default)
     options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
     keys = [(name, "--group-by") for name in group_by or ()]
     asked = inputs.read_input(queries, options, columns, preparer, output, keys=keys)

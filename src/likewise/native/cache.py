@@ -80,7 +80,7 @@ def _builds_that_run(context: Any) -> Iterator[tuple[str, ...]]:
 @cache
 def _announce(is_kept: bool) -> None:
     logging.getLogger("likewise").warning(
-        "Compiling likewise's kernels for this job and CPU. This takes up to half a minute, %s.",
+        "Compiling likewise's kernels for this job and CPU. This takes about half a minute, %s.",
         "and is kept for next time" if is_kept else "each time: set NUMBA_CACHE_DIR to keep them",
     )
 

@@ -69,7 +69,9 @@ def dedupe_page(
     )
     always = ~found.kept & ~evidence.merged_at(found.min_score)
     lowest = found.min_score - thresholds.REPORT_MARGIN
-    steps = slider(scores, lambda at: always | evidence.merged_at(at), found.min_score, lowest)
+    scores[found.kept & (scores < lowest) & (kinds == "")] = np.nan
+    charted = np.where(found.kept & (scores < lowest), np.nan, scores)
+    steps = slider(charted, lambda at: always | evidence.merged_at(at), found.min_score, lowest)
 
     doubtful = doubtful_rows(found)
     merged = np.flatnonzero(

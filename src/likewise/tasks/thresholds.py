@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 DEDUPE = 4.5
 LEAKS = 4.5
-MATCH = 2.5  # For the command. The library's default is 0.
+MATCH, JOIN = 2.5, 1.0  # For the command, and with --one-to-one. The library's default is 0.
 # A match is a close call if it leads the runner-up by less than LEAD, or if its score and its lead
 # add up to less than SURE.
 LEAD, SURE = 0.1, 3.6
@@ -18,7 +18,7 @@ LEAD, SURE = 0.1, 3.6
 DIFFERENCE = 0.5
 # Pairs this far below the threshold are pointed out for review,
 REVIEW_MARGIN = 0.5
-DOUBT_MARGIN = 0.3  # of which those this far below it are worth a person's time,
+DOUBT_MARGIN = 0.1  # of which those this far below it are worth a person's time,
 # and pairs this far below it are remembered, to show what other thresholds would do.
 REPORT_MARGIN = 1.0
 _ONE_WORD = 1.5  # The difference that a single rare word or number makes, at most.

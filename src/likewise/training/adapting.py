@@ -32,8 +32,8 @@ _NEAREST, _LEAST_GAIN = 5, 0.01
 _BLOCK = 512
 # Chosen on BANKING77 and STS dev.
 EPOCHS, BATCH, FEWEST_PAIRS = 10, 256, 2
-WORD_RATE, PAIR_RATE = 0.25, 0.25
-HOLD = 3_000.0  # Over a word's rank: how much evidence it takes to move it. Common words stay put.
+WORD_RATE, PAIR_RATE, RANKING_WEIGHT = 0.5, 0.5, 0.6
+HOLD = 100.0  # Over a word's rank: how much evidence it takes to move it. Common words stay put.
 
 
 def adapt(
@@ -129,7 +129,7 @@ def _learn(
         for chosen in batches(targets, BATCH, random):
             forward = Pass(student, rows.take(chosen))
             by_word, by_pair = forward.table_gradients(
-                loss_slopes(forward.sums, targets[chosen])[0]
+                loss_slopes(forward.sums, targets[chosen], RANKING_WEIGHT)[0]
             )
             words.step(by_word, 1 - epoch / EPOCHS)
             pairs.step(by_pair, 1 - epoch / EPOCHS)

@@ -14,7 +14,10 @@ from likewise.vectors.folder import read_folder, write_folder
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 PINNING = runpy.run_path(str(Path(__file__).with_name("pinned_pairs.py")))
 # The pinned pairs that the first release misread, by the rule that corrects them.
-CORRECTED = {}
+CORRECTED = {
+    "aligning": {"the digits in a code are no amount": [1450, 2138, 2811]},
+    "likewise-1": {"the digits in a code are no amount": [1950, 2465]},
+}
 
 
 @pytest.fixture(scope="module")

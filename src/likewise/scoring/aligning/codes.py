@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
-from likewise.scoring.aligning.equals import nearby
+from likewise.scoring.aligning.equals import link, nearby
 from likewise.scoring.aligning.lexicon import NONE
 from likewise.scoring.aligning.scanning import DOT, HYPHEN, SLASH, is_alphanumeric, is_digit
 from likewise.scoring.aligning.spans import link_as_one, same_words
-from likewise.scoring.aligning.traits import CODE, DIGITS, FORM, GLUED, SHARED_CODE
+from likewise.scoring.aligning.traits import CODE, DIGITS, FORM, GLUED, SAME, SHARED_CODE
 from likewise.scoring.aligning.workspace import Side
 from likewise.text.folding import is_space
 
@@ -51,6 +51,7 @@ def _spelled_from(this: Side, start: int, stop: int, other: Side, first: int) ->
 def _link_code(this: Side, first: int, last: int, other: Side) -> None:
     start, stop = this.words[first].start, this.words[last].stop
     found = found_end = NONE
+    is_title = max(this.tally[0].words, other.tally[0].words) <= _LONGEST_TITLE
     for at in nearby(this, first, other):
         word = other.words[at]
         if other.folded[word.start] != this.folded[start] or word.traits & GLUED:
@@ -58,14 +59,18 @@ def _link_code(this: Side, first: int, last: int, other: Side) -> None:
         end = _spelled_from(this, start, stop, other, at)
         if end == NONE:
             continue
-        is_title = max(this.tally[0].words, other.tally[0].words) <= _LONGEST_TITLE
-        this.tally[0].traits |= SHARED_CODE * (is_title and stop - start >= _TELLING)
-        if not word.traits & SHARED_CODE and same_words(this, first, last, other, at, end):
-            word.traits |= SHARED_CODE
-            return  # They are linked word by word, as any others.
+        if not is_title and same_words(this, first, last, other, at, end):
+            return  # In a long text, `link_equals` knows better which of its repeats is meant.
         if found == NONE or other.words[found].partner != NONE:
             found, found_end = at, end
-    if found != NONE:
+    if found == NONE:
+        return
+    this.tally[0].traits |= SHARED_CODE * (is_title and stop - start >= _TELLING)
+    is_free = other.words[found].partner == NONE
+    if is_free and same_words(this, first, last, other, found, found_end):
+        for step in range(last + 1 - first):
+            link(this, first + step, other, found + step, SAME, 1.0)
+    else:
         link_as_one(other, found, found_end, this, first, last, FORM, 1.0)
 
 

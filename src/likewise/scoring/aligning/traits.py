@@ -45,7 +45,7 @@ EMOTICON = 1 << 37
 JOINED = 1 << 38  # It is linked as one with the word before.
 # Traits of a whole text.
 SIGNS = 1 << 39  # It has more punctuation than plain prose has.
-SHARED_CODE = 1 << 40  # The other text has one of its model numbers; on a word, this one.
+SHARED_CODE = 1 << 40  # The other text has one of its model numbers.
 
 # A measure's dimension. Those above 0 are of quantities, and from MONEY on, of currencies. Below 0,
 # the scale is a month's number, the minutes since midnight (two kinds), or a denominator.

@@ -13,8 +13,7 @@ from likewise.scoring.model import Model
 from likewise.tasks.candidates.nearest import NONE, Rows, Vectors
 from likewise.tasks.grouping.categories import Examples
 
-# The kernel is exp(_SHARPNESS * (cosine - 1)). Both were chosen by accuracy on the sets of
-# `benchmarks.groups`, where half or twice either changes little.
+# The kernel is exp(_SHARPNESS * (cosine - 1)). `benchmarks.groups` gives their accuracy.
 _SHARPNESS, _RIDGE = 2.0, 0.1
 # Further examples are learned from, but are no centres of the kernel (Nyström's method).
 _MOST_CENTRES = 2_000

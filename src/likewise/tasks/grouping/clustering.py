@@ -1,6 +1,6 @@
 """Clusters texts: k-means, on vectors that were averaged along a nearest-neighbour graph.
 
-The constants were chosen by NMI on CLINC150, HWU64 and the sets of `benchmarks.groups`.
+The constants were chosen by NMI on the sets of `benchmarks.groups`.
 """
 
 import warnings
@@ -23,13 +23,13 @@ from likewise.tasks.candidates.nearest import Rows, Vectors, nearest
 from likewise.tasks.pairs import best_of_each, verify
 from likewise.text.columns import Column
 
-_CANDIDATES, _NEIGHBOURS = 32, 10
+_CANDIDATES, _NEIGHBOURS = 32, 16
 _SCORED_CHARACTERS = 400  # A pair's cost grows with its length; the vectors read the whole texts.
 _SCORE_WEIGHT = 0.2  # Beside the cosine, when neighbours are chosen: the two then count alike.
 _HUB_WEIGHT = 0.5  # Against a text that is close to everything, as in CSLS.
 _STEPS = 3
-_OWN_WEIGHT = 0.1  # Keeps the texts of a clique apart, so that any count of clusters can be had.
-_CENTROID_VOTES = 3  # What a cosine of 1 with a cluster's centroid is worth, in neighbours.
+_OWN_WEIGHT = 0.5  # Keeps the texts of a clique apart, so that any count of clusters can be had.
+_CENTROID_VOTES = 25  # What a cosine of 1 with a cluster's centroid is worth, in neighbours.
 _RESTARTS = 3
 
 _COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 18, 20, 24, 28, 32, 40, 50, 64, 80, 100)

@@ -25,13 +25,13 @@ _LOOSE_PERCENTILE = 1
 
 
 class Constants(NamedTuple):
-    """`python -m benchmarks.groups --tune` fits them on the training data."""
+    """`python -m benchmarks.groups --tune` fits them."""
 
-    sharpness: float = 25.0  # With one example in each category,
-    sharpness_power: float = -0.2  # and the power of their number that it is multiplied by.
-    midpoint: float = 0.1  # With one example in all,
-    midpoint_rise: float = 0.03  # and its rise with the logarithm of their number.
-    width: float = 0.05
+    sharpness: float = 27.6  # With one example in each category,
+    sharpness_power: float = -0.28  # and the power of their number that it is multiplied by.
+    midpoint: float = -0.92  # With one example in all,
+    midpoint_rise: float = 0.056  # and its rise with the logarithm of their number.
+    width: float = 0.37
 
 
 class Calibration(NamedTuple):

@@ -17,7 +17,7 @@ WHITENING = 0.3  # Each axis is divided by this power of its singular value.
 EPOCHS, BATCH = 3, 1_024
 WORD_RATE, PAIR_RATE, CUE_RATE = 0.25, 0.25, 0.1
 MAP_RATE, GATE_RATE, OUTLET_RATE = 0.002, 0.03, 0.002
-FEWEST_PAIRS = 12
+FEWEST_PAIRS, RANKING_WEIGHT = 12, 0.22
 # These two keep the model under 40 MB.
 PAIR_ROWS, CUE_ROWS = 51_000, 16_384
 _SAMPLE = 50_000
@@ -82,7 +82,7 @@ def fit_table(
             used = np.unique(cue_rows[batch.rows])
             student.cues[used] = inputs[used] @ cue_map + own_cues[used]
             forward = Pass(student, batch)
-            slopes, cosine = loss_slopes(forward.sums, targets[chosen])
+            slopes, cosine = loss_slopes(forward.sums, targets[chosen], RANKING_WEIGHT)
             by_cue, by_gate, by_outlet = forward.context_gradients(slopes)
             by_word, by_pair = forward.table_gradients(slopes)
             mapping.step(inputs[used].T @ by_cue.values, pace)

@@ -10,7 +10,7 @@ from likewise.training.student.network import Floats, Gradient, unit
 
 # Chosen on the rewording mean.
 GROUP = 32  # A batch is made of groups of this many similar texts.
-RANKING_WEIGHT, TEMPERATURE = 0.22, 0.07
+TEMPERATURE = 0.07
 _FIRST_SQUARE = 0.1
 
 
@@ -22,16 +22,16 @@ def linear_map(sources: Floats, targets: Floats) -> Floats:
     return found
 
 
-def loss_slopes(sums: Floats, targets: Floats) -> tuple[Floats, float]:
+def loss_slopes(sums: Floats, targets: Floats, ranking: float) -> tuple[Floats, float]:
     """The gradient of the loss in `sums`, and the mean cosine to the targets.
 
-    The loss is minus that cosine, plus how far each text's ranking of its group is from the
-    targets' (the KL divergence of softmaxes). Search lives on those small differences.
+    The loss is minus that cosine, plus `ranking` times how far each text's ranking of its group is
+    from the targets' (the KL divergence of softmaxes). Search lives on those small differences.
     """
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", sums, sums)), 1e-3)[:, None]
     units = sums / lengths
     own, wanted = (each.reshape(-1, GROUP, sums.shape[1]) for each in (units, targets))
-    gaps = (_choices(own) - _choices(wanted)) * np.float32(RANKING_WEIGHT / TEMPERATURE)
+    gaps = (_choices(own) - _choices(wanted)) * np.float32(ranking / TEMPERATURE)
     slopes = ((gaps + gaps.transpose(0, 2, 1)) @ own).reshape(sums.shape) - targets
     slopes -= units * np.einsum("ij,ij->i", slopes, units)[:, None]
     return slopes / lengths, float(np.vdot(units, targets)) / len(units)
