@@ -91,3 +91,12 @@ def test_in_another_language_only_figures_conflict(model, transformer):
     ]
     assert careful.judge(lefts, rights).conflicts.tolist() == ["number", "", "identifier"]
     assert careful.explain(lefts[0], rights[0]).conflicts[0].left.text.startswith("12")
+    lefts = ["Die Dosis beträgt 1,500 mg", "Öffne die Datei /var/log/app", "Enable OAuth webhooks"]
+    rights = ["Die Dosis beträgt 1500 mg", "Öffne die Datei /var/app/log", "Disable OAuth webhooks"]
+    assert careful.judge(lefts, rights).conflicts.tolist() == ["number", "identifier", "opposite"]
+
+
+def test_the_transformer_vouches_for_no_sign_pronoun_or_added_word(careful, model):
+    lefts, rights = ["He paid her", "RTX 3080 card"], ["She paid him", "RTX 3080 Ti card"]
+    own, alone = (each.scorer.judge(lefts, rights)[0].differences for each in (careful, model))
+    assert own.tolist() == alone.tolist()

@@ -35,11 +35,21 @@ def _skip(text: NDArray[np.uint8], at: int, stop: int) -> int:
 def _spelled_from(this: Side, start: int, stop: int, other: Side, first: int) -> int:
     """The last of the other text's words from `first` on that spell these bytes, or NONE."""
     at, words, count = other.words[first].start, other.words, other.tally[0].words
+    parted = 0  # Each text's bit says that it parts two digits which the other joins.
     while start < stop:
-        start, at = _skip(this.folded, start, stop), _skip(other.folded, at, words[count - 1].stop)
-        if at >= words[count - 1].stop or this.folded[start] != other.folded[at]:
+        after, other_after = (
+            _skip(this.folded, start, stop),
+            _skip(other.folded, at, words[count - 1].stop),
+        )
+        if other_after >= words[count - 1].stop or this.folded[after] != other.folded[other_after]:
             return NONE
-        start, at = start + 1, at + 1
+        if is_digit(this.folded[after]) and is_digit(this.folded[start - 1]):
+            own, theirs = after > start, other_after > at
+            is_fraction = this.folded[after - 1] == SLASH or other.folded[other_after - 1] == SLASH
+            parted |= (own != theirs) * (3 if is_fraction else 1 + own)
+        start, at = after + 1, other_after + 1
+    if parted == 3:
+        return NONE
     last = first
     while last + 1 < count and words[last + 1].start < at:
         last += 1

@@ -1,10 +1,10 @@
-"""Small words that stand in each other's place and differ: my and your, :) and :(."""
+"""Small words that stand in each other's place and differ: my, your; and, or; :) and :(."""
 
 from likewise.native.jit import inline, part
 from likewise.scoring.aligning.equals import in_same_place, link, nearby
 from likewise.scoring.aligning.findings import OPPOSITE_CONFLICT, is_linked, record
 from likewise.scoring.aligning.lexicon import Lexicon
-from likewise.scoring.aligning.traits import AUXILIARY, EMOTICON, PERSON, RIVAL
+from likewise.scoring.aligning.traits import AND, AUXILIARY, EMOTICON, OR, PERSON, RIVAL
 from likewise.scoring.aligning.workspace import Side
 
 
@@ -38,6 +38,18 @@ def oppose_persons(lexicon: Lexicon, left: Side, right: Side) -> None:
                 link(left, at, right, candidate, RIVAL, 0.0)
                 word.weight = other.weight = max(word.weight, other.weight, 1.0)
                 break
+
+
+@part
+def oppose_joiners(left: Side, right: Side) -> None:
+    """The same for "and" and "or", where they follow one word."""
+    for at in range(1, left.tally[0].words):
+        word, place = left.words[at], left.words[at - 1].partner + 1
+        if word.entry in (AND, OR) and not is_linked(word) and 0 < place < right.tally[0].words:
+            other = right.words[place]
+            if word.entry + other.entry == AND + OR and not is_linked(other):
+                link(left, at, right, place, RIVAL, 0.0)
+                word.weight = other.weight = max(word.weight, other.weight, 1.0)
 
 
 @part

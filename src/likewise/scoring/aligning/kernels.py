@@ -18,7 +18,7 @@ from likewise.scoring.aligning.reading import read
 from likewise.scoring.aligning.screening import are_far
 from likewise.scoring.aligning.spelling_correction import correct_spelling
 from likewise.scoring.aligning.summing import list_pairs, list_terms, sum_terms
-from likewise.scoring.aligning.traits import DIGITS, NUMBER, UNLISTED, WELDED
+from likewise.scoring.aligning.traits import AFTER_STOP, DIGITS, NEGATOR, NUMBER, UNLISTED, WELDED
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.text.columns import Utf8
 from likewise.vectors.sums import write_unit
@@ -74,6 +74,9 @@ def _precedence(left: Side, right: Side) -> int:
             return -1 if word.key < other.key else 1
         if word.entry != other.entry:
             return -1 if word.entry < other.entry else 1
+        stops = (word.traits & AFTER_STOP) - (other.traits & AFTER_STOP)
+        if stops and at and left.words[at - 1].traits & NEGATOR:  # "No, refund needed"
+            return -1 if stops < 0 else 1
         if not are_equal(left, word, right, other):  # Two spellings with one hash.
             byte = 0
             while (

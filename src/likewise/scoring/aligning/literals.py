@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
 from likewise.native.memory import eight_bytes
-from likewise.scoring.aligning.scanning import DOT, HYPHEN, SLASH, is_alphanumeric, is_letter
+from likewise.scoring.aligning.scanning import DOT, HASH, HYPHEN, SLASH, is_alphanumeric, is_letter
 from likewise.scoring.aligning.spans import ADDRESS, FLAG, add_span
 from likewise.scoring.aligning.workspace import Side
 from likewise.text.folding import is_space
@@ -44,7 +44,7 @@ def _fingerprint(text: NDArray[np.uint8], at: int, stop: int) -> float:
             byte = _QUERY
         at += 1
         if is_tracker:
-            while at < stop and text[at] != _AMPERSAND:
+            while at < stop and text[at] != _AMPERSAND and text[at] != HASH:
                 at += 1
         elif byte == SLASH:  # It counts only once more of the path follows.
             pending += 1
@@ -56,7 +56,7 @@ def _fingerprint(text: NDArray[np.uint8], at: int, stop: int) -> float:
 @inline
 def _add_literal(side: Side, first: int, last: int, start: int, stop: int) -> None:
     text = side.folded
-    while text[start] in _BEFORE and start < side.words[first].start:
+    while text[start] in _BEFORE and start < side.words[last].start:
         start += 1
     while stop > start and text[stop - 1] in _AFTER:
         stop -= 1

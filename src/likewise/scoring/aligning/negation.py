@@ -18,6 +18,7 @@ from likewise.scoring.aligning.traits import (
     BE,
     CLAUSE,
     CODE,
+    DIGITS,
     FREE,
     FUNCTION,
     GLUED,
@@ -152,8 +153,13 @@ def _negates(side: Side, at: int) -> bool:
         return False
     if not word.traits & NEGATOR:
         return following == TO and word.traits & REFUSAL != 0 and not is_linked(word)
+    earlier, before = side.words[max(at - 2, 0)], side.words[max(at - 1, 0)]
+    is_label = before.traits & (ACTOR | FUNCTION) == ACTOR and word.entry == NO  # Order no 55.
+    if (before.entry == OR and earlier.traits & CLAUSE) or (
+        is_label and stop > at + 1 and side.words[at + 1].traits & DIGITS
+    ):
+        return False
     if stop == at + 1:
-        before = side.words[max(at - 1, 0)]
         return word.entry != NO and before.entry != OR and not before.traits & QUESTION
     if stop == at + 2 and at > 2 and ~side.words[at - 1].traits & (AFTER_STOP | AUXILIARY) == 0:
         return ~side.words[at + 1].traits & (OPENER | ACTOR) != 0

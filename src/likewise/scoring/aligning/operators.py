@@ -89,7 +89,8 @@ def _operates(side: Side, at: int, signs: int, start: int, stop: int) -> bool:
         return False
     if signs in (HYPHEN, SLASH) and is_digit(text[start - 1]) and is_digit(text[stop]):
         return False  # A date or a range.
-    return _is_operand(side.words[at]) and _is_operand(side.words[later])
+    is_assigned = at > 0 and text[side.words[at - 1].start] == ord("=")
+    return is_assigned or (_is_operand(side.words[at]) and _is_operand(side.words[later]))
 
 
 @inline
@@ -99,7 +100,7 @@ def _counterpart(this: Side, at: int, other: Side) -> int:
     if word.is_firm:
         return word.partner  # type: ignore[no-any-return]
     twin = this.words[at - 1].partner + 1 if at else 0
-    if twin >= other.tally[0].words or _own_end(this, word) != word.start + 1:
+    if (at and not twin) or twin >= other.tally[0].words or _own_end(this, word) != word.start + 1:
         return NONE
     return twin if this.folded[word.start] == other.folded[other.words[twin].start] else NONE
 

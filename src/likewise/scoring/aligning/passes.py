@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import inline
 from likewise.scoring.aligning.codes import link_codes
-from likewise.scoring.aligning.counterparts import check_emoticons, oppose_persons
+from likewise.scoring.aligning.counterparts import check_emoticons, oppose_joiners, oppose_persons
 from likewise.scoring.aligning.equals import link_equals
 from likewise.scoring.aligning.lexicon import Lexicon
 from likewise.scoring.aligning.literals import list_literals
@@ -25,7 +25,7 @@ from likewise.scoring.aligning.negation import (
 from likewise.scoring.aligning.operators import check_operators
 from likewise.scoring.aligning.order import check_order
 from likewise.scoring.aligning.phrases import link_phrases
-from likewise.scoring.aligning.quantities import check_in_place, check_leftovers
+from likewise.scoring.aligning.quantities import check_in_place, check_leftovers, check_owners
 from likewise.scoring.aligning.shortenings import link_abbreviations, link_acronyms, link_initials
 from likewise.scoring.aligning.similarity import link_similar
 from likewise.scoring.aligning.spans import check_spans, link_spans
@@ -34,6 +34,7 @@ from likewise.scoring.aligning.traits import (
     CODE,
     DIGITS,
     EMOTICON,
+    JOINER,
     LISTED_SHORT,
     MEASURE,
     NAME,
@@ -111,6 +112,8 @@ def check_words(lexicon: Lexicon, left: Side, right: Side) -> None:
         oppose_particles(lexicon, left, right)
     if links and both & PERSON:
         oppose_persons(lexicon, left, right)
+    if both & JOINER:
+        oppose_joiners(left, right)
     if both & EMOTICON:
         check_emoticons(left, right)
     check_opposites(left, right)
@@ -126,5 +129,7 @@ def check_words(lexicon: Lexicon, left: Side, right: Side) -> None:
         check_in_place(right, left)
         check_leftovers(CODE, left, right)
         check_leftovers(NUMBER, left, right)
+    if both & NUMBER and not left.tally[0].kinds:
+        check_owners(left, right)
     if links >= 2:
         check_order(left, right)

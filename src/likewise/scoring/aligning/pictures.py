@@ -9,6 +9,7 @@ from likewise.text.folding import is_space
 _EYES, _NOSES = tuple(b":;="), tuple(b"-'")
 _COLON, _SMILE, _FROWN = b":)("
 _GLAD, _SAD, _ENDS = tuple(b")]dp"), tuple(b"([/|"), tuple(b".,!?")
+_STARS = (0x9885, 0x9886, 0xAD90)  # Their number is a rating.
 
 
 @part
@@ -39,6 +40,7 @@ def adds_nothing(text: NDArray[np.uint8], start: int, length: int, previous: int
     """Whether a token is a skin tone, or repeats the emoji that starts at `previous`."""
     is_new = length == 4 and text[start] == 0xF0 and text[start + 1] == 0x9F
     is_old = length == 3 and text[start] == 0xE2 and 0x98 <= text[start + 1] <= 0xAD
+    is_old = is_old and np.int64(text[start + 1]) << 8 | text[start + 2] not in _STARS
     if is_new and text[start + 2] == 0x8F and text[start + 3] >= 0xBB:
         return True
     repeats = (is_new or is_old) and previous > 0 and is_space(text[previous + length])

@@ -16,11 +16,13 @@ from likewise.scoring.aligning.traits import (
     ACTOR,
     AFTER_STOP,
     AUXILIARY,
+    CLAUSE,
     CODE,
     FORM,
     FUNCTION,
     GLUED,
     I_,
+    JOINER,
     NAME,
     NUMBER,
     SAME,
@@ -142,6 +144,51 @@ def check_in_place(this: Side, other: Side) -> None:
                     borrow_vector(other, counterpart, counterpart, this, at, at)
                 elif not is_linked(word):
                     _record_groups(NUMBER, this, at, other, counterpart)
+
+
+@part
+def _owner(side: Side, at: int, step: int) -> int:
+    """The nearest content word on one side of a number, within its phrase and past its unit."""
+    for _ in range(side.constants[0].lead):
+        at += step
+        if not 0 <= at < side.tally[0].words or side.words[max(at, at - step)].traits & AFTER_STOP:
+            break
+        if side.words[at].traits & (JOINER | NUMBER | CLAUSE):
+            break
+        if not side.words[at].traits & (FUNCTION | UNIT):
+            return at
+    return NONE
+
+
+@part
+def _stands_as(left: Side, at: int, right: Side, other: int) -> bool:
+    """Whether two numbers have an owner in common."""
+    before, after, found = _owner(right, other, -1), _owner(right, other, 1), False
+    for step in range(-1, 2, 2):
+        owner = _owner(left, at, step)
+        if owner != NONE and left.words[owner].is_firm:
+            found |= left.words[owner].partner in (before, after)
+    return found
+
+
+@part
+def check_owners(left: Side, right: Side) -> None:
+    """Two numbers have traded owners: adults $10, children $5."""
+    earlier = NONE
+    for at in range(left.tally[0].words):
+        word = left.words[at]
+        if (
+            word.traits & (NUMBER | CODE) != NUMBER
+            or not word.is_firm
+            or _stands_as(left, at, right, word.partner)
+        ):
+            continue
+        first = left.words[max(earlier, 0)]
+        if earlier != NONE and first.key != word.key and _stands_as(left, at, right, first.partner):  # noqa: SIM102
+            if _stands_as(left, earlier, right, word.partner):
+                record(NUMBER_CONFLICT, left, at, at, right, first.partner, first.partner)
+                return
+        earlier = at
 
 
 @part

@@ -24,7 +24,7 @@ from likewise.vectors.keys import ABSENT, Keys, find, home
 SPACE, APOSTROPHE, COMMA, HYPHEN, DOT, SLASH, ZERO = map(ord, " ',-./0")
 PLUS, HASH, COLON = map(ord, "+#:")
 _ORDINAL_ENDINGS = tuple(ord(a) << 8 | ord(b) for a, b in ("st", "nd", "rd", "th"))
-_S, _BANG, _EQUALS, _BAR, _DOLLAR, _BACKSLASH, _BRACE, _TILDE = b"s!=|$\\}~"
+_S, _BANG, _EQUALS, _BAR, _DOLLAR, _BACKSLASH, _BRACE, _TILDE, _CARET, _BRACKET = b"s!=|$\\}~^("
 _FIRST_PICTURE = 0xE2  # No emoji starts with a lower byte.
 
 # What each byte is to the reader.
@@ -136,8 +136,18 @@ def _operates(text: NDArray[np.uint8], at: int) -> bool:
 
 
 @inline
-def _is_latex(text: NDArray[np.uint8], at: int) -> bool:
-    return text[at] == _DOLLAR and (text[at + 1] == _BACKSLASH or text[at - 1] == _BRACE)
+def _is_symbol(text: NDArray[np.uint8], at: int, kind: int) -> bool:
+    """Not the dollars round a formula of LaTeX's; but the signs in (!done), ^1.2 and x = -y."""
+    byte, following = text[at], text[at + 1]
+    if kind == SYMBOL:
+        return not (byte == _DOLLAR and (following == _BACKSLASH or text[at - 1] == _BRACE))
+    if byte == HYPHEN and is_letter(following):
+        while at > MARGIN and is_space(text[at - 1]):
+            at -= 1
+        return text[at - 1] == _EQUALS
+    leads = (byte == _BANG and is_letter(following)) or (byte == _CARET and is_digit(following))
+    is_prefix = leads and (is_space(text[at - 1]) or text[at - 1] == _BRACKET)
+    return kind == OPERATOR and (is_prefix or _operates(text, at))
 
 
 @inline
@@ -210,9 +220,7 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
         elif COLON <= text[at] <= _EQUALS and emoticon_end(text, at):
             stop, length, traits = emoticon_end(text, at), 2, AFTER_STOP | EMOTICON
             text[at], text[at + 1] = COLON, mouth_of(text[stop - 1])
-        elif (kind == SYMBOL and not _is_latex(text, at)) or (
-            kind == OPERATOR and _operates(text, at)
-        ):
+        elif _is_symbol(text, at, kind):
             stop, length, traits, signs = at + 1, 1, traits & AFTER_STOP, SIGNS
         else:
             stop = length = 0

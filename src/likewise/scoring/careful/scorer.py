@@ -96,12 +96,15 @@ class CarefulScorer(Scorer):
             is_english = np.array(
                 [languages.is_english(x, self._common_words) for x in texts], bool
             )
-            is_foreign = ~is_english[sides].all(axis=0) & is_open
+            is_foreign = ~is_english[sides].all(axis=0) & ~verdicts.blank
             rows = np.flatnonzero(is_foreign)
             figures = (
                 [languages.figures_of(side[row]) for row in rows] for side in (lefts, rights)
             )
             verdicts.conflicts[rows] = self._aligner.judge(*figures)[0].conflicts & _ANY_LANGUAGE
+            is_open |= is_foreign & (verdicts.conflicts > 0)
+            is_foreign &= is_open
+            verdicts.scores[is_foreign] = 0
         else:
             is_open &= np.array(list(map(languages.is_latin, texts)), bool)[sides].all(axis=0)
         needed, places = np.unique(sides[:, is_open], return_inverse=True)
