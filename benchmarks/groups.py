@@ -130,7 +130,7 @@ def tune() -> None:
 
     print(
         confidence.Constants(
-            *minimize(loss, confidence.Constants(), method="Nelder-Mead").x.round(3).tolist()
+            *minimize(loss, confidence.Constants()[:2], method="Nelder-Mead").x.round(3).tolist()
         )
     )
 

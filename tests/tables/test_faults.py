@@ -120,3 +120,12 @@ def test_a_workbook_may_keep_its_parts_in_any_folder(tmp_path):
 def test_error_cells_are_kept_however_the_xml_is_spelled(tmp_path):
     path = repacked(workbook(tmp_path / "in.xlsx", B3="#N/A"), lambda text: text.replace('"', "'"))
     assert open_table(path).read()["text"].to_pylist() == [TEXTS[0], "#N/A", TEXTS[2]]
+
+
+def test_text_that_is_stored_as_bytes_is_searched_for_leaks(tmp_path, command):
+    question = "Which river flows through the city of Prague?"
+    pq.write_table(
+        pa.table({"text": [question.encode()], "s": ["Owls hunt."]}), tmp_path / "a.parquet"
+    )
+    (tmp_path / "test.txt").write_text(question)
+    assert command("leaks", tmp_path / "a.parquet", tmp_path / "test.txt").status == 1

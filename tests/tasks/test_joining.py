@@ -111,3 +111,20 @@ def test_related_rows_are_earlier_and_share_a_rare_word(model):
     assert 2 in found.indices[4]
     texts = [f"{title}\n{body}" for title, body in zip(titles, bodies, strict=True)]
     assert found.scores[4, 0] == model.score(texts[4], texts[found.indices[4, 0]])
+
+
+def test_a_no_rejects_the_whole_entry_and_blank_answers_are_entries_of_their_own():
+    faq, query = (
+        ["reset my password", "password reset", "a password", "new password"],
+        "reset a password",
+    )
+    found = likewise.match(
+        [query], faq, 4, answers=["a", "a", "", None], decisions=[(query, faq[0], "no")]
+    )
+    assert sorted(found.indices[0]) == [-1, -1, 2, 3]
+
+
+def test_two_rows_that_differ_and_merge_into_a_third_are_pointed_out():
+    texts = ["Reset my password", "reset my password!", "Reset my pasword"]
+    with pytest.warns(likewise.LikewiseWarning, match="rows 2 and 3 were said to differ"):
+        likewise.dedupe(texts, decisions=[(*texts[1:], "no")])

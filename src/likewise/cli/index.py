@@ -60,11 +60,14 @@ def index(
 
     from likewise.cli.inputs import open_index, read_input
     from likewise.tables.cells import as_text
+    from likewise.tables.names import distinct
     from likewise.tasks.index.index import Index
     from likewise.text.whole_file import check_writable
 
     check_paths("", file, output)
     check_writable(output)
+    if output.suffix.lower() in (".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx"):
+        raise InputError(f"{output} would be taken for a table. Give the index another ending.")
     if replace and not id_column:
         raise InputError("--replace goes by ids. Name their column with --id-column.")
     if output.exists() and output.stat().st_size:
@@ -84,17 +87,19 @@ def index(
     others = given.table if clean else given.without_texts()
     cells = {
         name: as_text(column).to_pylist()
-        for name, column in zip(others.column_names, others.columns, strict=True)
+        for name, column in zip(distinct(others.column_names), others.columns, strict=True)
         if name != id_column
     }
     rows = [
         json.dumps(dict(zip(cells, row, strict=True))) for row in zip(*cells.values(), strict=True)
     ]
+    if ids:  # The program that made the index may have given 7 as a text.
+        ids = [str(id) if str(id) in kept and not replace else id for id in ids]
     with busy("Indexing"):
-        kept.remove([id for id in ids or () if replace and id in kept])
+        kept.remove([x for id in ids or () for x in (id, str(id)) if replace and x in kept])
         kept.add_rows(given.texts, ids, rows)
         kept.save(output)
-    say(f"Added {len(given.table):,} to {output}, which now has {len(kept):,} texts.")
+    say(f"Added {len(given.table):,} to {output}, which now has {len(kept):,}.")
     report_coverage(kept.model)
 
 

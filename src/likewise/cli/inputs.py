@@ -40,6 +40,9 @@ class Input(NamedTuple):
         return as_one(self.fields)
 
     def without_texts(self) -> pa.Table:
+        """Several text columns stay, since their joined text could not be taken apart again."""
+        if len(self.positions) > 1:
+            return self.table
         return self.table.select(
             [n for n in range(self.table.num_columns) if n not in self.positions]
         )
@@ -94,8 +97,9 @@ def index_table(index: Index, positions: Rows | None = None) -> pa.Table:
     """The id and the text of all entries, or of these; and the cells that were stored with them."""
     entries = entries_of(index) if positions is None else entries_at(index, positions)
     cells = [json.loads(each or "{}") for each in entries.cells]
-    found = {"id": id_column(entries.ids.tolist()), "text": entries.texts}
     names = dict.fromkeys(name for row in cells for name in row)
+    found = {"index_id" if "id" in names else "id": id_column(entries.ids.tolist())}
+    found["text"] = entries.texts
     more = ((name, pa.array([row.get(name) for row in cells], pa.large_string())) for name in names)
     return columns.add_columns(pa.table(found), more)
 

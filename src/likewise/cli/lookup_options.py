@@ -25,8 +25,8 @@ def is_lookup(answers: str | None, groups: str | None, columns: object, *of_pair
     chosen = bool(answers) + bool(groups)
     if chosen > 1 or (chosen and any(of_pairs)) or (columns and not chosen):
         raise InputError(
-            "the options mix kinds of labels. Give pairs, with --columns and their gold; or "
-            "--column, with either --answer-column or --group-column."
+            "these options do not go together. --column needs either --answer-column or "
+            "--group-column; --columns, --report and the options on gold are for pairs."
         )
     return bool(chosen)
 
@@ -44,7 +44,7 @@ def read_lookups(
 
     key = (answers, "--answer-column") if answers else (str(groups), "--group-column")
     given = read_input(file, options, columns, preparer, keys=[key])
-    if given.keys[0].equals(given.originals[0]):
+    if len(given.table) and given.keys[0].equals(given.originals[0]):
         raise InputError(f"{key[1]} names the texts themselves. Choose their column with --column.")
     if answers:
         return given.texts, {

@@ -117,6 +117,7 @@ def match(
         )
     else:
         inputs.refuse_columns(candidates, candidate_columns)
+        asked = asked._replace(originals=[as_one(asked.originals)], fields=[asked.texts])
         offered = match_sides.of_index(index, candidates, keys)
     answers = offered.keys.pop() if answer_column else None
     first, *more = match_sides.facing(asked, offered)

@@ -59,7 +59,5 @@ def related(
             scorer, given.table, compared, others, compared, given.originals[0], found
         )
     write_table(table, output, given.source)
-    say(
-        f"Found up to {top_k:,} earlier rows for each of {len(given.table):,}, the likeliest first."
-    )
+    say(f"Ranked the earlier rows for each of {len(given.table):,}, the likeliest first.")
     report_coverage(scorer)

@@ -16,6 +16,8 @@ from typing import Any
 import likewise
 from likewise.errors import InputError, MissingExtraError
 from likewise.scoring.model2vec_export import export_model2vec
+from likewise.tasks.candidates.sketches import Sketches
+from likewise.training.student.new_words import with_new_words
 
 Job = Callable[[], object]
 
@@ -52,7 +54,10 @@ def _score() -> None:
 
 
 def _embed() -> None:
-    likewise.load().embed(_TEXTS)
+    model = likewise.load()
+    vectors = model.embed(_TEXTS)
+    Sketches(vectors).near(vectors[0], 1)  # Only a very large index needs these,
+    with_new_words(model.scorer.contents().arrays, _TEXTS)  # and only `adapt` this.
 
 
 def _use_word_vectors() -> None:

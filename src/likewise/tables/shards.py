@@ -28,7 +28,7 @@ TEXT_ENDINGS = (*TABLE_ENDINGS, *JSON_ENDINGS, ".txt")
 BINARY_ENDINGS = (*PARQUET_ENDINGS, *ARROW_ENDINGS, ".xlsx")
 # Files that describe a data set, or that another program keeps beside it.
 _NO_DATA = re.compile(
-    r"(readme|licen[cs]e|notice|changelog|citation|\w*sums)(\.(txt|rst|cff|bib))?|.*\.(md|crc|lock)"
+    r"(readme|licen[cs]e|notice|changelog|citation|\w*sums)(\.(txt|md|rst|cff|bib))?|.*\.(crc|lock)"
     r"|(dataset_infos?|dataset_dict|state|manifest|metadata|config|stats)\.json",
     re.IGNORECASE,
 )
@@ -172,6 +172,8 @@ def _refuse_log(folder: Path) -> None:
 def _is_aside(file: Path) -> bool:
     """As in Arrow, a Parquet file is left out only if it is hidden, as Office's locks are."""
     is_hidden = file.name.startswith((".", "_", "~$"))
+    if file.name.startswith("_") and ending_of(file) in TEXT_ENDINGS + BINARY_ENDINGS:
+        warn(f"{file} is left out, since its name begins with _. To read it, rename it.")
     return is_hidden or bool(_NO_DATA.fullmatch(file.name) and not is_parquet(file))
 
 

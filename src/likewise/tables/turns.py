@@ -1,6 +1,7 @@
 """The texts of a column whose cells may be nested: joined for each row, or each by itself."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,9 @@ def joined(column: pa.Array | pa.ChunkedArray, route: Route = (), numbers: bool 
 
 def pieces(column: pa.Array | pa.ChunkedArray, route: Route = ()) -> Pieces:
     column = in_one_piece(column)
+    if column.type in (pa.binary(), pa.large_binary()):  # Some writers store text so.
+        with suppress(pa.ArrowInvalid):
+            column = column.cast(pa.large_string())
     found = None if route else _regular_pieces(column)
     if found is None or _any_starts(found[0]):
         return pieces_of_values(plain_values(column, for_reading=True), route)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from likewise.errors import InputError
+from likewise.errors import InputError, warn
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names
@@ -20,7 +20,7 @@ from likewise.tasks.decisions import Decision, as_decisions, locate
 from likewise.tasks.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
 from likewise.tasks.index.index import Index
 from likewise.tasks.index.twins import twins_in
-from likewise.tasks.pairs import Pairs, join_pairs, pick
+from likewise.tasks.pairs import NO, Pairs, join_pairs, pick
 from likewise.tasks.resolution import Check, Settled
 from likewise.text.columns import Column
 
@@ -100,9 +100,7 @@ def dedupe(
     if against is not None and (
         not isinstance(against, Index) or more_texts or group_by is not None
     ):
-        raise InputError(
-            "an index holds one text for each id. Give an Index, one column and no groups."
-        )
+        raise InputError("an index holds one text for each id. Give it one column, and no groups.")
     model = as_model(against.model if against is not None and model is None else model)
     keys = [] if group_by is None else [as_keys(group_by)]
     columns, decided = as_columns((texts, *more_texts), *keys), as_decisions(decisions)
@@ -156,13 +154,25 @@ def decide(found: Found, min_score: float, check: Check) -> Duplicates:
     firsts, numbers, count = found.firsts, found.numbers, len(found.firsts)
     copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
     pairs = resolution.complete(found.pairs, count, min_score, check)
-    settled = _spread(resolution.settle(pairs, count, min_score), firsts, numbers, check)
+    distinct = resolution.settle(pairs, count, min_score)
+    _warn_of_parted(pairs.where(pairs.decisions == NO), distinct.duplicate_of, firsts)
+    settled = _spread(distinct, firsts, numbers, check)
     pairs = pairs._replace(lefts=firsts[pairs.lefts], rights=firsts[pairs.rights])
     evidence = Evidence(pairs, len(numbers), int((numbers != NONE).sum()) - count)
     kinds = kind_names(settled.conflicts)
     return Duplicates(
         settled.duplicate_of, settled.scores, kinds, settled.review_with, min_score, evidence
     )
+
+
+def _warn_of_parted(parted: Pairs, duplicate_of: Rows, firsts: Rows) -> None:
+    leaders = np.where(duplicate_of == NONE, np.arange(len(firsts)), duplicate_of)
+    if len((met := parted.where(leaders[parted.lefts] == leaders[parted.rights])).lefts):
+        rows = firsts[[met.rights[0], met.lefts[0], leaders[met.lefts[0]]]] + 1
+        warn(
+            "rows {:,} and {:,} were said to differ, but both lead to row {:,}. Decide on each "
+            "against that row. Such pairs: {:,}.".format(*rows, len(met.lefts))
+        )
 
 
 def _spread(distinct: Settled, firsts: Rows, numbers: Rows, check: Check) -> Settled:

@@ -18,7 +18,8 @@ from likewise.tasks.candidates.nearest import NONE, Allowed, Rows
 from likewise.tasks.candidates.search import Candidates
 from likewise.tasks.decisions import Decision, as_decisions, locate
 from likewise.tasks.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
-from likewise.tasks.pairs import Pairs, pick
+from likewise.tasks.grouping.categories import as_labels
+from likewise.tasks.pairs import NO, Pairs, pick
 from likewise.tasks.ranking import SHORTLIST, Ranking, check_top_k, places_of, rank
 from likewise.text.columns import Column
 
@@ -87,9 +88,7 @@ def match(
     if one_to_one:
         ranking = one_each(search.ranking, search.left.numbers, len(sides[1][0]), min_score)
     elif answers is not None:
-        keys = as_keys(answers, "answers")
-        as_columns(sides[1], keys)
-        ranking = _by_answer(search, copies.number_rows([keys])[1], top_k + 1)
+        ranking = _by_answer(search, _entries(answers, sides[1]), top_k + 1)
     else:
         ranking = search.ranking(top_k + 1)
     return matches(ranking, min_score, search.right.numbers, sure)
@@ -123,7 +122,8 @@ class _Search:
         )
         copies.warn_of_blanks(self.left.numbers == NONE, "queries", "left unmatched")
         copies.warn_of_blanks(self.right.numbers == NONE, "candidates", "left out of the search")
-        self._decided = locate(decisions, self.left, self.right)
+        self._decided = decided = locate(decisions, self.left, self.right)
+        self.refused = [side[decided.decisions == NO] for side in decided[:2]]
 
     def ranking(self, depth: int, asking: Rows | None = None, taken: Rows | None = None) -> Ranking:
         """Of the queries `asking`, or all; among the candidates that are not `taken`."""
@@ -152,10 +152,23 @@ class _Search:
         return found.of_rows(numbers)
 
 
+def _entries(answers: Iterable[Any], candidates: list[Column]) -> Rows:
+    """A number for each candidate's answer. One without an answer is an entry of its own."""
+    labels, numbers = as_labels(answers, "answer"), dict[Any, int]()
+    as_columns(candidates, pa.nulls(len(labels)))
+    found = [row if x is None else numbers.setdefault(x, row) for row, x in enumerate(labels)]
+    return np.array(found, np.int64)
+
+
 def _by_answer(search: _Search, answers: Rows, depth: int) -> Ranking:
     phrasings = int(np.bincount(answers).max(initial=1))
     ranking = search.ranking(max(min(depth * phrasings, _MOST_PHRASINGS), depth))
     found = pick(answers, ranking.indices, NONE)
+    for query, candidate in zip(*search.refused, strict=True):  # A no is to the whole entry.
+        rows, entries = search.left.numbers == query, answers[search.right.numbers == candidate]
+        found[rows] = np.where(
+            np.isin(found[rows], entries) & ~ranking.confirmed[rows], NONE, found[rows]
+        )
     order = np.argsort(found, axis=1, kind="stable")
     is_first = np.zeros(found.shape, bool)
     is_new = np.diff(np.take_along_axis(found, order, axis=1), axis=1, prepend=NONE) != 0

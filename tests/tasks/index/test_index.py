@@ -107,6 +107,7 @@ def test_a_second_writer_cannot_undo_the_first(tmp_path):
     first, second = Index.load(path), Index.load(path)
     first.add(["first"])
     first.save(path)
+    second.save(tmp_path / "elsewhere")
     with pytest.raises(InputError, match="another process"):
         second.save(path)
 

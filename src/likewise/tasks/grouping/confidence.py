@@ -25,13 +25,14 @@ _LOOSE_PERCENTILE = 1
 
 
 class Constants(NamedTuple):
-    """`python -m benchmarks.groups --tune` fits them."""
+    """`python -m benchmarks.groups --tune` fits the first two. The others keep a text that
+    belongs to no category well under one half."""
 
     sharpness: float = 27.6  # With one example in each category,
     sharpness_power: float = -0.28  # and the power of their number that it is multiplied by.
-    midpoint: float = -0.92  # With one example in all,
-    midpoint_rise: float = 0.056  # and its rise with the logarithm of their number.
-    width: float = 0.37
+    midpoint: float = 0.1  # With one example in all,
+    midpoint_rise: float = 0.03  # and its rise with the logarithm of their number.
+    width: float = 0.07
 
 
 class Calibration(NamedTuple):

@@ -34,7 +34,6 @@ class _Saved(NamedTuple):
     """The file that holds all below the position `added`, but for those `removed` since."""
 
     path: Path
-    revision: str
     added: int
     removed: list[int] | None  # None if all of it must be written again.
 
@@ -56,6 +55,7 @@ class Index:
         self.segments: list[Segment] = []
         self._positions: dict[Id, int] = {}
         self._saved: _Saved | None = None
+        self._revisions: dict[Path, str] = {}  # Of every file that it has been in.
         self.add(texts, ids)
 
     def __len__(self) -> int:
@@ -158,8 +158,9 @@ class Index:
             files = parcel_of(self.model.scorer).files if origin is None and removed is None else {}
             settings = {"model": origin, "signature": self.model.signature, "added": self._added}
             stored = store.Stored(settings | {"revision": revision}, entries, files)
-            store.write(file, stored, removed, saved.revision if saved else None)
-            self._saved = _Saved(file, revision, self._added, [])
+            store.write(file, stored, removed, self._revisions.get(file))
+            self._saved = _Saved(file, self._added, [])
+            self._revisions[file] = revision
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, model: ModelChoice = None) -> "Index":
@@ -175,7 +176,8 @@ class Index:
             is_same = is_same and now.shape == first.shape and np.allclose(now, first, atol=1e-3)
         index._take_in(Segment(index.model, entries if is_same else entries._replace(vectors=None)))
         index._added = settings["added"]
-        index._saved = _Saved(file, settings["revision"], index._added, [] if is_same else None)
+        index._saved = _Saved(file, index._added, [] if is_same else None)
+        index._revisions[file] = settings["revision"]
         return index
 
 
