@@ -30,7 +30,7 @@ def test_head_ends_the_command_quietly(pairs):
         assert (run.stderr.read(), run.wait()) == (b"", 0)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_stopped_run_leaves_the_earlier_file(stop, pairs):
     def heed_interrupts():
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Background jobs ignore them.

@@ -21,6 +21,7 @@ from likewise.scoring.aligning.summing import list_pairs, list_terms, sum_terms
 from likewise.scoring.aligning.traits import AFTER_STOP, DIGITS, NEGATOR, NUMBER, UNLISTED, WELDED
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.text.columns import Utf8
+from likewise.text.folding import is_space
 from likewise.vectors.sums import write_unit
 
 VERDICT = np.dtype(
@@ -100,13 +101,30 @@ def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
     return min(lane_sum(products) / lengths, np.float32(1)) if lengths > 0 else np.float32(0)
 
 
+@part
+def _signs_differ(left: Side, right: Side) -> bool:
+    """Whether two texts differ in more than white space."""
+    at, other, size, other_size = 0, 0, left.tally[0].size, right.tally[0].size
+    while at < size or other < other_size:
+        byte = left.folded[at] if at < size else 0
+        other_byte = right.folded[other] if other < other_size else 0
+        if is_space(byte) or is_space(other_byte):
+            at, other = at + is_space(byte), other + is_space(other_byte)
+        elif byte != other_byte:
+            return True
+        else:
+            at, other = at + 1, other + 1
+    return False
+
+
 @inline
 def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) -> None:
     # Ties go to the first text, so symmetry needs the same text first either way round.
     precedence = _precedence(work.left, work.right)
     left, right = (work.right, work.left) if precedence > 0 else (work.left, work.right)
     loose_cosine = link_words(lexicon, left, right, work.slots)
-    check_signs(left, right)
+    if precedence or _signs_differ(left, right):
+        check_signs(left, right)
     if precedence:  # The very same words can differ in their signs alone.
         check_words(lexicon, left, right)
     if left.tally[0].changed or right.tally[0].changed:

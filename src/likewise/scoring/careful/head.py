@@ -1,7 +1,7 @@
 """How far to trust the words, and how far the transformer."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
