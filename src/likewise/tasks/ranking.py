@@ -13,10 +13,12 @@ from likewise.tasks.candidates.nearest import NO_FLOOR, NONE, Allowed, Rows
 from likewise.tasks.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
 from likewise.tasks.pairs import NO, YES, Pairs, pick
 from likewise.tasks.resolution import Check
-from likewise.text.columns import Column
+from likewise.text.columns import Column, utf8
 
 # The candidates that get a full score for each query.
 SHORTLIST = 32
+# Queries of this mean size get just a few more than they ask for, since each score costs so much.
+_DOCUMENT_BYTES, _DOCUMENT_SPARE = 8_192, 6
 # A query's best candidate may be far from it, so lists must be searched more widely than for
 # duplicates, and are put off for longer.
 _PROBES = 32
@@ -91,6 +93,8 @@ def rank(
 ) -> Ranking:
     """The best candidates by `check`, among those that the search proposes, and `more` pairs."""
     count, embedded, reach = len(queries.vectors), candidates.embedded, reach_for(top_k)
+    if utf8(queries.texts).offsets[-1] > _DOCUMENT_BYTES * count:
+        reach = reach._replace(nearest=top_k + _DOCUMENT_SPARE)
     ranking = empty_ranking(count, top_k)
     lefts, rights = candidates.propose(queries, reach, allowed, exact)
     if more is not None and len(more[0]):

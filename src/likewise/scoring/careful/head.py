@@ -35,7 +35,7 @@ def signals_of(evidence: Evidence, settings: Mapping[str, float]) -> Floats:
         features[name] * ~(is_foreign | is_unread)
         for name in ("shared code", "identifier", "number")
     )
-    signals = [
+    signals: list[Any] = [
         trust * words,
         (1 - trust) * np.sign(cosines) * np.abs(cosines) ** settings["power"],
         *codes,

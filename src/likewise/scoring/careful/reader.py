@@ -2,16 +2,20 @@
 
 import hashlib
 import os
+import re
 import threading
 import unicodedata
 from collections import OrderedDict
+from functools import lru_cache
 
 import numpy as np
 
-from likewise.scoring.scorer import Scorer, Vectors
+from likewise.scoring.foreign.scorer import ForeignScorer
+from likewise.scoring.scorer import Vectors
 
 _MOST_BYTES = 256 << 20
 _ENTRY_BYTES = 200  # Python's own, beside the vector.
+_WORD, _MOST_WORDS = re.compile(r"[^\W\d_]+"), 100_000
 _lock = threading.Lock()
 
 if hasattr(os, "register_at_fork"):
@@ -29,10 +33,23 @@ def plain(text: str) -> str:
 
 
 class Reader:
-    def __init__(self, transformer: Scorer) -> None:
-        self._transformer = transformer
+    """A multilingual model heeds case, so it gets each word as it knows it best: Hund, Straße."""
+
+    def __init__(self, transformer: ForeignScorer, is_multilingual: bool) -> None:
+        self._transformer, self._is_multilingual = transformer, is_multilingual
+        self._spelled = lru_cache(_MOST_WORDS)(self._spell)
         self._kept: OrderedDict[bytes, bytes] = OrderedDict()
         self._room = _MOST_BYTES // (4 * transformer.dimensions + _ENTRY_BYTES)
+
+    def _spell(self, word: str) -> str:
+        forms = [word, word.replace("ss", "ß")]
+        return self._transformer.usual_spelling([*forms, *map(str.capitalize, forms)])
+
+    def _recased(self, text: str) -> str:
+        if not self._is_multilingual:
+            return text
+        text = _WORD.sub(lambda word: self._spelled(word[0]), text)
+        return text[:1].upper() + text[1:]
 
     def __call__(self, texts: list[str]) -> Vectors:
         """The unit vectors of texts that are already `plain`."""
@@ -40,7 +57,7 @@ class Reader:
         with _lock:
             found = {key: self._kept.get(key, b"") for key in keys}
         if new := {key: text for key, text in zip(keys, texts, strict=True) if not found[key]}:
-            vectors, _ = self._transformer.embed(list(new.values()))
+            vectors, _ = self._transformer.embed(list(map(self._recased, new.values())))
             found.update(zip(new, map(np.ndarray.tobytes, vectors), strict=True))
         with _lock:
             for key, vector in found.items():

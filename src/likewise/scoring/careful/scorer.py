@@ -16,7 +16,7 @@ from likewise.scoring.careful.calibration import Calibration, calibrate
 from likewise.scoring.careful.head import SCALE, SETTINGS, Evidence, differences, signals_of
 from likewise.scoring.careful.reader import Reader, plain
 from likewise.scoring.explanation import CONFLICT_KINDS, Explanation
-from likewise.scoring.foreign.scorer import open_copy
+from likewise.scoring.foreign.scorer import ForeignScorer, open_copy
 from likewise.scoring.scorer import Contents, Scorer, Vectors, Verdicts, saved_threshold
 from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Texts, as_list
@@ -33,8 +33,11 @@ class _Read(NamedTuple):
 
 
 class CarefulScorer(Scorer):
-    def __init__(self, aligner: Scorer, transformer: Scorer, calibration: Calibration) -> None:
-        self._aligner, self._transformer, self._vectors = aligner, transformer, Reader(transformer)
+    def __init__(
+        self, aligner: Scorer, transformer: ForeignScorer, calibration: Calibration
+    ) -> None:
+        self._aligner, self._transformer = aligner, transformer
+        self._vectors = Reader(transformer, calibration.is_multilingual)
         self.name, self.dimensions = f"{aligner.name}+{transformer.name}", transformer.dimensions
         self._calibration, self.english_only = calibration, not calibration.is_multilingual
         # The aligner's vectors propose nothing of use in other languages.
@@ -148,7 +151,7 @@ class CarefulScorer(Scorer):
         self.name, self.threshold = str(folder.settings["name"]), saved_threshold(folder.settings)
 
 
-def join(aligner: Scorer, transformer: Scorer) -> CarefulScorer:
+def join(aligner: Scorer, transformer: ForeignScorer) -> CarefulScorer:
     return CarefulScorer(aligner, transformer, calibrate(transformer))
 
 

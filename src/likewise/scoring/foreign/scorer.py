@@ -63,6 +63,12 @@ class ForeignScorer(CosineScorer):
             total += cut
         return vectors, Tally(cut=total)
 
+    def usual_spelling(self, spellings: list[str]) -> str:
+        """The one that the model knows best; the first among equals."""
+        encoder = self._encoder
+        is_transformer = isinstance(encoder, TransformerEncoder)
+        return min(spellings, key=encoder.rarity) if is_transformer else spellings[0]  # type: ignore[attr-defined]
+
     def _embed_sides(self, lefts: Texts, rights: Texts) -> tuple[Vectors, Vectors, Tally]:
         """In one go, so that a text on both sides is read once."""
         import pyarrow as pa

@@ -74,6 +74,11 @@ class TransformerEncoder:
         cut = int((lengths > self._room).sum()) if self.limit else 0
         return (sums / counts[:, None].astype(np.float32))[rows], lengths == 0, cut
 
+    def rarity(self, word: str) -> tuple[int, int]:
+        """Its pieces, and their ids: a vocabulary lists the commoner ones first."""
+        ids = self._tokenizer.encode(word, add_special_tokens=False).ids
+        return len(ids), sum(ids)
+
     def _tokens(self, texts: list[str]) -> list[list[int]]:
         texts = [self._prompt + text for text in texts]
         return [
