@@ -26,7 +26,7 @@ from likewise.tasks.words import read_words
 from likewise.text.columns import Column, as_column, utf8
 
 # The least evidence with the aligner's cosine, and with any other model's. Both are set so that
-# `python -m benchmarks.leaks --careful` shows 2% of false flags or fewer.
+# `python -m benchmarks.leaks --careful` shows about 2% of false flags.
 EVIDENCE, OTHER_EVIDENCE = 1.28, 1.24
 # An item of up to so many words needs this score instead: the same but for unimportant details.
 _SHORT, _SCORE = 16, 4.0
