@@ -45,8 +45,8 @@ def plain():
 
     texts = ["one\r\ntwo", "café =1+1", "007"]
     Path("odd.jsonl").write_text("".join(json.dumps({"a": x, "b": x}) + "\n" for x in texts))
-    command("score odd.jsonl --columns a,b -o odd.xlsx")
-    command("score odd.xlsx --columns a,b -o odd.parquet")
+    command("score odd.jsonl --columns a b -o odd.xlsx")
+    command("score odd.xlsx --columns a b -o odd.parquet")
     assert pq.read_table("odd.parquet")["a"].to_pylist() == texts
     assert likewise.clean(["<p>Fish &amp; <b>chips</b></p>"]) == ["Fish & chips"]
 
