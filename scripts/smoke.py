@@ -94,6 +94,15 @@ def cluster():
     assert pq.read_table("scored")["score"] == pairs["score"]
 
 
+def langchain():
+    from langchain_core.vectorstores import InMemoryVectorStore
+
+    from likewise.langchain import Embeddings
+
+    store = InMemoryVectorStore.from_texts(list(UNLIKE), Embeddings())
+    assert store.similarity_search(ALIKE[1], k=1)[0].page_content == ALIKE[0]
+
+
 def distil():
     import_module("likewise.training.distil.build")
 
