@@ -4,13 +4,30 @@ import operator
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    register_model,
+)
+from numpy.typing import DTypeLike, NDArray
 
 CACHE_LINE = 64
 BYTE = ir.IntType(8)
 INT64 = ir.IntType(64)
+
+
+def on_cache_line(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start a cache line, so that no row or record takes a line more than it must."""
+    length = size * np.dtype(dtype).itemsize
+    spare = np.zeros(length + CACHE_LINE, np.uint8)
+    return spare[-spare.ctypes.data % CACHE_LINE :][:length].view(dtype)
 
 
 def element(context: Any, builder: Any, kind: Any, place: Any, loaded: Any) -> Any:
@@ -66,6 +83,64 @@ def pointers(_: Any, arrays: Any) -> Any:
         return _strip(context, builder, arrays, values[0])
 
     return _stripped(arrays)(arrays), generate
+
+
+class _Reference(types.Type):
+    """The address of a named tuple that never changes."""
+
+    def __init__(self, target: Any) -> None:
+        self.target = target
+        super().__init__(f"reference({target})")
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        return self.target.instance_class.__name__, ()
+
+    def field(self, name: str) -> Any:
+        kind = self.target[self.target.fields.index(name)]
+        return _Reference(kind) if isinstance(kind, types.BaseNamedTuple) else kind
+
+
+@register_model(_Reference)
+class _ReferenceModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, manager.lookup(kind.target).get_value_type().as_pointer())
+
+
+@infer_getattr
+class _ReferenceFields(AttributeTemplate):
+    key = _Reference
+
+    def generic_resolve(self, kind: Any, name: str) -> Any:
+        return kind.field(name)
+
+
+@lower_getattr_generic(_Reference)
+def _field(context: Any, builder: Any, kind: Any, value: Any, name: str) -> Any:
+    where = cgutils.gep_inbounds(builder, value, 0, kind.target.fields.index(name))
+    if isinstance(kind.field(name), _Reference):
+        return where
+    loaded = builder.load(where)
+    loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return loaded
+
+
+@intrinsic
+def reference(_: Any, arrays: Any) -> Any:
+    """`pointers` of a named tuple, behind one address. Call it once, at the top of a kernel.
+
+    Numba passes a tuple field by field, and copying those costs more than most calls' own work.
+    """
+    if numba.config.BOUNDSCHECK:
+        return arrays(arrays), lambda context, builder, signature, values: values[0]
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        where = cgutils.alloca_once_value(builder, _strip(context, builder, arrays, values[0]))
+        # Hides where the address comes from, so that no invariant load moves ahead of that store.
+        kind = ir.FunctionType(where.type, [where.type])
+        return builder.asm(kind, "", "=r,0,~{memory}", [where], side_effect=True)
+
+    return _Reference(_stripped(arrays))(arrays), generate
 
 
 @intrinsic

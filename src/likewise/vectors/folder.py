@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
-from likewise.native.memory import CACHE_LINE
+from likewise.native.memory import CACHE_LINE, on_cache_line
 
 FORMAT_VERSION = 2  # The newest that is read. A folder is written in the oldest that holds it.
 SETTINGS_FILE = "likewise.json"
@@ -69,10 +69,7 @@ def read_folder(path: Path) -> Folder:
     except _MALFORMED as error:
         raise damaged(path, f"{SETTINGS_FILE} is not a likewise settings file") from error
     try:
-        content = _content(path / ARRAYS_FILE)
-        if f"{zlib.crc32(content.data):08x}" != checksum:
-            raise ValueError
-        arrays = _views(content)
+        arrays = _read_arrays(path / ARRAYS_FILE, checksum)
     except FileNotFoundError as error:
         raise damaged(path, f"{ARRAYS_FILE} is missing") from error
     except _MALFORMED as error:
@@ -98,38 +95,28 @@ def _is_finite(value: Any) -> bool:
     return not isinstance(value, float) or math.isfinite(value)
 
 
-def _content(path: Path) -> NDArray[np.uint8]:
-    """The file's bytes, from the start of a cache line.
+def _read_arrays(path: Path, checksum: str) -> dict[str, NDArray[Any]]:
+    """Each array starts on a cache line, which the safetensors library does not see to.
 
     They are read and not mapped: a mapped file that is overwritten changes a loaded model's scores
     or kills the process, and on Windows its folder cannot be replaced.
     """
     with path.open("rb") as file:
-        size = os.fstat(file.fileno()).st_size
-        room = np.empty(size + CACHE_LINE, np.uint8)
-        content = room[-room.ctypes.data % CACHE_LINE :][:size]
-        content = content[: file.readinto(content.data)]
-    content.setflags(write=False)
-    return content
-
-
-def _header(content: NDArray[np.uint8]) -> tuple[dict[str, Any], int]:
-    """Each array's place, and the offset that the places count from."""
-    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
-    header = json.loads(content[8:start].tobytes())
-    header.pop("__metadata__", None)
-    return header, start
-
-
-def _views(content: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
-    # The safetensors library would copy each array again, to wherever it likes in a cache line.
-    header, start = _header(content)
-    views = {}
-    for name, entry in header.items():
-        first, last = entry["data_offsets"]
-        raw = content[start:][first:last]
-        views[name] = raw.view(_DTYPES[entry["dtype"]]).reshape(entry["shape"])
-    return views
+        size, start = os.fstat(file.fileno()).st_size, file.read(8)
+        header = file.read(min(int.from_bytes(start, "little"), size))
+        found, entries, arrays = zlib.crc32(start + header), json.loads(header), {}
+        entries.pop("__metadata__", None)
+        room = on_cache_line(size + CACHE_LINE * len(entries), np.uint8)
+        for name, entry in sorted(entries.items(), key=lambda item: item[1]["data_offsets"]):
+            first, last = entry["data_offsets"]
+            raw = room[: last - first]
+            found = zlib.crc32(raw[: file.readinto(raw.data)].data, found)
+            raw.setflags(write=False)
+            arrays[name] = raw.view(_DTYPES[entry["dtype"]]).reshape(entry["shape"])
+            room = room[len(raw) + -len(raw) % CACHE_LINE :]
+        if file.read(1) or f"{found:08x}" != checksum:
+            raise ValueError
+    return arrays
 
 
 def check_destination(path: Path) -> None:
@@ -183,12 +170,7 @@ def write_arrays(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
     path.touch()
     mode = path.stat().st_mode
     try:
-        save_file(arrays, path, {"padding": ""})
-        if "vectors" in arrays and arrays["vectors"].dtype == np.int8:
-            # A row that starts on a cache line is fetched in one line fewer.
-            header, start = _header(_content(path))
-            shortfall = -(start + header["vectors"]["data_offsets"][0]) % CACHE_LINE
-            save_file(arrays, path, {"padding": " " * shortfall})
+        save_file(arrays, path)
     except SafetensorError as error:
         raise OSError(None, str(error)) from error
     path.chmod(mode)

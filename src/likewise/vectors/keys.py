@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, kernel, part
-from likewise.native.memory import eight_bytes, pointers
+from likewise.native.memory import eight_bytes, on_cache_line, pointers
 from likewise.native.wrapping import wrapping_product
 
 # `find` reads this many bytes at a word's start, so buffers end with that much slack.
@@ -40,7 +40,7 @@ def index_keys(data: NDArray[np.uint8], offsets: NDArray[np.integer]) -> Keys:
     keys = Keys(
         np.concatenate([data, np.zeros(SLACK, np.uint8)]),
         offsets.astype(np.int64),
-        np.empty(2 * count, np.int64),
+        on_cache_line(2 * count, np.int64),
         np.full(size, ABSENT, np.int32),
         size - 1,
     )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, kernel, part
-from likewise.native.memory import pointers
+from likewise.native.memory import pointers, reference
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
 from likewise.scoring.aligning.equals import are_equal
 from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe, describe_far
@@ -41,8 +41,8 @@ def embed_texts(
     longest = _longest(texts)
     if longest > work.capacity:
         return longest
-    table, data, rows = pointers(lexicon), pointers(texts.data), pointers(out)
-    side, earlier, count = pointers(work.left), pointers(work.right), len(texts.offsets) - 1
+    table, data, rows = reference(lexicon), pointers(texts.data), pointers(out)
+    side, earlier, count = reference(work.left), reference(work.right), len(texts.offsets) - 1
     for text in range(count + 1):  # Each is summed while the next is read.
         if text:
             list_pairs(table, earlier)
@@ -168,7 +168,7 @@ def judge_pairs(
     if longest > work.capacity:
         return longest
     work.left.constants[0] = work.right.constants[0] = lexicon.constants[0]
-    table, network, space = pointers(lexicon), pointers(head), pointers(work)
+    table, network, space = reference(lexicon), pointers(head), reference(work)
     for pair in range(len(verdicts)):
         for texts, side in ((lefts, space.left), (rights, space.right)):
             first, last = texts.offsets[pair], texts.offsets[pair + 1]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline
+from likewise.native.memory import on_cache_line
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.constants import constant_record, prefix_table
 from likewise.scoring.aligning.context import Context, open_context
@@ -68,7 +69,7 @@ def open_lexicon(folder: Folder) -> Lexicon:
     _check(len(endings.offsets) - 1 + NOISE_ROWS <= len(vectors) and count >= len(ANCHORS))
     _check(np.isfinite(factors).all() and (weights > 0).all())
 
-    entries = np.zeros(count + 1, ENTRY)
+    entries = on_cache_line(count + 1, ENTRY)
     listed = entries[:count]
     rows = listed["row"] = _within(folder.array("rows", np.int32, count), NONE, len(vectors))
     listed["key"] = 4 * _within(folder.array("stems", np.int32, count), 0, count) + STEM_KEY

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
-from likewise.native.memory import CACHE_LINE
+from likewise.native.memory import on_cache_line
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.constants import BLOCK_WORDS, CONSTANTS
 from likewise.scoring.aligning.context import CUED, Terms
@@ -108,7 +108,7 @@ def workspace(longest: int = 0) -> Workspace:
 def _allocate(capacity: int) -> Workspace:
     # No character folds to more words or pieces than twice its bytes.
     words = 2 * capacity
-    slots, signals = np.empty(4 * words, np.int32), np.zeros(2 * LANES, np.float32)
+    slots, signals = np.empty(4 * words, np.int32), on_cache_line(2 * LANES, np.float32)
     left, right = _side(capacity, words), _side(capacity, words)
     return Workspace(left, right, slots, np.zeros(MARKS, np.uint8), signals, capacity)
 
@@ -126,14 +126,9 @@ def _side(capacity: int, words: int) -> Side:
         np.empty(pieces, np.float32),
         np.empty(pieces, np.int32),
         Terms(np.empty(2 * pieces, "i8"), np.empty(2 * pieces, "f4"), np.empty(pieces, CUED)),
-        _on_cache_line(WIDTH, np.float32),
+        on_cache_line(WIDTH, np.float32),
         np.empty(words, np.int32),
-        _on_cache_line(BLOCK_WORDS * WIDTH, np.int16),
+        on_cache_line(BLOCK_WORDS * WIDTH, np.int16),
         np.empty(LISTED_CONFLICTS + 5, CONFLICT),
         np.zeros(1, CONSTANTS),
     )
-
-
-def _on_cache_line(size: int, dtype: type) -> NDArray[Any]:
-    spare: NDArray[Any] = np.empty(size + CACHE_LINE, dtype)
-    return spare[-spare.ctypes.data % CACHE_LINE // spare.itemsize :][:size]

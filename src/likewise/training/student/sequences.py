@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import kernel
-from likewise.native.memory import address, pointers
+from likewise.native.memory import address, pointers, reference
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.pair_table import pair_keys
 from likewise.scoring.aligning.reading import read
@@ -39,7 +39,7 @@ class Sequences(NamedTuple):
 
 @kernel
 def _read_rows(lexicon: Lexicon, texts: Utf8, work: Workspace, out: Sequences) -> None:
-    table, side, size = pointers(lexicon), pointers(work.left), 0
+    table, side, size = reference(lexicon), reference(work.left), 0
     for text in range(len(texts.offsets) - 1):
         first, last = texts.offsets[text], texts.offsets[text + 1]
         read(table, pointers(texts.data), first, last, len(texts.data), side)
