@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline
-from likewise.native.memory import CACHE_LINE, address, prefetch
+from likewise.native.memory import CACHE_LINE, address, keep_scalar, prefetch
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, zeros
 from likewise.scoring.aligning.pair_table import PairTable, expect, index_pairs, look_up
 from likewise.vectors.folder import Folder
@@ -105,16 +105,30 @@ def add_cue(context: Context, terms: Terms, cued: int, term: int, previous: int,
 
 
 @inline
-def add_pairs(context: Context, terms: Terms, cued: int, count: int) -> int:
-    """Add a term for each listed pair. Returns the new count of terms."""
+def add_pairs(context: Context, terms: Terms, cued: int, first: int) -> int:
+    """Add a term, from `first` on, for each listed pair. Returns how many."""
+    count = first
     for at in range(1, cued):
         pair = look_up(context.pairs, terms.cued[at - 1].row, terms.cued[at].row)
-        if pair != ABSENT:
-            terms.rows[count] = address(context.pair_vectors, pair * _WIDTH)
-            terms.factors[count] = context.pair_factors[pair]
-            _fetch(terms.rows[count])
-            count += 1
-    return count
+        # Half of them are listed, so a branch would be guessed wrongly.
+        terms.rows[count] = address(context.pair_vectors, pair * _WIDTH)
+        count += pair != ABSENT
+    for term in range(first, count):
+        _fetch(terms.rows[term])
+        prefetch(address(context.pair_factors, _pair_at(context, terms.rows[term])))
+    return count - first
+
+
+@inline
+def _pair_at(context: Context, where: int) -> int:
+    return (where - address(context.pair_vectors, 0)) // _WIDTH
+
+
+@inline
+def weigh_pairs(context: Context, terms: Terms, first: int, last: int) -> None:
+    for term in range(first, last):
+        terms.factors[term] = context.pair_factors[_pair_at(context, terms.rows[term])]
+        keep_scalar()
 
 
 @inline

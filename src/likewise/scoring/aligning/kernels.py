@@ -14,10 +14,10 @@ from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.notes import Notes, write_notes
 from likewise.scoring.aligning.numerals import mark_identifiers, read_numbers
 from likewise.scoring.aligning.passes import check_signs, check_words, link_words
-from likewise.scoring.aligning.reading import read
+from likewise.scoring.aligning.reading import add_words, expect_words, find_tokens
 from likewise.scoring.aligning.screening import are_far
 from likewise.scoring.aligning.spelling_correction import correct_spelling
-from likewise.scoring.aligning.summing import list_pairs, list_terms, sum_terms
+from likewise.scoring.aligning.summing import list_pairs, list_terms, open_gates, sum_terms
 from likewise.scoring.aligning.traits import AFTER_STOP, DIGITS, NEGATOR, NUMBER, UNLISTED, WELDED
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.text.columns import Utf8
@@ -44,15 +44,19 @@ def embed_texts(
     table, data, rows = reference(lexicon), pointers(texts.data), pointers(out)
     side, earlier, count = reference(work.left), reference(work.right), len(texts.offsets) - 1
     for text in range(count + 1):  # Each is summed while the next is read.
+        first, last = texts.offsets[text], texts.offsets[min(text + 1, count)]
+        find_tokens(table, data, first, last, len(texts.data), side)
         if text:
             list_pairs(table, earlier)
-        if text < count:
-            read(table, data, texts.offsets[text], texts.offsets[text + 1], len(texts.data), side)
-            if correct and side.tally[0].traits & UNLISTED:
-                correct_spelling(table, side, earlier.folded)
-            list_terms(table, side)
+        expect_words(table, side)
+        if text:
+            open_gates(table, earlier)
+        add_words(table, side)
         if text:
             write_unit(earlier.total, sum_terms(table, earlier), WIDTH, rows, (text - 1) * WIDTH)
+        if correct and side.tally[0].traits & UNLISTED:
+            correct_spelling(table, side, earlier.folded)
+        list_terms(table, side)
         side, earlier = earlier, side
     return 0
 
@@ -94,6 +98,8 @@ def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
     """Of two texts whose terms are listed."""
     list_pairs(lexicon, left)
     list_pairs(lexicon, right)
+    open_gates(lexicon, left)
+    open_gates(lexicon, right)
     lengths = np.sqrt(sum_terms(lexicon, left)) * np.sqrt(sum_terms(lexicon, right))
     products = zeros()
     for column in range(0, WIDTH, LANES):
@@ -172,7 +178,13 @@ def judge_pairs(
     for pair in range(len(verdicts)):
         for texts, side in ((lefts, space.left), (rights, space.right)):
             first, last = texts.offsets[pair], texts.offsets[pair + 1]
-            read(table, pointers(texts.data), first, last, len(texts.data), side)
+            find_tokens(table, pointers(texts.data), first, last, len(texts.data), side)
+        sides = space.left, space.right
+        for side in sides:
+            expect_words(table, side)
+        for side in sides:
+            add_words(table, side)
+        for side in sides:
             list_terms(table, side)
             if side.tally[0].traits & (DIGITS | WELDED):
                 mark_identifiers(side)

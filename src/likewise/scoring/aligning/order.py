@@ -177,10 +177,23 @@ def _acts_as_verb(side: Side, at: int) -> bool:
     return before & (OPENER | ACTOR) != OPENER
 
 
+@inline
+def _could_trade_sides(this: Side, other: Side) -> bool:
+    """Only where links cross, or one leads to an agent. Most pairs have neither."""
+    found, last = False, NONE
+    for at in range(this.tally[0].words):
+        word = this.words[at]
+        counts = word.is_firm & (word.traits & (ACTOR | VERB) != 0)
+        found |= counts & ((word.partner < last) | (other.words[max(word.partner, 0)].role == BY))
+        last = word.partner if counts else last
+        keep_scalar()
+    return found
+
+
 @part
 def _traded_sides(this: Side, other: Side) -> bool:
     """The dog chased the postman; and the postman chased the dog, or it was chased by him."""
-    for verb in range(this.tally[0].words):
+    for verb in range(this.tally[0].words if _could_trade_sides(this, other) else 0):
         twin = this.words[verb].partner
         if not this.words[verb].is_firm or not _acts_as_verb(this, verb):
             continue

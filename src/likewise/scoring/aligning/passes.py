@@ -24,7 +24,7 @@ from likewise.scoring.aligning.negation import (
 )
 from likewise.scoring.aligning.operators import check_operators
 from likewise.scoring.aligning.order import check_order
-from likewise.scoring.aligning.phrases import link_phrases
+from likewise.scoring.aligning.phrases import expect_phrases, link_phrases
 from likewise.scoring.aligning.quantities import check_in_place, check_leftovers, check_owners
 from likewise.scoring.aligning.shortenings import link_abbreviations, link_acronyms, link_initials
 from likewise.scoring.aligning.similarity import link_similar
@@ -66,6 +66,7 @@ def link_words(lexicon: Lexicon, left: Side, right: Side, slots: NDArray[np.int3
     """The surest links come first. Returns the cosine of the words that were left to the last."""
     traits, right_traits = left.tally[0].traits, right.tally[0].traits
     for side in (left, right):
+        expect_phrases(lexicon, side)
         if traits & right_traits & SIGNS:
             list_literals(side)
         if traits & _VALUED and right_traits & _VALUED:

@@ -1,9 +1,10 @@
 """Links a phrase to a word or phrase that means the same, or the opposite: pass away and die."""
 
 from likewise.native.jit import inline, part
+from likewise.native.memory import keep_scalar
 from likewise.scoring.aligning.equals import borrow_vector, drop_vector, link, nearby
 from likewise.scoring.aligning.lexicon import NONE, Lexicon, stem_of
-from likewise.scoring.aligning.pair_table import look_up
+from likewise.scoring.aligning.pair_table import expect, look_up
 from likewise.scoring.aligning.spans import link_as_one
 from likewise.scoring.aligning.traits import (
     AFTER_STOP,
@@ -100,6 +101,18 @@ def _link_phrase(lexicon: Lexicon, this: Side, at: int, other: Side) -> None:
         _absorb(this, last, at)
         if end > start:
             _absorb(other, end, start)
+
+
+@inline
+def expect_phrases(lexicon: Lexicon, side: Side) -> None:
+    """Start to fetch what `link_phrases` will look up."""
+    for at in range(1, side.tally[0].words):
+        word = side.words[at - 1]
+        is_phrasal = word.traits & PHRASAL != 0
+        expect(
+            lexicon.phrases, is_phrasal * (word.key >> 2), is_phrasal * (side.words[at].key >> 2)
+        )
+        keep_scalar()
 
 
 @part

@@ -4,12 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
-from likewise.native.memory import address, prefetch
+from likewise.native.memory import CACHE_LINE, address, prefetch
 from likewise.scoring.aligning.lexicon import HASH_KEY, NONE, Lexicon
-from likewise.scoring.aligning.scanning import (
-    scan,
-    scan_punctuation,
-)
+from likewise.scoring.aligning.scanning import scan, scan_punctuation
 from likewise.scoring.aligning.spelling import add_piece, spell
 from likewise.scoring.aligning.traits import (
     ACTOR,
@@ -69,26 +66,38 @@ def _add_contraction(
 
 
 @part
-def read(
+def find_tokens(
     lexicon: Lexicon, data: NDArray[np.uint8], first: int, last: int, readable: int, side: Side
 ) -> None:
-    """Read `data[first:last]` into a side. Bytes up to `readable` may be touched.
+    """Start to read `data[first:last]` into a side. Bytes up to `readable` may be touched.
 
-    A look-up waits for memory twice. Each pass starts one of those fetches for every token, so
-    that the waits overlap.
+    A look-up waits for memory twice. This step and `expect_words` each start one of those fetches
+    for every token, so that work on another text in between hides the wait.
     """
+    text, tally, words = side.folded, side.tally[0], lexicon.words
+    for line in range(1, 3):  # The next text.
+        prefetch(address(data, last) + line * CACHE_LINE)
+    tally.size = fold(lexicon.folding, data, first, last, readable, text)
+    tally.tokens, tally.traits = scan(words, text, tally.size, side.tokens)
+    if not tally.tokens:
+        tally.tokens = scan_punctuation(words, text, tally.size, side.tokens)
+
+
+@inline
+def expect_words(lexicon: Lexicon, side: Side) -> None:
+    for at in range(side.tally[0].tokens):
+        likely = max(lexicon.words.slots[side.tokens[at].slot], 0)
+        prefetch(address(lexicon.words.heads, 2 * likely))
+        prefetch(address(lexicon.entries, likely))
+
+
+@part
+def add_words(lexicon: Lexicon, side: Side) -> None:
+    """Look the tokens up."""
     text, tally, words = side.folded, side.tally[0], lexicon.words
     tally.words = tally.pieces = tally.spans = tally.links = 0
     tally.changed = tally.conflicts = tally.kinds = 0
-    size = tally.size = fold(lexicon.folding, data, first, last, readable, text)
-    count, tally.traits = scan(words, text, size, side.tokens)
-    if not count:
-        count = scan_punctuation(words, text, size, side.tokens)
-    for at in range(count):
-        likely = max(words.slots[side.tokens[at].slot], 0)
-        prefetch(address(words.heads, 2 * likely))
-        prefetch(address(lexicon.entries, likely))
-    for at in range(count):
+    for at in range(tally.tokens):
         token = side.tokens[at]
         entry = find_from(words, token.slot, text, token.start, token.length)
         if entry != ABSENT and lexicon.entries[entry].traits & CONTRACTION:

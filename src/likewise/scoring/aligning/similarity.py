@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from likewise.native.jit import inline, part
+from likewise.native.memory import address, prefetch
 from likewise.native.vectors import LANES, add_scaled, load_at, short_dot, store, zeros
 from likewise.scoring.aligning.findings import is_linked
 from likewise.scoring.aligning.formation import formed_opposites
-from likewise.scoring.aligning.lexicon import NONE, WIDTH, Lexicon, listed_relation
+from likewise.scoring.aligning.lexicon import NONE, WIDTH, Lexicon, listed_relation, stem_of
 from likewise.scoring.aligning.traits import (
     CODE,
     FUNCTION,
@@ -46,6 +47,8 @@ def _write_directions(lexicon: Lexicon, side: Side, first: int, last: int) -> No
     for slot in range(last - first):
         word, at = side.words[side.loose[first + slot]], slot * WIDTH
         piece, stop = word.first_piece, word.last_piece
+        prefetch(address(lexicon.relatives, lexicon.entries[max(word.entry, 0)].relatives))
+        prefetch(address(lexicon.entries, stem_of(lexicon, max(word.entry, 0))))
         if stop == piece + 1:
             factor = _LENGTH * side.factors[piece] / word.weight
             for column in range(0, WIDTH, LANES):

@@ -16,6 +16,7 @@ def add_piece(lexicon: Lexicon, side: Side, piece: int, row: int, factor: float)
     where = address(lexicon.vectors, row * WIDTH)
     for line in range(0, WIDTH, CACHE_LINE):
         prefetch(where + line)
+    prefetch(address(lexicon.context.cue_rows, row))
     side.rows[piece], side.factors[piece], side.next_piece[piece] = where, factor, piece + 1
 
 
@@ -26,6 +27,9 @@ def spell(lexicon: Lexicon, side: Side, start: int, length: int, first: int) -> 
     limits = lexicon.constants[0]
     for size in range(3, min(length, limits.longest_start + 1)):
         prefetch(address(lexicon.words.slots, home(lexicon.words, side.folded, start, size)))
+    for size in range(3, min(length, limits.longest_start + 1)):
+        likely = max(lexicon.words.slots[home(lexicon.words, side.folded, start, size)], 0)
+        prefetch(address(lexicon.words.heads, 2 * likely))
     while at < stop and length <= limits.longest_spelled:
         row = NONE
         size = min(stop - at, limits.longest_start if at == start else limits.longest_ending) + 1

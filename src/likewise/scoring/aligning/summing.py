@@ -5,7 +5,7 @@ import numpy as np
 from likewise.native.jit import inline, part
 from likewise.native.memory import address, keep_scalar
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, load_at, store, zeros
-from likewise.scoring.aligning.context import add_cue, add_pairs, apply_gates
+from likewise.scoring.aligning.context import add_cue, add_pairs, apply_gates, weigh_pairs
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.workspace import Side
 
@@ -22,7 +22,7 @@ def splice(side: Side, after: int, first: int) -> None:
 
 @part
 def list_terms(lexicon: Lexicon, side: Side) -> None:
-    """The first of three steps. Each starts to fetch what the next needs, so that work on another
+    """The first of four steps. Each starts to fetch what the next needs, so that work on another
     text in between hides the wait for memory."""
     context, terms, table = lexicon.context, side.terms, address(lexicon.vectors, 0)
     tally, count, cued, piece, previous = side.tally[0], 0, 0, 0, 0
@@ -43,19 +43,19 @@ def list_terms(lexicon: Lexicon, side: Side) -> None:
 @part
 def list_pairs(lexicon: Lexicon, side: Side) -> None:
     tally = side.tally[0]
-    tally.terms = add_pairs(lexicon.context, side.terms, tally.cued, tally.terms)
+    tally.pairs = add_pairs(lexicon.context, side.terms, tally.cued, tally.terms)
+
+
+@part
+def open_gates(lexicon: Lexicon, side: Side) -> None:
+    store(side.total, 0, apply_gates(lexicon.context, side.terms, side.tally[0].cued))
 
 
 @part
 def sum_terms(lexicon: Lexicon, side: Side) -> np.float32:
     """Write the text's vector to `side.total`, and return the square of its length."""
-    context, terms, count, cued = (
-        lexicon.context,
-        side.terms,
-        side.tally[0].terms,
-        side.tally[0].cued,
-    )
-    store(side.total, 0, apply_gates(context, terms, cued))
+    terms, count = side.terms, side.tally[0].terms + side.tally[0].pairs
+    weigh_pairs(lexicon.context, terms, side.tally[0].terms, count)
     squares = zeros()
     for column in range(0, WIDTH, LANES):  # A whole row would not fit in the registers of AVX2.
         total = zeros() if column else load(side.total, 0)

@@ -55,8 +55,8 @@ SPAN = np.dtype(
     align=True,
 )
 CONFLICT = np.dtype([("kind", "i4"), ("start", "i4"), ("stop", "i4")], align=True)
-_TALLIED = "size words pieces terms cued spans links traits changed conflicts kinds".split()
-TALLY = np.dtype([(name, "i8") for name in _TALLIED], align=True)
+_TALLIED = "size tokens words pieces terms pairs cued spans links traits changed conflicts kinds"
+TALLY = np.dtype([(name, "i8") for name in _TALLIED.split()], align=True)
 
 
 class Side(NamedTuple):

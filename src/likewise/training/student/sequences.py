@@ -9,7 +9,7 @@ from likewise.native.jit import kernel
 from likewise.native.memory import address, pointers, reference
 from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.pair_table import pair_keys
-from likewise.scoring.aligning.reading import read
+from likewise.scoring.aligning.reading import add_words, find_tokens
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.text.columns import Utf8, utf8
 
@@ -42,7 +42,8 @@ def _read_rows(lexicon: Lexicon, texts: Utf8, work: Workspace, out: Sequences) -
     table, side, size = reference(lexicon), reference(work.left), 0
     for text in range(len(texts.offsets) - 1):
         first, last = texts.offsets[text], texts.offsets[text + 1]
-        read(table, pointers(texts.data), first, last, len(texts.data), side)
+        find_tokens(table, pointers(texts.data), first, last, len(texts.data), side)
+        add_words(table, side)
         for piece in range(side.tally[0].pieces):
             out.rows[size] = (side.rows[piece] - address(table.vectors, 0)) // WIDTH
             size += out.rows[size] < table.noise
