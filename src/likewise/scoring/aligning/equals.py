@@ -82,6 +82,9 @@ def in_same_place(this: Side, at: int, other: Side, twin: int) -> bool:
 @inline
 def _slot(slots: NDArray[np.int32], mask: int, this: Side, word: Any, right: Side) -> int:
     slot = (mix(word.key, 0) >> 32) & mask
+    doubt = (right.words[max(slots[slot], 0)].key ^ word.key) | (word.traits & SPELLED)
+    if min(np.uint64(slots[slot] + 1), np.uint64(doubt)) == 0:  # One branch, mostly taken.
+        return slot
     while slots[slot] != NONE and not are_equal(this, word, right, right.words[slots[slot]]):
         slot = (slot + 1) & mask
     return slot
@@ -92,16 +95,49 @@ def _company(left: Side, at: int, right: Side, twin: int) -> int:
     """How many neighbours two equal words share. The edge of a text counts as one."""
     words, twins = left.words, right.words
     last, twin_last = at + 1 == left.tally[0].words, twin + 1 == right.tally[0].words
-    before = words[at - 1].key == twins[twin - 1].key if at and twin else at == twin
-    after = last == twin_last if last or twin_last else words[at + 1].key == twins[twin + 1].key
-    return before + after + (at > 0 and twin > 0 and words[at - 1].partner == twin - 1)
+    earlier, is_inside = words[max(at - 1, 0)], (at > 0) & (twin > 0)
+    before = is_inside & (earlier.key == twins[max(twin - 1, 0)].key) | (at + twin == 0)
+    follows = words[at + 1 - last].key == twins[twin + 1 - twin_last].key
+    after = (last & twin_last) | (follows & (last + twin_last == 0))
+    return before + after + (is_inside & (earlier.partner == twin - 1))
+
+
+@inline
+def _best_twin(left: Side, at: int, right: Side, slots: NDArray[np.int32], least: int) -> int:
+    """The free equal of a word that is in most like company, if that is at least `least`."""
+    slot = left.words[at].slot
+    twin = slots[slot]
+    while right.words[twin].partner != NONE and right.words[twin].next_twin != NONE:
+        twin = slots[slot] = right.words[twin].next_twin
+    chosen, most = NONE, least - 1
+    for _ in range(left.constants[0].twins_tried):
+        company = _company(left, at, right, twin)
+        is_better = (right.words[twin].partner == NONE) & (company > most)
+        chosen, most = twin if is_better else chosen, company if is_better else most
+        twin = right.words[twin].next_twin
+        if twin == NONE:
+            break
+    return chosen
+
+
+@inline
+def _link_twins(left: Side, at: int, right: Side, other_at: int) -> None:
+    word, twin = left.words[at], right.words[other_at]
+    if word.entry == twin.entry:
+        link(left, at, right, other_at, SAME, 1.0)
+    elif word.traits & NUMBER:
+        link(left, at, right, other_at, SAME, 1.0)
+        borrow_vector(right, other_at, other_at, left, at, at)
+    else:
+        has_one_row = left.rows[word.first_piece] == right.rows[twin.first_piece]
+        link(left, at, right, other_at, FORM, 1.0 if has_one_row else left.constants[0].form_cover)
 
 
 @part
 def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> None:
     """Link equal words that are still free. Of repeated words, those in like company go first."""
     count, right_count = left.tally[0].words, right.tally[0].words
-    constants, mask = left.constants[0], 63
+    constants, mask = left.constants[0], 255
     while mask < 2 * right_count:
         mask = 2 * mask + 1
     for slot in range(mask + 1):
@@ -112,40 +148,22 @@ def link_equals(left: Side, right: Side, slots: NDArray[np.int32]) -> None:
         slot = _slot(slots, mask, right, right.words[twin], right)
         right.words[twin].next_twin, slots[slot] = slots[slot], twin
 
-    shared = 0
+    shared, waiting = 0, left.loose
     for at in range(count):
         slot = left.words[at].slot = _slot(slots, mask, left, left.words[at], right)
-        twin = slots[slot]
-        if twin != NONE and left.words[at].partner == NONE:
-            shared, left.words[at].best = shared + 1, constants.repeat_cover
-            while twin != NONE and not right.words[twin].best:
-                right.words[twin].best, twin = constants.repeat_cover, right.words[twin].next_twin
-    links = 0
+        waiting[shared] = at
+        shared += (slots[slot] != NONE) & (left.words[at].partner == NONE)
+    for each in range(shared):
+        word = left.words[waiting[each]]
+        word.best, twin = constants.repeat_cover, slots[word.slot]
+        while twin != NONE and not right.words[twin].best:
+            right.words[twin].best, twin = constants.repeat_cover, right.words[twin].next_twin
     for least in range(2, -1, -1):
-        for at in range(count if links < shared else 0):
-            word = left.words[at]
-            if word.partner != NONE or not word.best:
-                continue
-            twin = slots[word.slot]
-            while right.words[twin].partner != NONE and right.words[twin].next_twin != NONE:
-                twin = slots[word.slot] = right.words[twin].next_twin
-            chosen, most = NONE, least - 1
-            for _ in range(constants.twins_tried):
-                if right.words[twin].partner == NONE:
-                    company = _company(left, at, right, twin)
-                    if company > most:
-                        chosen, most = twin, company
-                twin = right.words[twin].next_twin
-                if twin == NONE:
-                    break
-            if chosen != NONE:
-                same = word.entry == right.words[chosen].entry
-                if same or word.traits & NUMBER:
-                    link(left, at, right, chosen, SAME, 1.0)
-                elif left.rows[word.first_piece] == right.rows[right.words[chosen].first_piece]:
-                    link(left, at, right, chosen, FORM, 1.0)
-                else:
-                    link(left, at, right, chosen, FORM, constants.form_cover)
-                if word.traits & NUMBER and not same:
-                    borrow_vector(right, chosen, chosen, left, at, at)
-                links += 1
+        count, shared = shared, 0
+        for each in range(count):
+            at = waiting[each]
+            twin = _best_twin(left, at, right, slots, least)
+            if twin == NONE:
+                waiting[shared], shared = at, shared + 1
+            else:
+                _link_twins(left, at, right, twin)

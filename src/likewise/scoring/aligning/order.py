@@ -39,22 +39,22 @@ def _mark_roles(side: Side) -> None:
     for at in range(side.tally[0].words):
         word = words[at]
         traits = word.traits
-        ends_phrase = traits & AUXILIARY or (traits & OPENER and has_head)
-        if traits & (AFTER_STOP | CLAUSE) or (ends_phrase and not over_clause):
-            marker, has_head, over_clause = NONE, False, False
+        # Few branches, since none could be guessed.
+        ends_phrase = (traits & AUXILIARY != 0) | ((traits & OPENER != 0) & has_head)
+        goes_on = (traits & (AFTER_STOP | CLAUSE) == 0) & (over_clause | (not ends_phrase))
+        marker = marker if goes_on else NONE
+        has_head, over_clause = has_head & goes_on, over_clause & goes_on
         if word.entry == POSSESSIVE and at:
             words[at - 1].role = OF
         elif traits & (MARKER | JOINER) == MARKER:
             # "because it rained" and "before you go" govern a clause, not just a phrase.
             following = words[min(at + 1, side.tally[0].words - 1)].traits
-            has_subject = not traits & FUNCTION and ~following & (OPENER | ACTOR) == 0
-            marker, has_head, over_clause = word.entry, False, traits & CLAUSE != 0 or has_subject
-        elif traits & JOINER:
-            has_head = False
-        elif traits & (VERB | ACTOR | PARTICIPLE) == VERB and has_head and not over_clause:
-            marker = NONE
-        elif traits & ACTOR:
-            has_head = True
+            has_subject = (traits & FUNCTION == 0) & (~following & (OPENER | ACTOR) == 0)
+            marker, has_head, over_clause = word.entry, False, (traits & CLAUSE != 0) | has_subject
+        else:
+            is_verb = traits & (VERB | ACTOR | PARTICIPLE | JOINER) == VERB
+            marker = NONE if is_verb & has_head & (not over_clause) else marker
+            has_head = (has_head | (traits & ACTOR != 0)) & (traits & JOINER == 0)
         word.role = marker
 
 
@@ -85,8 +85,8 @@ def _traded_markers(left: Side, right: Side) -> bool:
     count, reach = left.tally[0].words, left.constants[0].trade_reach
     for at in range(count):
         word = left.words[at]
-        role = right.words[word.partner].role if _can_be_marked(word) else word.role
-        if role == word.role:
+        role = right.words[max(word.partner, 0)].role
+        if not (role ^ word.role) * _can_be_marked(word):
             continue
         for later in range(at + 1, min(at + reach, count)):
             other = left.words[later]
@@ -233,7 +233,8 @@ def _turned_round(left: Side, right: Side) -> None:
 
 @part
 def check_order(left: Side, right: Side) -> None:
-    _turned_round(left, right)
+    if left.tally[0].traits & GLUED:
+        _turned_round(left, right)
     _mark_roles(left)
     _mark_roles(right)
     if not _traded_markers(left, right) and not _traded_sides(left, right):

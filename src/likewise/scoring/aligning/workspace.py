@@ -72,7 +72,7 @@ class Side(NamedTuple):
     next_piece: NDArray[np.int32]  # In the text's order, which a borrowed piece keeps.
     terms: Terms
     total: NDArray[np.float32]
-    loose: NDArray[np.int32]  # The content words that have no equal in the other text.
+    loose: NDArray[np.int32]  # The words that a pass has still to link.
     directions: NDArray[np.int16]  # The vectors of one block of them.
     conflicts: NDArray[Any]
     constants: NDArray[Any]  # A copy of the model's, so that a pass needs no lexicon for them.
