@@ -48,16 +48,14 @@ def compile(
         min(thread_count(), _MOST_PROCESSES),
         multiprocessing.get_context("spawn"),
         _prepare,
-        (_target(cache.portable_cpu() if portable else None),),
+        (cache.portable_settings() if portable else _this_cpu(),),
     ) as pool:
         for stage, jobs in enumerate(stages()):
             list(pool.map(_run, [stage] * len(jobs), range(len(jobs))))
     say("Every kernel is ready.")
 
 
-def _target(portable_cpu: str | None) -> dict[str, str]:
-    if portable_cpu:
-        return {"NUMBA_CPU_NAME": portable_cpu, "NUMBA_CPU_FEATURES": ""}
+def _this_cpu() -> dict[str, str]:
     from llvmlite.binding import get_host_cpu_name
 
     # Named, so that an earlier portable build is not taken for this one.

@@ -24,6 +24,7 @@ import numba
 # What every x86-64 CPU has had since about 2015. With fused multiply-add among them, a portable
 # build rounds as a native one does.
 _X86_FEATURES = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave")
+_IN_THE_WHEEL = Path(__file__).with_name("built")  # See hatch_build.py.
 
 
 def portable_cpu() -> str | None:
@@ -32,6 +33,11 @@ def portable_cpu() -> str | None:
         return "generic"
     features = llvmlite.binding.get_host_cpu_features()
     return "x86-64-v3" if all(features.get(name) for name in _X86_FEATURES) else None
+
+
+def portable_settings() -> dict[str, str]:
+    """The environment in which Numba builds for `portable_cpu`."""
+    return {"NUMBA_CPU_NAME": str(portable_cpu()), "NUMBA_CPU_FEATURES": ""}
 
 
 class KernelCache:
@@ -45,13 +51,11 @@ class KernelCache:
         return writable_folder(self._source.parent)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        for folder in _folders(self._source.parent):
+        for folder in _read_folders(self._source.parent):
             with suppress(Exception):  # A file that a crash cut short can raise anything.
                 for cpu in _builds_that_run(context):
                     if kept := self._file(folder, signature, cpu).load(signature):
                         return numba.core.compiler.CompileResult._rebuild(context, *kept)
-            if _is_writable(folder):
-                break
         _announce(self.cache_path is not None)
         return None
 
@@ -80,7 +84,7 @@ def _builds_that_run(context: Any) -> Iterator[tuple[str, ...]]:
 @cache
 def _announce(is_kept: bool) -> None:
     logging.getLogger("likewise").warning(
-        "Compiling likewise's kernels for this job and CPU. This takes about half a minute, %s.",
+        "Compiling likewise's kernels for this job and CPU. This takes up to a minute, %s.",
         "and is kept for next time" if is_kept else "each time: set NUMBA_CACHE_DIR to keep them",
     )
 
@@ -88,6 +92,14 @@ def _announce(is_kept: bool) -> None:
 def writable_folder(package: Path) -> Path | None:
     """Where the kernels of the modules in the folder `package` are kept."""
     return next(filter(_is_writable, _folders(package)), None)
+
+
+def _read_folders(package: Path) -> Iterator[Path]:
+    for folder in _folders(package):
+        yield folder
+        if _is_writable(folder):
+            break
+    yield _IN_THE_WHEEL
 
 
 def _folders(package: Path) -> Iterator[Path]:
