@@ -17,6 +17,7 @@ from benchmarks import data, rivals
 from benchmarks.timing import machine, medians, print_table, seconds
 from likewise.native.threads import thread_count
 
+ROOT = Path(__file__).resolve().parents[1]
 SINGLE_CALLS = 2_000
 RELATED_REPEATS = 30
 PAIR = ("I want to cancel my subscription", "I do not want to cancel my subscription")
@@ -121,23 +122,24 @@ def explaining(runs):
 
 
 def first_run():
+    """From a wheel that was just built, and again without its kernels, as in an editable install."""
     with tempfile.TemporaryDirectory() as folder:
-        # A copy, since kernels that lie in the package would be found.
-        shutil.copytree(
-            likewise.__path__[0],
-            Path(folder, "likewise"),
-            ignore=shutil.ignore_patterns("__pycache__"),
-        )
-        settings = os.environ | {
-            "NUMBA_CACHE_DIR": folder,
-            "PYTHONPATH": folder,
-            "XDG_CACHE_HOME": folder,
-        }
-        command = [sys.executable, "-m", "likewise", "compare", *PAIR]
-        took = seconds(
-            partial(subprocess.run, command, env=settings, check=True, capture_output=True)
-        )
-    print(f"A first `compare`, with nothing compiled: {took:.0f} s.")
+        places = dict.fromkeys(["NUMBA_CACHE_DIR", "PYTHONPATH", "XDG_CACHE_HOME"], folder)
+
+        def took(*arguments, **settings):
+            command, env = [sys.executable, "-m", *arguments], os.environ | settings
+            return seconds(
+                partial(subprocess.run, command, env=env, check=True, capture_output=True)
+            )
+
+        building = took("pip", "install", "--no-deps", "--target", folder, ROOT)
+        with_kernels = took("likewise", "compare", *PAIR, **places)
+        shutil.rmtree(Path(folder, "likewise", "native", "built"))
+        without = took("likewise", "compare", *PAIR, **places)
+    print_table(
+        ["Building the wheel, s", "A first `compare`, s", "Without the wheel's kernels, s"],
+        [[building, with_kernels, without]],
+    )
 
 
 def latency(model, model2vec, runs):

@@ -40,6 +40,7 @@ def plain():
     for file in source.rglob("*.*"):
         if "__pycache__" not in file.parts:
             assert (installed / str(file.relative_to(source))).is_file(), f"{file} is not installed"
+    assert any("judge_pairs" in file.name for file in (installed / "native/built").iterdir())
     tells_pairs_apart()
     command("dedupe tickets.csv --column text --report tickets.html -o tickets.parquet")
 

@@ -77,6 +77,14 @@ def test_a_portable_build_serves_a_run_that_did_not_ask_for_it(compiles):
     assert compiles("import likewise.native.cache as cache; cache.portable_cpu = lambda: None")
 
 
+def test_the_kernels_of_a_wheel_serve_whatever_cache_is_set(compiles, tmp_path):
+    assert compiles()
+    built = str(tmp_path / "cache" / "likewise")
+    wheel = f"import likewise.native.cache as cache; cache._IN_THE_WHEEL = {built!r}"
+    assert not compiles(wheel, NUMBA_CACHE_DIR=str(tmp_path / "empty"))
+    assert compiles(wheel, NUMBA_CACHE_DIR=str(tmp_path / "empty"), NUMBA_BOUNDSCHECK="1")
+
+
 def test_a_private_part_of_numba_that_is_gone_costs_only_a_compilation(compiles):
     assert compiles()
     assert compiles(NO_LOADING)
