@@ -122,7 +122,7 @@ def explaining(runs):
 
 
 def first_run():
-    """From a wheel that was just built, and again without its kernels, as in an editable install."""
+    """From a new wheel, and again without its kernels, as in an editable install."""
     with tempfile.TemporaryDirectory() as folder:
         places = dict.fromkeys(["NUMBA_CACHE_DIR", "PYTHONPATH", "XDG_CACHE_HOME"], folder)
 
