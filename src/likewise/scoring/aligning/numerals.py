@@ -15,6 +15,7 @@ from likewise.scoring.aligning.traits import (
     DIGITS,
     FUNCTION,
     GLUED,
+    MEASURE,
     MINUS,
     MULTIPLIER,
     NUMBER,
@@ -24,6 +25,7 @@ from likewise.scoring.aligning.traits import (
     UNIT,
     VERB,
     WELDED,
+    A,
     M,
 )
 from likewise.scoring.aligning.workspace import Side
@@ -31,6 +33,7 @@ from likewise.text.folding import MARGIN
 
 _LARGEST = 10**18  # In millionths. Longer numbers are compared digit for digit.
 _NO_VALUE = -1
+_LONGEST_RANGE_END = 3  # In words, as in 5:30pm.
 _FRAC = int.from_bytes(b"frac{", "little")
 
 
@@ -78,6 +81,10 @@ def _phrase(lexicon: Lexicon, side: Side, first: int, count: int) -> tuple[int, 
         is_last = at + 1 == count or not words[at + 1].traits & GLUED  # Not "two third-party".
         if dimension == PORTION and at == first + 1 and ONE <= value < parts * ONE and is_last:
             return value // int(parts), at
+        if word.entry == AND and at + 2 < count and words[at + 1].entry == A:  # noqa: SIM102
+            if _value(side, words[at + 2]) == ONE // 2 and value and not value % ONE:
+                value, last, at, room = value + ONE // 2, at + 2, at + 3, 0
+                continue
         if word.entry == M and word.traits & GLUED and first and words[first - 1].traits & UNIT:
             more = ONE * ONE  # $5m
         elif (word.entry == AND and room >= 100 * ONE) or (word.entry == POINT and spelled):
@@ -196,6 +203,19 @@ def _move(word: Any, to: Any) -> None:
     to.first_piece, to.last_piece = word.first_piece, word.last_piece
 
 
+@inline
+def _is_range(side: Side, first: int, unit: int) -> bool:
+    """As 9am-5pm and 5kg-10kg are."""
+    words, last = side.words, unit + 1
+    if not (words[first].traits & DIGITS and side.folded[words[last].start - 1] == HYPHEN):
+        return False
+    while last + 1 < side.tally[0].words and words[last + 1].traits & GLUED:
+        last += 1
+        if last > unit + _LONGEST_RANGE_END:
+            return False
+    return words[unit].traits & words[last].traits & (MEASURE | CODE) == MEASURE
+
+
 @part
 def mark_identifiers(side: Side) -> None:
     """Glued words are an identifier if digits follow letters (B12), or _ or @ joins them.
@@ -208,7 +228,8 @@ def mark_identifiers(side: Side) -> None:
         last, is_code = first, False
         while last + 1 < count and words[last + 1].traits & GLUED:
             before, after = words[last].traits, words[last + 1].traits
-            is_code |= after & WELDED != 0 or (after & ~before & DIGITS) != 0
+            is_code |= after & WELDED != 0
+            is_code |= after & ~before & DIGITS != 0 and not _is_range(side, first, last)
             is_code |= before & DIGITS != 0 and after & (CODE | UNIT) == CODE
             last += 1
         if is_code:

@@ -10,6 +10,7 @@ from likewise.native.jit import inline, part
 from likewise.native.memory import keep_scalar
 from likewise.scoring.aligning.findings import ORDER_CONFLICT, record
 from likewise.scoring.aligning.lexicon import NONE
+from likewise.scoring.aligning.scanning import SLASH
 from likewise.scoring.aligning.traits import (
     ACTOR,
     AFTER_STOP,
@@ -26,7 +27,9 @@ from likewise.scoring.aligning.traits import (
     PARTICIPLE,
     POSSESSIVE,
     RECIPROCAL,
+    SHORT,
     UNIT,
+    UNLISTED,
     VERB,
 )
 from likewise.scoring.aligning.workspace import Side
@@ -217,7 +220,7 @@ def _traded_sides(this: Side, other: Side) -> bool:
 
 @inline
 def _turned_round(left: Side, right: Side) -> None:
-    """Two names joined by a sign have a direction: EUR/USD, Oslo-Rome."""
+    """Two names joined by a sign have a direction: EUR/USD, Oslo-Rome, src/lib."""
     for at in range(1, left.tally[0].words):
         word, before = left.words[at], left.words[at - 1]
         if (
@@ -227,7 +230,14 @@ def _turned_round(left: Side, right: Side) -> None:
             and before.partner == word.partner + 1
         ):
             are_names = word.traits & (NAME | UNIT) and before.traits & (NAME | UNIT)
-            if are_names and word.key != before.key and right.words[before.partner].traits & GLUED:
+            is_path = left.folded[word.start - 1] == SLASH and (word.traits | before.traits) & (
+                SHORT | UNLISTED
+            )
+            if (
+                (are_names or is_path)
+                and word.key != before.key
+                and right.words[before.partner].traits & GLUED
+            ):
                 record(ORDER_CONFLICT, left, at - 1, at, right, word.partner, before.partner)
 
 

@@ -49,6 +49,7 @@ from likewise.scoring.aligning.traits import (
     SIGNS,
     UNLISTED,
 )
+from likewise.scoring.aligning.unit_marks import check_unit_marks
 from likewise.scoring.aligning.values import list_values
 from likewise.scoring.aligning.variants import link_compounds, link_typos
 from likewise.scoring.aligning.workspace import Side
@@ -100,6 +101,8 @@ def check_signs(left: Side, right: Side) -> None:
     """The conflicts that lie in punctuation too."""
     if left.tally[0].spans:
         check_spans(left, right)
+    if left.tally[0].traits & right.tally[0].traits & DIGITS:
+        check_unit_marks(left, right)
     if left.tally[0].traits & right.tally[0].traits & SIGNS:
         check_operators(left, right, False)
         check_operators(right, left, True)

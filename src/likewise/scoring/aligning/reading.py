@@ -1,12 +1,14 @@
 """Reads a text: UTF-8 in; words, and the rows that make up their vectors, out."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, part
-from likewise.native.memory import CACHE_LINE, address, prefetch
+from likewise.native.memory import CACHE_LINE, address, pointers, prefetch
 from likewise.scoring.aligning.lexicon import HASH_KEY, NONE, Lexicon
-from likewise.scoring.aligning.scanning import scan, scan_punctuation
+from likewise.scoring.aligning.scanning import SLASH, scan, scan_punctuation
 from likewise.scoring.aligning.spelling import add_piece, spell
 from likewise.scoring.aligning.traits import (
     ACTOR,
@@ -22,7 +24,9 @@ from likewise.scoring.aligning.traits import (
 )
 from likewise.scoring.aligning.workspace import Side
 from likewise.text.folding import fold
-from likewise.vectors.keys import ABSENT, find_from, hash_bytes
+from likewise.vectors.keys import ABSENT, SLACK, find, find_from, hash_bytes
+
+_WITHOUT = np.frombuffer(b"without" + bytes(SLACK), np.uint8)
 
 
 @inline
@@ -65,6 +69,14 @@ def _add_contraction(
         _add_word(lexicon, side, full, start, stop, 0, 0 if which else traits)
 
 
+@inline
+def _with_or_without(lexicon: Lexicon, side: Side, token: Any) -> int:
+    """The entry that w/ or w/o stands for. Other tokens with a slash are bare punctuation."""
+    if side.folded[token.start] != _WITHOUT[0]:
+        return ABSENT
+    return find(lexicon.words, pointers(_WITHOUT), 0, 4 if token.length == 2 else 7)
+
+
 @part
 def find_tokens(
     lexicon: Lexicon, data: NDArray[np.uint8], first: int, last: int, readable: int, side: Side
@@ -100,6 +112,8 @@ def add_words(lexicon: Lexicon, side: Side) -> None:
     for at in range(tally.tokens):
         token = side.tokens[at]
         entry = find_from(words, token.slot, text, token.start, token.length)
+        if entry == ABSENT and token.length > 1 and text[token.start + 1] == SLASH:
+            entry = _with_or_without(lexicon, side, token)
         if entry != ABSENT and lexicon.entries[entry].traits & CONTRACTION:
             _add_contraction(lexicon, side, entry, token.start, token.stop, token.traits)
         else:

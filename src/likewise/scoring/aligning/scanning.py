@@ -25,6 +25,7 @@ SPACE, APOSTROPHE, COMMA, HYPHEN, DOT, SLASH, ZERO = map(ord, " ',-./0")
 PLUS, HASH, COLON = map(ord, "+#:")
 _ORDINAL_ENDINGS = tuple(ord(a) << 8 | ord(b) for a, b in ("st", "nd", "rd", "th"))
 _S, _BANG, _EQUALS, _BAR, _DOLLAR, _BACKSLASH, _BRACE, _TILDE, _CARET, _BRACKET = b"s!=|$\\}~^("
+_W, _O, _U, _T = b"wout"
 _FIRST_PICTURE = 0xE2  # No emoji starts with a lower byte.
 
 # What each byte is to the reader.
@@ -67,10 +68,26 @@ def _letters_end(text: NDArray[np.uint8], at: int) -> int:
             return at
 
 
+@inline
+def _stands_for_with(text: NDArray[np.uint8], start: int) -> bool:
+    """As in w/ case, w/case and w/o; not in r/w/x, w/h or 5 w/kg."""
+    before, first, second = text[start - 1], text[start + 2], text[start + 3]
+    if not (is_space(before) or before == _BRACKET):
+        return False
+    if is_space(first) or (first == _O and not is_alphanumeric(second)):
+        return True
+    return is_alphanumeric(first) and is_alphanumeric(second) and not is_digit(text[start - 2])
+
+
 @part
 def _short_word_end(text: NDArray[np.uint8], start: int) -> tuple[int, int]:
-    """The end and length of a word that starts with one letter: c++, f#, or u.s.a as usa."""
+    """The end and length of a word that starts with one letter: c++, f#, w/o, or u.s.a as usa."""
     stop, length = start + 1, 1
+    if text[start] == _W and text[stop] == SLASH and _stands_for_with(text, start):
+        end = _letters_end(text, stop + 1)
+        is_out = end == stop + 4 and text[stop + 2] == _U and text[stop + 3] == _T
+        length = end - start if text[stop + 1] == _O and (end == stop + 2 or is_out) else 2
+        return start + length, length
     while text[stop] == DOT and 97 <= text[stop + 1] <= 122 and not is_letter(text[stop + 2]):
         text[start + length] = text[stop + 1]
         stop, length = stop + 2, length + 1
@@ -245,5 +262,6 @@ def scan(words: Keys, text: NDArray[np.uint8], size: int, tokens: NDArray[Any]) 
         if text[stop] == SPACE:
             at, traits = stop + 1, 0
         else:
-            at, traits = stop, GLUED if kind <= DIGIT and is_alphanumeric(text[stop]) else 0
+            is_glued = kind <= DIGIT and is_alphanumeric(text[stop]) and text[stop - 1] != SLASH
+            at, traits = stop, GLUED * is_glued
     return count, signs

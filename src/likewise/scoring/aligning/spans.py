@@ -24,6 +24,7 @@ from likewise.scoring.aligning.workspace import Side
 # A span's kind. That of a quantity is its dimension, which is above 0.
 DATE, TIME, ADDRESS, FLAG = range(-4, 0)
 YEAR = 10_000  # A date's value is year * YEAR + month * 100 + day; the year may be 0.
+NOON = 720  # A time's value is in minutes.
 _TOLERANCE = 1e-14  # Of a conversion's rounding.
 
 
@@ -110,6 +111,8 @@ def _differ(left: Side, span: Any, right: Side, rival: Any) -> bool:
             left.words[span.first].key == right.words[rival.first].key
             or left.words[span.last].key == right.words[rival.last].key
         )
+    if span.kind == TIME and (span.value % 1 or rival.value % 1):
+        return span.value % NOON != rival.value % NOON  # 3:00:30 has the words of 3:30.
     return span.is_sure and rival.is_sure
 
 
