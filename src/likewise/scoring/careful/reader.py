@@ -37,13 +37,9 @@ class Reader:
 
     def __init__(self, transformer: ForeignScorer, is_multilingual: bool) -> None:
         self._transformer, self._is_multilingual = transformer, is_multilingual
-        self._spelled = lru_cache(_MOST_WORDS)(self._spell)
+        self._spelled = lru_cache(_MOST_WORDS)(transformer.usual_spelling)
         self._kept: OrderedDict[bytes, bytes] = OrderedDict()
         self._room = _MOST_BYTES // (4 * transformer.dimensions + _ENTRY_BYTES)
-
-    def _spell(self, word: str) -> str:
-        forms = [word, word.replace("ss", "ß")]
-        return self._transformer.usual_spelling([*forms, *map(str.capitalize, forms)])
 
     def _recased(self, text: str) -> str:
         if not self._is_multilingual:

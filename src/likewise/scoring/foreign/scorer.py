@@ -63,11 +63,13 @@ class ForeignScorer(CosineScorer):
             total += cut
         return vectors, Tally(cut=total)
 
-    def usual_spelling(self, spellings: list[str]) -> str:
-        """The one that the model knows best; the first among equals."""
-        encoder = self._encoder
-        is_transformer = isinstance(encoder, TransformerEncoder)
-        return min(spellings, key=encoder.rarity) if is_transformer else spellings[0]  # type: ignore[attr-defined]
+    def usual_spelling(self, word: str) -> str:
+        """The case that the model knows a word best in. One that it splits either way is rare, so
+        most likely a name or a German noun."""
+        if not isinstance(self._encoder, TransformerEncoder):
+            return word
+        forms = [word, word.replace("ss", "ß")]
+        return min([*map(str.capitalize, forms), *forms], key=self._encoder.rarity)
 
     def _embed_sides(self, lefts: Texts, rights: Texts) -> tuple[Vectors, Vectors, Tally]:
         """In one go, so that a text on both sides is read once."""

@@ -75,9 +75,9 @@ class TransformerEncoder:
         return (sums / counts[:, None].astype(np.float32))[rows], lengths == 0, cut
 
     def rarity(self, word: str) -> tuple[int, int]:
-        """Its pieces, and their ids: a vocabulary lists the commoner ones first."""
+        """Its pieces, and a whole word's id: a vocabulary lists the commoner ones first."""
         ids = self._tokenizer.encode(word, add_special_tokens=False).ids
-        return len(ids), sum(ids)
+        return len(ids), ids[0] if len(ids) == 1 else 0
 
     def _tokens(self, texts: list[str]) -> list[list[int]]:
         texts = [self._prompt + text for text in texts]
