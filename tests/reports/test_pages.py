@@ -157,6 +157,32 @@ def test_a_review_is_decided_reloaded_downloaded_and_applied(page, command):
     assert downloaded(page, "#download") == decisions
 
 
+def test_a_second_round_shows_the_first_one_s_decisions_and_can_change_them(page, command):
+    opened(page, command, "dedupe")
+    page.fill("#search", "5521")
+    page.click("#list button:text-is('yes') >> nth=0")
+    [first] = downloaded(page, "#download")
+    opened(page, command, "dedupe", "--decisions", "likewise-decisions.jsonl")
+    page.fill("#search", "5521")
+    assert page.inner_text("#progress").startswith("1 decided")
+    assert page.inner_text("#list button[aria-pressed=true]") == "yes"
+    page.click("#list button:text-is('no') >> nth=0")
+    assert downloaded(page, "#download") == [first | {"label": "no"}]
+
+
+def test_the_slider_leaves_close_calls_out_where_the_run_does(page, command):
+    opened(page, command, "match", "--sure", "--min-score", 4.8)
+    page.press("#slider", "Home")
+    assert sum(bool(row[1]) for row in run_next(page, command)) == int(page.inner_text("#count"))
+
+
+def test_a_leak_is_placed_in_its_own_file(page, command, tmp_path):
+    (tmp_path / "more.txt").write_text(f"Owls hunt mice at night\n{TICKETS[2]}")
+    opened(page, command, "leaks", "more.txt")
+    page.fill("#search", "5512")
+    assert "Test file more.txt, row 2" in page.inner_text("#list")
+
+
 def test_a_threshold_is_suggested_after_ten_answers(page, command):
     opened(page, command, "match")
     for number in range(11):
@@ -173,6 +199,15 @@ def test_a_corrected_label_comes_back_as_an_example(page, command):
         {"text": "Where is my bike now?", "label": "passwords"}
     ]
     assert dict(row[:2] for row in run_next(page, command))["Where is my bike now?"] == "passwords"
+
+
+def test_corrections_are_read_as_written_whatever_the_table_s_encoding(page, command, tmp_path):
+    (tmp_path / "tickets.txt").write_text("I lost my card in a café", "cp1252")
+    opened(page, command, "label", "--encoding", "cp1252")
+    page.select_option("#list select", "passwords")
+    downloaded(page, "#examples")
+    command(*shlex.split(page.inner_text("#command"))[1:], "-o", "out.jsonl")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes())["nearest_example"].endswith("café")
 
 
 def test_a_theme_lists_its_own_rows(page, command):

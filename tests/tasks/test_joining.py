@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,25 @@ def test_stored_decisions_apply_after_the_rows_are_sorted(command, tmp_path):
         "newer"
         in command("dedupe", tmp_path / "rows.txt", "--decisions", tmp_path / "new.jsonl").refusal()
     )
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_yeses_join_their_rows_in_any_order(order):
+    texts = ["I lost my card", "My card has gone missing", "I cannot find my card"]
+    said = [{"text1": text, "text2": texts[0], "label": "yes"} for text in texts[1:]]
+    found = likewise.dedupe([texts[row] for row in order], decisions=said)
+    assert found.duplicate_of.tolist() == [-1, 0, 0]
+
+
+def test_a_yes_that_cannot_be_followed_is_told():
+    texts = ["My card has gone missing", "I cannot find my card", "I lost my card"]
+    said = [(texts[0], texts[2], "yes"), (texts[1], texts[2], "yes")]
+    with pytest.warns(likewise.LikewiseWarning, match="said to be the same"):
+        likewise.dedupe(texts, decisions=[*said, (texts[0], texts[1], "no")])
+    with pytest.warns(likewise.LikewiseWarning, match="another query has it"):
+        likewise.match(texts[:2], [texts[2], "Card stolen"], one_to_one=True, decisions=said)
+    with pytest.raises(likewise.InputError, match="decision 1 is 5"):
+        likewise.dedupe(texts, decisions=[5])
 
 
 def test_a_yes_to_a_removed_row_leads_to_its_kept_one():

@@ -9,10 +9,8 @@ from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 from likewise.tasks import copies
 from likewise.tasks.candidates.nearest import NONE
-from likewise.tasks.decisions import Decision, as_decisions
+from likewise.tasks.decisions import COLUMNS, Decision, as_decisions
 from likewise.text.columns import Column, as_column
-
-_NAMES = ("text1", "text2", "label")
 
 
 def read_decisions(files: Sequence[str] | None, *cleaned: tuple[Column, Column]) -> list[Decision]:
@@ -28,8 +26,8 @@ def read_decisions(files: Sequence[str] | None, *cleaned: tuple[Column, Column])
 
 
 def _read(file: str) -> list[Decision]:
-    with open_table(file, ReadOptions(), _NAMES) as source:
-        places = [columns.locate(source.name, source.names, x, "") for x in (*_NAMES, "version")]
+    with open_table(file, ReadOptions(), COLUMNS) as source:
+        places = [columns.locate(source.name, source.names, x, "") for x in (*COLUMNS, "version")]
         if None in places[:3]:
             raise InputError(
                 f"{source.name} is no file of decisions. {columns.listing(source)} Give it the "

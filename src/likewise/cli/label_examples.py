@@ -1,6 +1,7 @@
 """Reads the examples of `label`, and finds out which of their columns holds the labels."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from likewise.cli.options import say
 from likewise.cli.table_options import choose_columns
@@ -25,7 +26,10 @@ def read_examples(
     """The texts and the labels of all files. The corrections from a page need no options."""
     texts, labels = [], []
     for file in files:
-        with open_table(file, options, [*(wanted or ()), *filter(None, [label_column])]) as source:
+        own_options = ReadOptions() if Path(file).match("likewise-examples*.jsonl") else options
+        with open_table(
+            file, own_options, [*(wanted or ()), *filter(None, [label_column])]
+        ) as source:
             is_plain = len(files) > 1 and source.names == ["text", "label"]
             position = _label_position(source, None if is_plain else label_column)
             others = [at for at in range(len(source.names)) if at != position]

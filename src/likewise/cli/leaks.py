@@ -132,10 +132,8 @@ def leaks(
 
         report_coverage(scorer)
         # The page and the list appear only if the cleaned set does.
-        name = ", ".join(tested.names)
-        stack.enter_context(
-            with_report(report, lambda run: reports.leaks_page(run, name, scorer, found))
-        )
+        shown = ", ".join(tested.names), scorer, found, tested, training.files
+        stack.enter_context(with_report(report, lambda run: reports.leaks_page(run, *shown)))
         if removed:
             writer = stack.enter_context(open_writer(removed))
             for part in reports.removed_tables(found, training.files, tested):

@@ -64,6 +64,10 @@ def as_numbers(values: Iterable[Any], what: str) -> NDArray[np.float64]:
 
 def as_gold(labels: Iterable[Any], scale: Scale | None = None) -> Gold:
     """Grades are mapped from `scale` onto 0 to 5. Only 0s and 1s, with no scale, are no and yes."""
+    if scale is not None and np.shape(scale) != (2,):
+        raise InputError(
+            f"the scale is {scale!r}. Give the lowest and the highest grade, as (1, 7)."
+        )
     numbers = as_numbers(labels, "gold label")
     rows = np.flatnonzero(~np.isnan(numbers))
     values = numbers[rows]

@@ -120,9 +120,11 @@ def label_page(
     sizes.update(given)
     numbers = np.unique(given, return_inverse=True)[1]
     places = _places(model, texts, np.where(found.confidence > 0, numbers, NONE))
+    # A blank row has no nearest example, and nothing to correct.
+    order = np.lexsort([found.confidence, found.nearest_example == NONE])
 
     def items() -> Iterator[Item]:
-        for row in _fitting(np.argsort(found.confidence, kind="stable"), places):
+        for row in _fitting(order, places):
             nearest, second = found.nearest_example[row], found.runner_up[row]
             note = "" if second is None else f"Runner-up: {second}."
             note += "" if nearest == NONE else f" Nearest example: {examples[nearest][:200]}"

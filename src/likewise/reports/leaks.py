@@ -43,6 +43,14 @@ class Files(NamedTuple):
         files = starts.searchsorted(rows, "right") - 1
         return as_column(list(self.names)).take(files), rows - starts[files] + 1
 
+    def caption(self, side: str, row: int) -> tuple[str, int]:
+        """What a page calls a position, and its place in its own file."""
+        if len(self.names) == 1:
+            return f"{side} row", row
+        starts = np.cumsum([0, *self.row_counts])
+        file = int(starts.searchsorted(row, "right")) - 1
+        return f"{side} file {self.names[file]}, row", row - int(starts[file])
+
     def table(self, texts: Sequence[Column]) -> pa.Table:
         """For several test files, whose own columns may have nothing in common."""
         files, rows = self.locate(np.arange(sum(self.row_counts)))
@@ -98,7 +106,7 @@ def leaks_summary(found: Leaks, tests: Files | None = None) -> str:
     return "\n".join(lines)
 
 
-def leaks_page(run: Run, name: str, model: Model, found: Leaks) -> str:
+def leaks_page(run: Run, name: str, model: Model, found: Leaks, tests: Files, trains: Files) -> str:
     closest = found.closest
     closeness = np.where(closest.trains == NONE, np.nan, closest.closeness)
     lowest = found.min_score - thresholds.REPORT_MARGIN
@@ -109,8 +117,10 @@ def leaks_page(run: Run, name: str, model: Model, found: Leaks) -> str:
     def items() -> Iterator[Item]:
         for row in order.tolist():
             before, quoted, after = closest.before[row], closest.texts[row], closest.after[row]
-            train = Side("Training row", int(closest.trains[row]), before + quoted + after)
-            test = Side("Test row", row, closest.tested[row])
+            train = Side(
+                *trains.caption("Training", int(closest.trains[row])), before + quoted + after
+            )
+            test = Side(*tests.caption("Test", row), closest.tested[row])
             if before or after:
                 opening, ending = (f"[…] {before}" * bool(before), f"{after} […]" * bool(after))
                 marked: list[Stretch] = [(opening, "plain"), (quoted, "similar"), (ending, "plain")]
@@ -141,7 +151,8 @@ def leaks_page(run: Run, name: str, model: Model, found: Leaks) -> str:
         "unit": "Test rows",
         "caption": "Closeness is the best score, as it would be without conflicts and without "
         "sentences that many test rows share. A leak that no threshold clears stands at 5. In a "
-        "longer training text, the part that matches is marked.",
+        "longer training text, the part that matches is marked. A new run at a lower threshold "
+        "searches further, and may find more.",
         "command": run.command("--min-score"),
     }
     return work_page(run, words, items(), len(order), steps)

@@ -112,7 +112,8 @@ def dedupe_page(
         "axis": "Score against the closest earlier row",
         "unit": "Rows",
         "caption": "Rows with nothing near them are kept, and are not shown. Counts at other "
-        "thresholds come from the pairs that this run scored, so a new run may differ a little.",
+        "thresholds come from the pairs that this run scored, so a new run at a lower one may "
+        "remove more.",
         "command": run.command("--min-score", "--decisions"),
     }
     return work_page(run, words, items(), len(order), steps, queue=len(queue), decisions=decisions)
@@ -130,7 +131,7 @@ def match_page(
 ) -> str:
     ranking, is_matched = found.ranking, found.indices[:, 0] != NONE
     scores, confirmed = ranking.scores[:, 0], ranking.confirmed[:, 0]
-    is_withheld = ~is_matched & (scores >= min_score)
+    is_withheld = found.withheld | (~is_matched & (scores >= min_score))
     steps = slider(scores, lambda at: ((scores >= at) & ~is_withheld) | confirmed, min_score, 0)
     distances = np.nan_to_num(np.abs(scores - min_score), nan=np.inf)
     close = np.flatnonzero(found.close_calls)
@@ -171,7 +172,8 @@ def match_page(
         "value": "score",
         "axis": "Score against the best candidate",
         "unit": "Queries",
-        "caption": "A close call leads its runner-up by too little for its score.",
+        "caption": "A close call leads its runner-up by too little for its score. One to one, a "
+        "new run assigns anew, and its count may differ.",
         "command": run.command("--min-score", "--decisions"),
     }
     return work_page(run, words, items(), len(order), steps, queue=len(queue), decisions=decisions)

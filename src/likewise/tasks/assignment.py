@@ -23,7 +23,7 @@ def one_each(
     while True:
         ranks = _assign(ranking, candidates, min_score)
         chosen = ranking.of_ranks(np.column_stack([ranks, ranks == 0]))
-        for array, part in zip(result, chosen, strict=True):
+        for array, part in zip(result.arrays, chosen.arrays, strict=True):
             array[asking] = part
         taken = np.append(taken, chosen.indices[ranks != NONE, 0])
         is_crowded = (ranks == NONE) & (ranking.scores[:, -1] >= min_score)
@@ -42,7 +42,7 @@ def _again(search: Callable[..., Ranking], asking: Rows, numbers: Rows, taken: R
     ranking = search(SHORTLIST, asking, taken)
     deep = search(int(counts[crowd]) + SHORTLIST, asking[firsts[[crowd]]], taken)
     ranks = count_within(which[which == crowd])[:, None] + np.arange(SHORTLIST)
-    for array, part in zip(ranking, deep, strict=True):
+    for array, part in zip(ranking.arrays, deep.arrays, strict=True):
         array[which == crowd] = part[0, ranks]
     return ranking
 

@@ -1,7 +1,7 @@
 """A person's decisions on pairs of texts, which overrule scores and conflicts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from likewise.tasks.pairs import NO, YES, Pairs, pick
 from likewise.text.columns import Column, as_column
 
 Decision = tuple[str, str, bool]
+COLUMNS = ("text1", "text2", "label")
 _LABELS = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
 
 
@@ -33,10 +34,13 @@ class Decided(NamedTuple):
         return pairs._replace(decisions=pick(self.decisions, places, 0))
 
 
-def as_decisions(decisions: Iterable[Sequence[Any]] | None) -> list[Decision]:
+def as_decisions(decisions: Iterable[Any] | None) -> list[Decision]:
     found = []
     for number, decision in enumerate(() if decisions is None else decisions, 1):
-        is_triple = not isinstance(decision, str) and len(decision) == 3
+        if isinstance(decision, Mapping) and all(name in decision for name in COLUMNS):
+            decision = [decision[name] for name in COLUMNS]
+        is_triple = isinstance(decision, Sized) and len(decision) == 3
+        is_triple = is_triple and not isinstance(decision, str | Mapping)
         label = _LABELS.get(str(decision[2]).strip().lower()) if is_triple else None
         if label is None:
             raise InputError(
@@ -72,8 +76,22 @@ def locate(decisions: list[Decision], left: DistinctRows, right: DistinctRows) -
                 f"{unused:,} of {len(decisions):,} decisions name no two different rows here that "
                 "can be compared, and are not used."
             )
+        if left is right:
+            found = _implied(found) | found
     table = np.array(sorted((*pair, said) for pair, said in found.items()), np.int64).reshape(-1, 3)
     return Decided(table[:, 0].copy(), table[:, 1].copy(), table[:, 2].astype(np.int8))
+
+
+def _implied(found: dict[tuple[int, int], int]) -> dict[tuple[int, int], int]:
+    """Rows that yeses join, however far round, lead to their first. So their order is no matter."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    joined = [pair for pair, said in found.items() if said == YES]
+    groups, led = DisjointSet(row for pair in joined for row in pair), {row for row, _ in joined}
+    for pair in joined:
+        groups.merge(*pair)
+    ordered = map(sorted, groups.subsets())
+    return {(row, first): YES for first, *rest in ordered for row in rest if row not in led}
 
 
 def _rows_named(rows: DistinctRows, named: Column) -> dict[int, dict[int, list[int]]]:

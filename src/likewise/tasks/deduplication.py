@@ -155,7 +155,7 @@ def decide(found: Found, min_score: float, check: Check) -> Duplicates:
     copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
     pairs = resolution.complete(found.pairs, count, min_score, check)
     distinct = resolution.settle(pairs, count, min_score)
-    _warn_of_parted(pairs.where(pairs.decisions == NO), distinct.duplicate_of, firsts)
+    _warn_of_broken(pairs.where(pairs.decisions != 0), distinct.duplicate_of, firsts)
     settled = _spread(distinct, firsts, numbers, check)
     pairs = pairs._replace(lefts=firsts[pairs.lefts], rights=firsts[pairs.rights])
     evidence = Evidence(pairs, len(numbers), int((numbers != NONE).sum()) - count)
@@ -165,9 +165,16 @@ def decide(found: Found, min_score: float, check: Check) -> Duplicates:
     )
 
 
-def _warn_of_parted(parted: Pairs, duplicate_of: Rows, firsts: Rows) -> None:
+def _warn_of_broken(said: Pairs, duplicate_of: Rows, firsts: Rows) -> None:
     leaders = np.where(duplicate_of == NONE, np.arange(len(firsts)), duplicate_of)
-    if len((met := parted.where(leaders[parted.lefts] == leaders[parted.rights])).lefts):
+    is_met, is_no = leaders[said.lefts] == leaders[said.rights], said.decisions == NO
+    if len((apart := said.where(~is_met & ~is_no)).lefts):
+        rows = firsts[[apart.rights[0], apart.lefts[0]]] + 1
+        warn(
+            "rows {:,} and {:,} were said to be the same, but other decisions keep them apart. "
+            "Such pairs: {:,}.".format(*rows, len(apart.lefts))
+        )
+    if len((met := said.where(is_met & is_no)).lefts):
         rows = firsts[[met.rights[0], met.lefts[0], leaders[met.lefts[0]]]] + 1
         warn(
             "rows {:,} and {:,} were said to differ, but both lead to row {:,}. Decide on each "

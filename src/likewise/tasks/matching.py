@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from likewise.errors import InputError
+from likewise.errors import InputError, warn
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names
@@ -19,7 +19,7 @@ from likewise.tasks.candidates.search import Candidates
 from likewise.tasks.decisions import Decision, as_decisions, locate
 from likewise.tasks.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
 from likewise.tasks.grouping.categories import as_labels
-from likewise.tasks.pairs import NO, Pairs, pick
+from likewise.tasks.pairs import NO, YES, Pairs, pick
 from likewise.tasks.ranking import SHORTLIST, Ranking, check_top_k, places_of, rank
 from likewise.text.columns import Column
 
@@ -39,6 +39,7 @@ class Matches(Result):
     # For each query: its match may well be wrong, by its score and its lead over the runner-up.
     close_calls: NDArray[np.bool_]
     ranking: Ranking = field(repr=False)
+    withheld: NDArray[np.bool_] = field(repr=False)  # By `sure`, at any minimum score.
 
     def _columns(self) -> dict[str, NDArray[Any]]:
         queries, ranks = np.indices(self.indices.shape)
@@ -87,11 +88,20 @@ def match(
     )
     if one_to_one:
         ranking = one_each(search.ranking, search.left.numbers, len(sides[1][0]), min_score)
+        _warn_of_lost(np.flatnonzero(search.has_yes & ~ranking.confirmed[:, 0]))
     elif answers is not None:
         ranking = _by_answer(search, _entries(answers, sides[1]), top_k + 1)
     else:
         ranking = search.ranking(top_k + 1)
     return matches(ranking, min_score, search.right.numbers, sure)
+
+
+def _warn_of_lost(queries: Rows) -> None:
+    if len(queries):
+        warn(
+            f"query {queries[0] + 1:,} lacks the candidate that you said yes to, since another "
+            f"query has it. Keep one yes for each candidate. Such queries: {len(queries):,}."
+        )
 
 
 def _groups(group_by: Sides | None, sides: list[list[Column]]) -> Sequence[Rows | None]:
@@ -124,6 +134,7 @@ class _Search:
         copies.warn_of_blanks(self.right.numbers == NONE, "candidates", "left out of the search")
         self._decided = decided = locate(decisions, self.left, self.right)
         self.refused = [side[decided.decisions == NO] for side in decided[:2]]
+        self.has_yes = np.isin(self.left.numbers, decided.lefts[decided.decisions == YES])
 
     def ranking(self, depth: int, asking: Rows | None = None, taken: Rows | None = None) -> Ranking:
         """Of the queries `asking`, or all; among the candidates that are not `taken`."""
@@ -188,7 +199,8 @@ def close_calls(ranking: Ranking, numbers: Rows) -> NDArray[np.bool_]:
 def matches(ranking: Ranking, min_score: float, numbers: Rows, sure: bool = False) -> Matches:
     """The last rank serves only as the runner-up of the one before."""
     is_match = ((ranking.scores >= min_score) | ranking.confirmed)[:, :-1]
-    is_close = close_calls(ranking, numbers) & is_match[:, 0]
+    is_doubtful = close_calls(ranking, numbers)
+    is_close = is_doubtful & is_match[:, 0]
     is_match &= ~(is_close & sure)[:, None]
     return Matches(
         np.where(is_match, ranking.indices[:, :-1], NONE),
@@ -197,4 +209,5 @@ def matches(ranking: Ranking, min_score: float, numbers: Rows, sure: bool = Fals
         kind_names(ranking.conflicts[:, :-1] * is_match),
         is_close,
         ranking,
+        is_doubtful & sure,
     )

@@ -1,7 +1,7 @@
 """Puts each query's scored candidates in order."""
 
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,13 +35,17 @@ class Ranking(NamedTuple):
     conflicts: NDArray[np.uint8]
     confirmed: NDArray[np.bool_]  # A person has said yes to the pair.
 
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return self
+
     def of_rows(self, rows: Rows) -> "Ranking":
         """These rows, of which any may be NONE."""
-        return Ranking(*(pick(a, rows, x) for a, x in zip(self, _MISSING, strict=True)))
+        return Ranking(*(pick(a, rows, x) for a, x in zip(self.arrays, _MISSING, strict=True)))
 
     def of_ranks(self, ranks: Rows) -> "Ranking":
         """For each row its own ranks, of which any may be NONE."""
-        chosen = (np.take_along_axis(array, ranks, axis=1) for array in self)
+        chosen = (np.take_along_axis(array, ranks, axis=1) for array in self.arrays)
         return Ranking(
             *(
                 np.where(ranks == NONE, a.dtype.type(x), a)

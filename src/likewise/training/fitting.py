@@ -19,6 +19,7 @@ from likewise.scoring.model import Model, judge
 from likewise.scoring.scorer import Scorer
 from likewise.tasks import thresholds
 from likewise.tasks.chance import merges_strangers
+from likewise.tasks.grouping.pool import check_whole
 from likewise.text.columns import as_column, as_list
 from likewise.training.shrinkage import Examples, Floats, best_strength, refit, weighted_sums
 
@@ -106,8 +107,11 @@ def fit(
     Without `gold`, each right text is its left one's answer, or else the texts with equal `groups`
     belong together. Each text is then paired with its nearest, right and wrong.
     """
-    if precision is not None and not 0 < precision <= 1:
-        raise InputError(f"the precision is {precision:g}. Give a share up to 1, such as 0.95.")
+    seed = check_whole(seed, "seed", 0)
+    if precision is not None and not (
+        isinstance(precision, float | int | np.number) and 0 < precision <= 1
+    ):
+        raise InputError(f"the precision is {precision}. Give a share up to 1, such as 0.95.")
     if gold is None or rights is None:
         return _fit_lookups(as_model(model), lefts, rights, groups, precision, seed)
     lefts, rights, labels = as_list(lefts), as_list(rights), as_gold(gold, scale)
