@@ -38,13 +38,10 @@ class Kernels(BuildHookInterface):
         self._cache = tempfile.TemporaryDirectory()
         if version == "editable":
             return
-        paths = [str(Path(self.root, "src")), os.environ.get("PYTHONPATH", "")]
-        settings = os.environ | {
-            "NUMBA_CACHE_DIR": self._cache.name,
-            "PYTHONPATH": os.pathsep.join(filter(None, paths)),
-        }
+        settings = os.environ | {"NUMBA_CACHE_DIR": self._cache.name}
+        source = Path(self.root, "src")
         builds = [
-            subprocess.Popen([sys.executable, "-B", "-c", *arguments], env=settings)
+            subprocess.Popen([sys.executable, "-B", "-c", *arguments], env=settings, cwd=source)
             for arguments in ([_JOB], [_PORTABLE, _JOB])
         ]
         if any([build.wait() for build in builds]):  # noqa: C419
