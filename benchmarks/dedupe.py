@@ -62,11 +62,6 @@ def sentences(count: int) -> list[str]:
     return texts
 
 
-def mixed(count: int) -> list[str]:
-    """Tatoeba's are short. Here the few rows are drawn from the many, and so are as long."""
-    return random.Random(0).sample(sentences(MANY_ROWS), count)
-
-
 def template(count: int) -> list[str]:
     numbers = random.Random(0).sample(range(10**7, 10**8), count)
     return [f"Your order {number} has been dispatched and is on its way" for number in numbers]
@@ -82,7 +77,7 @@ def measure(make, count: int) -> tuple[float, float]:
 
 def growth() -> None:
     rows, context = [], multiprocessing.get_context("spawn")
-    for name, make in (("Sentences", sentences), ("Mixed", mixed), ("One template", template)):
+    for name, make in (("Sentences", sentences), ("One template", template)):
         note(f"{name}.")
         with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as fresh:
             (few, _), (many, memory) = fresh.map(partial(measure, make), (ROWS, MANY_ROWS))
