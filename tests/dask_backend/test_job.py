@@ -2,10 +2,20 @@
 
 import os
 import signal
+from unittest import mock
 
 import pyarrow.parquet as pq
 import pytest
 from distributed import SchedulerPlugin
+
+from likewise.dask_backend.connection import local_cluster
+
+
+@pytest.fixture
+def cluster():
+    """One for each test, since Dask does not always bring a killed worker back."""
+    with mock.patch.dict(os.environ), local_cluster(2) as started:
+        yield started
 
 
 class Killer(SchedulerPlugin):
@@ -37,7 +47,7 @@ def test_killing_a_worker_midway_changes_no_result(
     on_cluster, cluster, save, sentences, tmp_path, arguments, prefix, after
 ):
     folder = save("rows", {"text1": sentences(1200), "text2": sentences(1200, 1)}, files=6)
-    cluster.wait_for_workers(2)
+    cluster.wait_for_workers(2, timeout=120)
     assert on_cluster(*arguments, folder, "-o", tmp_path / "calm").status == 0
     cluster.scheduler.add_plugin(killer := Killer(cluster, prefix, after))
     try:
