@@ -37,19 +37,23 @@ class Files(NamedTuple):
         parts = np.split(rows, rows.searchsorted(starts[1:-1]))
         return [part - start for part, start in zip(parts, starts[:-1], strict=True)]
 
-    def locate(self, rows: Rows) -> tuple[pa.Array, Rows]:
-        """Each position's file, and its row there, from 1."""
+    def _places(self, rows: Rows) -> tuple[Rows, Rows]:
+        """The position of each one's file, and its position there."""
         starts = np.cumsum([0, *self.row_counts])
         files = starts.searchsorted(rows, "right") - 1
-        return as_column(list(self.names)).take(files), rows - starts[files] + 1
+        return files, rows - starts[files]
+
+    def locate(self, rows: Rows) -> tuple[pa.Array, Rows]:
+        """Each position's file, and its row there, from 1."""
+        files, places = self._places(rows)
+        return as_column(list(self.names)).take(files), places + 1
 
     def caption(self, side: str, row: int) -> tuple[str, int]:
         """What a page calls a position, and its place in its own file."""
         if len(self.names) == 1:
             return f"{side} row", row
-        starts = np.cumsum([0, *self.row_counts])
-        file = int(starts.searchsorted(row, "right")) - 1
-        return f"{side} file {self.names[file]}, row", row - int(starts[file])
+        file, place = (int(each[0]) for each in self._places(np.array([row])))
+        return f"{side} file {self.names[file]}, row", place
 
     def table(self, texts: Sequence[Column]) -> pa.Table:
         """For several test files, whose own columns may have nothing in common."""

@@ -43,8 +43,7 @@ function decisionRows() {
 // The step that agrees with most answers; of several, the nearest to the run's own.
 function bestStep(given) {
   // An earlier decision has fixed its row's outcome, so only its score can tell.
-  const wouldPass = ({ item, isEarlier }, step) =>
-    isEarlier ? item.value >= slider.steps[step] : item.flips.filter((flip) => flip <= step).length % 2 === 1;
+  const wouldPass = ({ item, isEarlier }, step) => (isEarlier ? item.value >= slider.steps[step] : passes(item, step));
   const agreeing = slider.steps.map((_, step) => given.filter((each) => wouldPass(each, step) === (each.answer === "yes")).length);
   const order = [...agreeing.keys()].sort((a, b) => agreeing[b] - agreeing[a] || Math.abs(a - slider.chosen) - Math.abs(b - slider.chosen));
   return [order[0], agreeing[order[0]]];

@@ -2,7 +2,7 @@
 const PAGE_ROWS = 40, SHOWN_CHARACTERS = 600, WORD = /([\p{L}\p{N}\p{M}]+)/u;
 let limit = PAGE_ROWS, lowered;
 
-const passes = (item) => item.flips.filter((step) => step <= state.step).length % 2 === 1;
+const passes = (item, step = state.step) => item.flips.filter((flip) => flip <= step).length % 2 === 1;
 const outcomeOf = (item) => (passes(item) ? words.passed : words.failed);
 
 function unshared(text, other) {

@@ -110,7 +110,7 @@ def add_pairs(context: Context, terms: Terms, cued: int, first: int) -> int:
     count = first
     for at in range(1, cued):
         pair = look_up(context.pairs, terms.cued[at - 1].row, terms.cued[at].row)
-        # Half of them are listed, so a branch would be guessed wrongly.
+        # No branch, since which pairs are listed cannot be guessed.
         terms.rows[count] = address(context.pair_vectors, pair * _WIDTH)
         count += pair != ABSENT
     for term in range(first, count):

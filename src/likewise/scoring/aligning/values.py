@@ -138,13 +138,9 @@ def _minutes_in_words(lexicon: Lexicon, side: Side, at: int) -> int:
     following, is_quarter = side.words[at + 1], _measure(lexicon, side, at) == (PORTION, 4.0)
     if following.length != 4 or eight_bytes(side.folded, following.start) & 0xFFFFFFFF != _PAST:
         return -15 * (is_quarter and following.entry == TO)
-    return (
-        15
-        if is_quarter
-        else 30
-        if 2 * _number(side, at) == ONE
-        else max(_whole(side, at, 1, 29), 0)
-    )
+    if is_quarter:
+        return 15
+    return 30 if 2 * _number(side, at) == ONE else max(_whole(side, at, 1, 29), 0)
 
 
 @inline
