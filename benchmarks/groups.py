@@ -12,9 +12,9 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 import likewise
 from benchmarks import data, rivals, work_sets
 from benchmarks.timing import machine, medians, print_table
-from likewise.tasks.grouping import confidence
-from likewise.tasks.grouping.categories import read_examples
-from likewise.tasks.grouping.classifier import Classifier
+from likewise.jobs.grouping import confidence
+from likewise.jobs.grouping.categories import read_examples
+from likewise.jobs.grouping.classifier import Classifier
 
 
 def themes(minilm) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import likewise
 from benchmarks import data
 from benchmarks.timing import print_table
-from likewise.tasks.ranking import SHORTLIST
+from likewise.collection.ranking import SHORTLIST
 
 
 def faq_accuracy(model: likewise.Model) -> None:
@@ -18,7 +18,7 @@ def faq_accuracy(model: likewise.Model) -> None:
         "The cosine alone": (model.embed(faq.queries) @ model.embed(faq.candidates).T).argmax(1),
     }
     for count in sorted({4, 8, 16, 32, 64} - {SHORTLIST}):
-        with patch("likewise.tasks.ranking.SHORTLIST", count):
+        with patch("likewise.collection.ranking.SHORTLIST", count):
             best = likewise.match(faq.queries, faq.candidates, model=model).indices[:, 0]
         found[f"The score, among the {count} nearest and not {SHORTLIST}"] = best
     print_table(

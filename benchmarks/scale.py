@@ -21,19 +21,22 @@ from distributed import Client
 import likewise
 from benchmarks import data
 from benchmarks.timing import machine, note, print_table, seconds
-from likewise.dask_backend import deduplication, leakage, lists, scoring
-from likewise.dask_backend.connection import local_cluster
-from likewise.dask_backend.job import Job
-from likewise.dask_backend.partitions import partitions_of
-from likewise.dask_backend.texts import RemoteTexts
+from likewise.cluster.connection import local_cluster
+from likewise.cluster.job import Job
+from likewise.cluster.partitions import partitions_of
+from likewise.cluster.texts import RemoteTexts
+from likewise.collection import thresholds
+from likewise.collection.candidates.lists import SAMPLE_PER_LIST, find_centroids
+from likewise.jobs.dedupe import cluster_lists as lists
+from likewise.jobs.dedupe import on_cluster as deduplication
+from likewise.jobs.leaks import on_cluster as leakage
+from likewise.jobs.leaks.items import TestSet
+from likewise.jobs.leaks.search import LeakSearch, Settings
+from likewise.jobs.score import on_cluster as scoring
 from likewise.tables.census import Census
 from likewise.tables.options import AUTOMATIC
 from likewise.tables.reading import open_table
 from likewise.tables.shards import find_shards
-from likewise.tasks import thresholds
-from likewise.tasks.candidates.lists import SAMPLE_PER_LIST, find_centroids
-from likewise.tasks.leaks.items import TestSet
-from likewise.tasks.leaks.search import LeakSearch, Settings
 from likewise.text.columns import as_column
 
 FILE_ROWS = 50_000

@@ -5,8 +5,8 @@ import numpy as np
 import likewise
 from benchmarks import data
 from benchmarks.timing import print_table
+from likewise.collection import thresholds
 from likewise.scoring.model import judge
-from likewise.tasks import thresholds
 
 # Of the merged pairs, the share that people graded 4 or more: the same but for unimportant details.
 DEDUPE_PRECISION = 0.97

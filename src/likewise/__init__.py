@@ -13,17 +13,17 @@ if TYPE_CHECKING:
     from likewise.cleaning.cleaner import clean
     from likewise.errors import InputError, LikewiseWarning
     from likewise.evaluation.agreement import evaluate
+    from likewise.jobs.dedupe.job import dedupe
+    from likewise.jobs.grouping.labelling import label
+    from likewise.jobs.grouping.sampling import sample
+    from likewise.jobs.grouping.themes import themes
+    from likewise.jobs.index.index import Index
+    from likewise.jobs.leaks.search import leaks
+    from likewise.jobs.match.job import match
+    from likewise.jobs.match.related import related
     from likewise.native.threads import set_threads
     from likewise.scoring.loading import load
     from likewise.scoring.model import Model
-    from likewise.tasks.deduplication import dedupe
-    from likewise.tasks.grouping.labelling import label
-    from likewise.tasks.grouping.sampling import sample
-    from likewise.tasks.grouping.themes import themes
-    from likewise.tasks.index.index import Index
-    from likewise.tasks.leaks.search import leaks
-    from likewise.tasks.matching import match
-    from likewise.tasks.related import related
     from likewise.training.adapting import adapt
     from likewise.training.fitting import fit
 
@@ -50,23 +50,23 @@ __all__ = [
 
 # Each name is imported on first use, so that `likewise --help` does not wait for Numba.
 _HOMES = {
-    "Index": "tasks.index.index",
+    "Index": "jobs.index.index",
     "InputError": "errors",
     "LikewiseWarning": "errors",
     "Model": "scoring.model",
     "adapt": "training.adapting",
     "clean": "cleaning.cleaner",
-    "dedupe": "tasks.deduplication",
+    "dedupe": "jobs.dedupe.job",
     "evaluate": "evaluation.agreement",
     "fit": "training.fitting",
-    "label": "tasks.grouping.labelling",
-    "leaks": "tasks.leaks.search",
+    "label": "jobs.grouping.labelling",
+    "leaks": "jobs.leaks.search",
     "load": "scoring.loading",
-    "match": "tasks.matching",
-    "related": "tasks.related",
-    "sample": "tasks.grouping.sampling",
+    "match": "jobs.match.job",
+    "related": "jobs.match.related",
+    "sample": "jobs.grouping.sampling",
     "set_threads": "native.threads",
-    "themes": "tasks.grouping.themes",
+    "themes": "jobs.grouping.themes",
 }
 
 

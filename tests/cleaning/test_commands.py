@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from likewise.cli.text_options import Preparer
+from likewise.cleaning.preparing import Preparer
 from likewise.errors import LikewiseWarning
 from likewise.text.columns import as_column
 
@@ -62,7 +62,7 @@ def test_a_prompt_of_one_side_leaves_both():
 
 def test_checking_plain_texts_loads_nothing_heavy():
     program = (
-        "import sys; from likewise.cli.text_options import Preparer;"
+        "import sys; from likewise.cleaning.preparing import Preparer;"
         "Preparer(False, None).prepare_typed(['A dog. It barks', 'A cat'], 'x');"
         "print(sorted({'pyarrow', 'pandas', 'lxml'} & set(sys.modules)))"
     )

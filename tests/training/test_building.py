@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import likewise
-from likewise.scoring.aligning.settings import new_settings
+from likewise.scoring.aligning.score.settings import new_settings
 from likewise.vectors.folder import write_folder
 
 WORDNET = Path("/usr/share/wordnet")

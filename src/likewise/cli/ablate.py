@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli import invocation
 from likewise.cli.gold_options import ScaleOption, SeedOption, check_report
 from likewise.cli.options import JsonOption, ThreadsOption, open_model
-from likewise.cli.progress import progress
 from likewise.cli.table_options import (
     ColumnsOption,
     EncodingOption,
@@ -21,8 +21,9 @@ from likewise.cli.table_options import (
     SheetOption,
     open_pairs,
 )
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 from likewise.errors import warn
+from likewise.progress import progress
 
 
 def ablate(
@@ -62,7 +63,7 @@ def ablate(
         check_report(report, [str(name) for name in (path, gold, model) if name])
     options = ReadOptions(sheet, encoding, separator, header)
     pairs = open_pairs(path, options, columns, gold, gold_column)
-    compared = Preparer(clean, None).prepare_pairs(pairs.lefts, pairs.rights, pairs.name)
+    compared = Preparer(clean, False).prepare_pairs(pairs.lefts, pairs.rights, pairs.name)
     lefts, rights = map(as_list, compared)
     labels = as_gold(pairs.gold, scale)
     vectors = ablation.word_vectors(open_model(model, None, threads))

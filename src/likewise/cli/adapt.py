@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.gold_options import SeedOption
 from likewise.cli.options import ThreadsOption, open_model
-from likewise.cli.progress import progress
 from likewise.cli.table_options import (
     EncodingOption,
     HeaderOption,
@@ -18,7 +18,8 @@ from likewise.cli.table_options import (
     TextColumnsOption,
 )
 from likewise.cli.task_options import FileArgument
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
+from likewise.progress import progress
 
 _SUMMARY = (
     "{teacher} read {texts:,} texts. New words: {new words:,}.\n"
@@ -60,7 +61,7 @@ def adapt(
         open_model(model, None, threads),
         ReadOptions(sheet, encoding, separator, header),
     )
-    texts = read_input(file, options, columns, Preparer(clean, start)).texts
+    texts = read_input(file, options, columns, Preparer(clean, start.scorer.english_only)).texts
     with progress("Adapting", 1) as show:
         adapted = likewise.adapt(texts, teacher=teacher, model=start, seed=seed, progress=show)
     adapted.save(output)

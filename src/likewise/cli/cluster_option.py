@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from likewise.cli.progress import progress
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.table_options import ReadOptions, choose_columns
 from likewise.cli.task_options import with_report
-from likewise.cli.text_options import Preparer
-from likewise.reports.run import Run
+from likewise.pages.run import Run
+from likewise.progress import progress
 
 if TYPE_CHECKING:
-    from likewise.dask_backend.job import Job
+    from likewise.cluster.job import Job
     from likewise.scoring.model import Model
     from likewise.tables.source import Source
 
@@ -37,7 +37,7 @@ def check_output_for(cluster: str | None, output: Path | None, source: "Source")
 
         check_output(output, source)
     else:
-        from likewise.dask_backend.output import check_destination
+        from likewise.cluster.output import check_destination
 
         check_destination(output, source)
 
@@ -45,9 +45,9 @@ def check_output_for(cluster: str | None, output: Path | None, source: "Source")
 @contextmanager
 def open_job(cluster: str, model: "Model", source: "Source") -> Iterator["Job"]:
     """`source` is the table that the workers will read."""
-    from likewise.dask_backend.connection import connect
-    from likewise.dask_backend.job import Job
-    from likewise.dask_backend.partitions import check_parquet
+    from likewise.cluster.connection import connect
+    from likewise.cluster.job import Job
+    from likewise.cluster.partitions import check_parquet
 
     check_parquet(source)
     with connect(cluster) as client:
@@ -69,15 +69,15 @@ def dedupe_on_cluster(
     report: Path | None,
 ) -> str:
     """Returns the summary."""
-    from likewise.dask_backend.deduplication import dedupe, write_marked
-    from likewise.dask_backend.partitions import partitions_of
-    from likewise.dask_backend.texts import RemoteTexts
+    from likewise.cluster.partitions import partitions_of
+    from likewise.cluster.texts import RemoteTexts
+    from likewise.collection import thresholds
+    from likewise.collection.chance import check_fitted_threshold
+    from likewise.jobs.dedupe.on_cluster import dedupe, write_marked
     from likewise.reports.task_pages import dedupe_page
     from likewise.reports.task_summaries import dedupe_summary
     from likewise.tables import columns
     from likewise.tables.reading import open_table
-    from likewise.tasks import thresholds
-    from likewise.tasks.chance import check_fitted_threshold
 
     with open_table(file, options, [*(wanted or ()), *(name for name, _ in keys)]) as source:
         check_output_for(cluster, output, source)

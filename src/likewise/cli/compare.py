@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import CarefulOption, JsonOption, ModelOption, RecipeOption, open_model
 from likewise.cli.table_options import report_blank
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 
 _COLOURS = {"similar": "cyan", "unmatched": "yellow", "conflict": "red"}
 
@@ -32,7 +33,9 @@ def compare(
     from likewise.scoring.model import judge
 
     opened = open_model(model, recipe, careful=careful)
-    first, second = Preparer(clean, opened).prepare_typed([first, second], "the pair")
+    first, second = Preparer(clean, opened.scorer.english_only).prepare_typed(
+        [first, second], "the pair"
+    )
     explanation = opened.explain(first, second)
     report_coverage(opened)
     if explanation.score == 0:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from likewise.collection import copies
+from likewise.collection.candidates.nearest import NONE
+from likewise.collection.decisions import COLUMNS, Decision, as_decisions
 from likewise.errors import InputError
-from likewise.reports.work_page import DECISIONS_VERSION
+from likewise.pages.work_page import DECISIONS_VERSION
 from likewise.tables import columns
 from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
-from likewise.tasks import copies
-from likewise.tasks.candidates.nearest import NONE
-from likewise.tasks.decisions import COLUMNS, Decision, as_decisions
 from likewise.text.columns import Column, as_column
 
 

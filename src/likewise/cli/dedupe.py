@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.cluster_option import ClusterOption, dedupe_on_cluster
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import (
@@ -34,9 +35,9 @@ from likewise.cli.task_options import (
     min_score_option,
     with_report,
 )
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
+from likewise.collection import thresholds
 from likewise.errors import InputError
-from likewise.tasks import thresholds
 
 
 def dedupe(
@@ -76,12 +77,12 @@ def dedupe(
     import likewise
     from likewise.cli.decision_files import read_decisions
     from likewise.cli.inputs import open_index, read_input
+    from likewise.collection.copies import group_numbers
+    from likewise.collection.fields import as_one
     from likewise.reports.task_columns import dedupe_table
     from likewise.reports.task_pages import dedupe_page
     from likewise.reports.task_summaries import dedupe_summary
     from likewise.tables.writing import write_table
-    from likewise.tasks.copies import group_numbers
-    from likewise.tasks.fields import as_one
 
     for other in (against, *(decisions or ())):
         check_paths(file, other, output, report)
@@ -90,7 +91,10 @@ def dedupe(
     index = open_index(against, model, recipe, threads, careful) if against else None
     scorer = open_model(model, recipe, threads, careful) if index is None else index.model
     thresholds.choose_min_score(min_score, scorer, thresholds.DEDUPE)
-    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    options, preparer = (
+        ReadOptions(sheet, encoding, separator, header),
+        Preparer(clean, scorer.scorer.english_only),
+    )
     keys = [(name, "--group-by") for name in group_by or ()]
     if cluster is not None:
         reading = file, options, columns, preparer, keys

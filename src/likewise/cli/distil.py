@@ -28,7 +28,7 @@ def distil(
 ) -> None:
     """Build a model of the bundled kind. A run that was stopped goes on where it was."""
     require("torch", "distil")
-    from likewise.scoring.aligning.settings import new_settings
+    from likewise.scoring.aligning.score.settings import new_settings
     from likewise.scoring.foreign.scorer import open_foreign
     from likewise.tables.pairs import read_pairs
     from likewise.training.distil import corpus

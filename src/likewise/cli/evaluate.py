@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.gold_options import ScaleOption, SeedOption, check_report
 from likewise.cli.lookup_options import (
@@ -36,12 +37,12 @@ from likewise.cli.table_options import (
     report_blank,
 )
 from likewise.cli.task_options import with_report
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 from likewise.errors import InputError, warn
 
 if TYPE_CHECKING:
+    from likewise.evaluation.agreement_views import Evaluated
     from likewise.evaluation.gold import Scale
-    from likewise.reports.agreement import Evaluated
     from likewise.scoring.model import Model
     from likewise.tables.pairs import Pairs
 
@@ -101,7 +102,7 @@ def evaluate(
     options = ReadOptions(sheet, encoding, separator, header)
     scorer = None if predictions else open_model(model, recipe, threads, careful)
     preparer, of_pairs = (
-        Preparer(clean, scorer),
+        Preparer(clean, scorer.scorer.english_only),
         (columns, gold, gold_column, predictions, scale, report),
     )
     if is_lookup(answer_column, group_column, text_columns, *of_pairs):
@@ -126,7 +127,7 @@ def evaluate(
 
 
 def _lookups(files: list[str], found: list[Any], as_json: bool) -> str:
-    from likewise.reports.agreement import retrieval_lines
+    from likewise.evaluation.agreement_views import retrieval_lines
 
     named = list(zip(files, found, strict=True))
     if not as_json:
@@ -148,8 +149,8 @@ def _measure(
     pairs: "Pairs", model: "Model | None", predictions: str, scale: "Scale | None", seed: int
 ) -> "Evaluated":
     from likewise.evaluation.agreement import agreement, predictions_signature
+    from likewise.evaluation.agreement_views import Evaluated
     from likewise.evaluation.gold import as_gold
-    from likewise.reports.agreement import Evaluated
     from likewise.scoring.model import judge
     from likewise.tables.pairs import read_predictions
 
@@ -173,7 +174,7 @@ def _measure(
 
 
 def _json(evaluated: "list[Evaluated]") -> str:
-    from likewise.reports.agreement import means
+    from likewise.evaluation.agreement_views import means
 
     files = [{"file": file.name} | file.result.to_dict() for file in evaluated]
     whole = files[0] if len(files) == 1 else {"files": files, "mean": means(evaluated)}

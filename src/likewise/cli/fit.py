@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.gold_options import ScaleOption, SeedOption
 from likewise.cli.lookup_options import (
     AnswerOption,
@@ -35,7 +36,7 @@ from likewise.cli.table_options import (
     report_blank,
 )
 from likewise.cli.task_options import busy
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 
 
 def fit(
@@ -73,14 +74,14 @@ def fit(
     header: HeaderOption = None,
 ) -> None:
     """Adapt a model's scale and threshold to your own labelled pairs."""
-    from likewise.reports.fit import summary
     from likewise.training import fitting
+    from likewise.training.fit_summary import summary
     from likewise.vectors.folder import check_destination
 
     check_destination(output)
     options = ReadOptions(sheet, encoding, separator, header)
     opened = open_model(model, recipe, threads, careful)
-    preparer = Preparer(clean, opened)
+    preparer = Preparer(clean, opened.scorer.english_only)
     if is_lookup(answer_column, group_column, text_columns, columns, gold, gold_column, scale):
         texts, labels = read_lookups(
             file, options, text_columns, answer_column, group_column, preparer

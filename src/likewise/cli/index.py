@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import (
     CarefulOption,
@@ -28,7 +29,7 @@ from likewise.cli.task_options import (
     busy,
     check_paths,
 )
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 from likewise.errors import InputError
 
 
@@ -59,9 +60,9 @@ def index(
     import json
 
     from likewise.cli.inputs import open_index, read_input
+    from likewise.jobs.index.index import Index
     from likewise.tables.cells import as_text
     from likewise.tables.names import distinct
-    from likewise.tasks.index.index import Index
     from likewise.text.whole_file import check_writable
 
     check_paths("", file, output)
@@ -78,7 +79,9 @@ def index(
         ReadOptions(sheet, encoding, separator, header),
         [(id_column, "--id-column")] if id_column else [],
     )
-    given = read_input(file, options, columns, Preparer(clean, kept.model), keys=keys)
+    given = read_input(
+        file, options, columns, Preparer(clean, kept.model.scorer.english_only), keys=keys
+    )
     ids = (
         [_as_id(cell, row) for row, cell in enumerate(given.keys[0].to_pylist(), 1)]
         if keys

@@ -7,11 +7,15 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.options import open_model
 from likewise.cli.table_options import choose_columns
 from likewise.cli.task_options import shared_name
-from likewise.cli.text_options import Preparer
+from likewise.collection.candidates.nearest import Rows
+from likewise.collection.fields import as_one
 from likewise.errors import InputError
+from likewise.jobs.index.index import Index, entries_at, entries_of
+from likewise.jobs.index.store import is_database
 from likewise.native.threads import set_threads
 from likewise.reports.task_columns import id_column
 from likewise.scoring.model import Model
@@ -20,10 +24,6 @@ from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 from likewise.tables.source import Source
 from likewise.tables.writing import check_output
-from likewise.tasks.candidates.nearest import Rows
-from likewise.tasks.fields import as_one
-from likewise.tasks.index.index import Index, entries_at, entries_of
-from likewise.tasks.index.store import is_database
 from likewise.text.columns import Column
 
 

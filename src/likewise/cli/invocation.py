@@ -1,6 +1,6 @@
 """The command that is running, and the warnings that it has given, for its page."""
 
-from likewise.reports.run import Run
+from likewise.pages.run import Run
 
 current = Run([], [])
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import (
     CarefulOption,
@@ -24,7 +25,7 @@ from likewise.cli.table_options import (
     column_option,
 )
 from likewise.cli.task_options import FileArgument, ReportOption, busy, check_paths, with_report
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 
 
 def label(
@@ -65,13 +66,16 @@ def label(
     import likewise
     from likewise.cli.inputs import read_input
     from likewise.cli.label_examples import read_examples
-    from likewise.reports.groups import label_page, label_summary, label_table
+    from likewise.jobs.grouping.views import label_page, label_summary, label_table
     from likewise.tables.writing import write_table
 
     for other in examples:
         check_paths(file, other, output, report)
     scorer = open_model(model, recipe, threads, careful)
-    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    options, preparer = (
+        ReadOptions(sheet, encoding, separator, header),
+        Preparer(clean, scorer.scorer.english_only),
+    )
     given = read_input(file, options, columns, preparer, output)
     options = ReadOptions(example_sheet, encoding, separator, header)
     known, labels = read_examples(examples, options, example_columns, label_column, preparer)

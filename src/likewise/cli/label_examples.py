@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.options import say
 from likewise.cli.table_options import choose_columns
-from likewise.cli.text_options import Preparer
 from likewise.errors import InputError
 from likewise.tables import columns
 from likewise.tables.names import plain

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from likewise.cli.table_options import choose_columns
 from likewise.errors import InputError, warn
+from likewise.jobs.leaks.items import TestSet
 from likewise.tables import columns
 from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 from likewise.tables.shards import Shards
 from likewise.tables.source import Source
-from likewise.tasks.leaks.items import TestSet
 
 
 class TestFile(NamedTuple):

@@ -4,22 +4,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from likewise.cli.progress import Show, progress
 from likewise.cli.task_options import busy
 from likewise.errors import warn
-from likewise.reports.leaks import Files
+from likewise.jobs.leaks.result import Leaks
+from likewise.jobs.leaks.search import LeakSearch, first_texts
+from likewise.jobs.leaks.views import Files
+from likewise.progress import Show, progress
 from likewise.scoring.model import Model
 from likewise.tables.census import Census
 from likewise.tables.copying import is_folder, write_without
 from likewise.tables.options import ReadOptions
 from likewise.tables.scanning import Turns, check_found, scan
 from likewise.tables.shards import Shards
-from likewise.tasks.leaks.result import Leaks
-from likewise.tasks.leaks.search import LeakSearch, first_texts
 from likewise.text.columns import Column
 
 if TYPE_CHECKING:
-    from likewise.dask_backend.job import Job
+    from likewise.cluster.job import Job
 
 
 class Training:
@@ -44,7 +44,7 @@ class Training:
             with progress("Searching") as show:
                 findings = search.examine(model, census.passing(self._scan(show)))
         else:
-            from likewise.dask_backend.leakage import examine
+            from likewise.jobs.leaks.on_cluster import examine
 
             findings = examine(job, search, self._shards, self._reading, census)
         if any(census.row_counts):
@@ -56,7 +56,7 @@ class Training:
     def write_cleaned(self, found: Leaks, out: Path, job: "Job | None") -> None:
         copy = (self._shards, self.files.split(found.contaminated), out, *self._reading[:2])
         if job is not None and is_folder(out):
-            from likewise.dask_backend.leakage import write_shards
+            from likewise.jobs.leaks.on_cluster import write_shards
 
             write_shards(job, *copy)
         else:

@@ -15,7 +15,6 @@ from likewise.cli.options import (
     open_model,
     say,
 )
-from likewise.cli.progress import progress
 from likewise.cli.table_options import (
     EncodingOption,
     HeaderOption,
@@ -27,8 +26,9 @@ from likewise.cli.table_options import (
 )
 from likewise.cli.task_options import ExactOption, ReportOption, min_score_option, with_report
 from likewise.cli.text_options import CleanOption
+from likewise.collection import thresholds
 from likewise.errors import warn
-from likewise.tasks import thresholds
+from likewise.progress import progress
 
 FOUND_SOME = 1
 _TRAIN = "The training data, of any size: a file, a folder of shards, a glob in quotes, or -."
@@ -82,11 +82,11 @@ def leaks(
     """Find test rows that also occur in training data. The exit status is 1 if there are any."""
     from likewise.cli import leak_inputs
     from likewise.cli.leak_training import Training
+    from likewise.jobs.leaks.search import LeakSearch, Settings
     from likewise.reports import leaks as reports
     from likewise.tables.copying import check_copy
     from likewise.tables.shards import find_shards, rereadable
     from likewise.tables.writing import check_output, open_writer, write_table
-    from likewise.tasks.leaks.search import LeakSearch, Settings
     from likewise.text.whole_file import check_writable
 
     if columns and train_columns and test_columns:
@@ -124,8 +124,8 @@ def leaks(
             settings = settings._replace(prepare=cleaner)
         search, job = LeakSearch(scorer, sets, settings), None
         if cluster is not None:
-            from likewise.dask_backend.connection import connect
-            from likewise.dask_backend.job import Job
+            from likewise.cluster.connection import connect
+            from likewise.cluster.job import Job
 
             job = Job(stack.enter_context(connect(cluster)), scorer, progress)
         found = training.search(scorer, search, job)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.table_options import ReadOptions, column_option
-from likewise.cli.text_options import Preparer
 from likewise.errors import InputError
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import (
     CarefulOption,
@@ -34,8 +35,8 @@ from likewise.cli.task_options import (
     top_k_option,
     with_report,
 )
-from likewise.cli.text_options import CleanOption, Preparer
-from likewise.tasks import thresholds
+from likewise.cli.text_options import CleanOption
+from likewise.collection import thresholds
 
 
 def match(
@@ -89,11 +90,11 @@ def match(
     import likewise
     from likewise.cli import inputs, match_sides
     from likewise.cli.decision_files import read_decisions
+    from likewise.collection.fields import as_one
     from likewise.reports.task_columns import match_table, with_close_calls
     from likewise.reports.task_pages import match_page
     from likewise.reports.task_summaries import match_summary
     from likewise.tables.writing import write_table
-    from likewise.tasks.fields import as_one
 
     for other in (candidates, *(decisions or ())):
         check_paths(queries, other, output, report)
@@ -105,7 +106,10 @@ def match(
     scorer = open_model(model, recipe, threads, careful) if index is None else index.model
     default = thresholds.JOIN if one_to_one else thresholds.MATCH
     min_score = thresholds.choose_min_score(min_score, scorer, default)
-    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    options, preparer = (
+        ReadOptions(sheet, encoding, separator, header),
+        Preparer(clean, scorer.scorer.english_only),
+    )
     keys = [(name, "--group-by") for name in group_by or ()]
     asked = inputs.read_input(queries, options, columns, preparer, output, keys=keys)
     keys = [(name, "--candidate-group-by") for name in candidate_group_by or group_by or ()]

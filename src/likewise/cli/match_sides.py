@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.inputs import Input, index_table, read_input
-from likewise.cli.text_options import Preparer
+from likewise.collection import copies
+from likewise.collection.candidates.nearest import Rows
 from likewise.errors import InputError
+from likewise.jobs.index.index import Index
 from likewise.tables.cells import as_text
 from likewise.tables.options import ReadOptions
-from likewise.tasks import copies
-from likewise.tasks.candidates.nearest import Rows
-from likewise.tasks.index.index import Index
 from likewise.text.columns import Column
 
 Keys = Sequence[tuple[str, str]]  # As `read_input` takes them.

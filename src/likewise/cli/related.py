@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import (
     CarefulOption,
@@ -21,7 +22,7 @@ from likewise.cli.table_options import (
     TextColumnsOption,
 )
 from likewise.cli.task_options import FileArgument, busy, check_paths, top_k_option
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 
 
 def related(
@@ -47,7 +48,10 @@ def related(
 
     check_paths(file, None, output)
     scorer = open_model(model, recipe, threads, careful)
-    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    options, preparer = (
+        ReadOptions(sheet, encoding, separator, header),
+        Preparer(clean, scorer.scorer.english_only),
+    )
     given = read_input(file, options, columns, preparer, output)
     with busy("Comparing"):
         found = likewise.related(

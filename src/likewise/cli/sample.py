@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.gold_options import SeedOption
 from likewise.cli.options import (
@@ -24,7 +25,7 @@ from likewise.cli.table_options import (
     TextColumnsOption,
 )
 from likewise.cli.task_options import FileArgument, busy, check_paths
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 
 
 def sample(
@@ -50,7 +51,10 @@ def sample(
 
     check_paths("", file, output)
     scorer = open_model(model, recipe, threads, careful)
-    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    options, preparer = (
+        ReadOptions(sheet, encoding, separator, header),
+        Preparer(clean, scorer.scorer.english_only),
+    )
     given = read_input(file, options, columns, preparer, output)
     with busy("Choosing"):
         found = likewise.sample(given.texts, count, seed=seed, model=scorer)

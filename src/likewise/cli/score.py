@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.cluster_option import ClusterOption, check_output_for, open_job
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import (
@@ -18,7 +19,6 @@ from likewise.cli.options import (
     open_model,
     say,
 )
-from likewise.cli.progress import progress
 from likewise.cli.table_options import (
     ColumnsOption,
     EncodingOption,
@@ -29,10 +29,11 @@ from likewise.cli.table_options import (
     SheetOption,
     report_blank,
 )
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
+from likewise.progress import progress
 
 if TYPE_CHECKING:
-    from likewise.dask_backend.scoring import PreparePairs
+    from likewise.jobs.score.on_cluster import PreparePairs
     from likewise.scoring.model import Model
     from likewise.tables.source import Batch, Source
 
@@ -80,7 +81,7 @@ def score(
             ending_of(output) != ".txt" or is_input(output, source)
         )
         if cluster is not None:
-            from likewise.dask_backend.scoring import score as score_on_cluster
+            from likewise.jobs.score.on_cluster import score as score_on_cluster
 
             scorer = open_model(model, recipe, threads, careful)
             prepare = _preparing(clean, scorer, source)
@@ -104,7 +105,9 @@ def score(
 
 
 def _preparing(clean: bool, model: "Model", source: "Source") -> "PreparePairs":
-    return partial(Preparer(clean, model).prepare_pairs, source_name=source.name)
+    return partial(
+        Preparer(clean, model.scorer.english_only).prepare_pairs, source_name=source.name
+    )
 
 
 def _write_scores(

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.options import (
     CarefulOption,
@@ -23,9 +24,9 @@ from likewise.cli.table_options import (
     TextColumnsOption,
 )
 from likewise.cli.task_options import busy, check_paths, top_k_option
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
+from likewise.collection import thresholds
 from likewise.errors import InputError
-from likewise.tasks import thresholds
 
 
 def search(
@@ -49,10 +50,10 @@ def search(
 ) -> None:
     """Show the rows that are closest in meaning to a query, best first."""
     from likewise.cli import inputs
+    from likewise.jobs.index.index import Index
     from likewise.reports.task_columns import hit_columns
     from likewise.tables.columns import add_columns
     from likewise.tables.writing import check_output, write_table
-    from likewise.tasks.index.index import Index
 
     thresholds.check_min_score(min_score)
     if not query.strip():
@@ -66,10 +67,12 @@ def search(
     else:
         scorer = open_model(model, recipe, threads, careful)
         options = ReadOptions(sheet, encoding, separator, header)
-        given = inputs.read_input(file, options, columns, Preparer(clean, scorer), output)
+        given = inputs.read_input(
+            file, options, columns, Preparer(clean, scorer.scorer.english_only), output
+        )
         with busy("Reading"):
             index = Index(given.texts, model=scorer)
-    (query,) = Preparer(clean, index.model).prepare_typed([query], "the query")
+    (query,) = Preparer(clean, index.model.scorer.english_only).prepare_typed([query], "the query")
     hits = index.search(query, top_k, min_score=min_score)
     rows = given.table.take(hits.indices) if given else inputs.index_table(index, hits.indices)
     found = add_columns(rows, hit_columns(index.model, query, hits))

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from likewise.cli import invocation
-from likewise.cli.progress import progress
 from likewise.errors import InputError
-from likewise.reports.run import Run
+from likewise.pages.run import Run
+from likewise.progress import progress
 
 if TYPE_CHECKING:
     from likewise.tables.source import Source

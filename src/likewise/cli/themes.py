@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from likewise.cleaning.preparing import Preparer
 from likewise.cli.coverage import report_coverage
 from likewise.cli.gold_options import SeedOption
 from likewise.cli.options import (
@@ -24,7 +25,7 @@ from likewise.cli.table_options import (
     TextColumnsOption,
 )
 from likewise.cli.task_options import FileArgument, ReportOption, busy, check_paths, with_report
-from likewise.cli.text_options import CleanOption, Preparer
+from likewise.cli.text_options import CleanOption
 
 
 def themes(
@@ -50,12 +51,15 @@ def themes(
     """Sort the rows into themes, and name each."""
     import likewise
     from likewise.cli.inputs import read_input
-    from likewise.reports.groups import themes_page, themes_summary, themes_table
+    from likewise.jobs.grouping.views import themes_page, themes_summary, themes_table
     from likewise.tables.writing import write_table
 
     check_paths(file, None, output, report)
     scorer = open_model(model, recipe, threads, careful)
-    options, preparer = ReadOptions(sheet, encoding, separator, header), Preparer(clean, scorer)
+    options, preparer = (
+        ReadOptions(sheet, encoding, separator, header),
+        Preparer(clean, scorer.scorer.english_only),
+    )
     given = read_input(file, options, columns, preparer, output)
     texts = given.texts
     with busy("Finding themes"):

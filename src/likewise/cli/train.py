@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from likewise.cli.options import ThreadsOption, say
-from likewise.cli.progress import progress
 from likewise.cli.table_options import EncodingOption
+from likewise.progress import progress
 from likewise.training.word2vec.settings import Settings
 
 _DEFAULT = Settings()

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import likewise
+from likewise.collection.candidates.sketches import Sketches
 from likewise.errors import InputError, MissingExtraError
 from likewise.scoring.model2vec_export import export_model2vec
-from likewise.tasks.candidates.sketches import Sketches
 from likewise.training.student.new_words import with_new_words
 
 Job = Callable[[], object]

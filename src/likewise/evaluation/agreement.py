@@ -91,8 +91,8 @@ def evaluate(
     belong together. The result then says how well those are found.
     """
     if gold is None or rights is None:
+        from likewise.collection import thresholds
         from likewise.evaluation.lookups import retrieval, shortlists
-        from likewise.tasks import thresholds
 
         if gold is not None or predictions is not None:
             raise InputError(

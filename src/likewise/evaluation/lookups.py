@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from likewise.collection import copies
+from likewise.collection.candidates.nearest import NONE, Rows
+from likewise.collection.fields import as_columns
+from likewise.collection.pairs import pick
 from likewise.errors import InputError
+from likewise.jobs.grouping.categories import as_labels
+from likewise.jobs.match.job import match
 from likewise.scoring.model import Model
-from likewise.tasks import copies
-from likewise.tasks.candidates.nearest import NONE, Rows
-from likewise.tasks.fields import as_columns
-from likewise.tasks.grouping.categories import as_labels
-from likewise.tasks.matching import match
-from likewise.tasks.pairs import pick
 from likewise.text.columns import Column
 
 DEPTHS = (1, 3, 5, 10)

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from likewise.collection.candidates.nearest import NONE, Rows
+from likewise.jobs.dedupe.job import Duplicates
+from likewise.jobs.index.hits import Hits
+from likewise.jobs.match.job import Matches
 from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns
-from likewise.tasks.candidates.nearest import NONE, Rows
-from likewise.tasks.deduplication import Duplicates
-from likewise.tasks.index.hits import Hits
-from likewise.tasks.matching import Matches
 from likewise.text.columns import Column, as_column
 
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from likewise.reports.run import Run
+from likewise.collection import thresholds
+from likewise.collection.candidates.nearest import NONE, Rows
+from likewise.collection.decisions import Decision
+from likewise.collection.pairs import best_of_each
+from likewise.jobs.dedupe.job import Duplicates, doubtful_rows
+from likewise.jobs.match.job import Matches
+from likewise.pages.run import Run
+from likewise.pages.work_page import Item, Side, in_turns, slider, work_page
 from likewise.reports.task_summaries import dedupe_summary, match_summary
-from likewise.reports.work_page import Item, Side, in_turns, slider, work_page
 from likewise.scoring.marking import stretches
 from likewise.scoring.model import Model
 from likewise.scoring.results import kind_names
-from likewise.tasks import thresholds
-from likewise.tasks.candidates.nearest import NONE, Rows
-from likewise.tasks.decisions import Decision
-from likewise.tasks.deduplication import Duplicates, doubtful_rows
-from likewise.tasks.matching import Matches
-from likewise.tasks.pairs import best_of_each
 from likewise.text.columns import Column
 
 _EXPLAINED = 2_000  # The first pairs get the model's own marks.

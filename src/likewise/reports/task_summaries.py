@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from likewise.tasks import thresholds
-from likewise.tasks.candidates.nearest import NONE
-from likewise.tasks.deduplication import Duplicates, doubtful_rows
-from likewise.tasks.matching import Matches
+from likewise.collection import thresholds
+from likewise.collection.candidates.nearest import NONE
+from likewise.jobs.dedupe.job import Duplicates, doubtful_rows
+from likewise.jobs.match.job import Matches
 
 
 def dedupe_summary(found: Duplicates) -> str:

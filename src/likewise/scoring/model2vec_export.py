@@ -30,7 +30,7 @@ _MODULES = [
         "type": "sentence_transformers.models.Normalize",
     },
 ]
-# What the bundled model's reader passes over: see scoring/aligning/scanning.py.
+# What the bundled model's reader passes over: see scoring/aligning/read/scanning.py.
 _UNREAD = (
     r"(?<=\d),(?=\d{3}(?!\d))",  # 1,200
     r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d{3}0)s\b",  # 3rd, 1990s

@@ -10,13 +10,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from likewise.errors import InputError, warn
-from likewise.scoring.aligning.lexicon import WIDTH, open_lexicon
+from likewise.jobs.grouping.pool import check_whole
 from likewise.scoring.aligning.scorer import AligningScorer
+from likewise.scoring.aligning.stored.lexicon import WIDTH, open_lexicon
 from likewise.scoring.kinds import DEFAULT_TEACHER
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Scorer
-from likewise.tasks.grouping.pool import check_whole
 from likewise.text.columns import as_list
 from likewise.training.student.arrays import Arrays, student_arrays, student_of
 from likewise.training.student.learning import RowSteps, batches, loss_slopes

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import likewise
-from likewise.scoring.aligning.constants import FORMAT_1
+from likewise.scoring.aligning.stored.constants import FORMAT_1
 from likewise.vectors.folder import read_folder, write_folder
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

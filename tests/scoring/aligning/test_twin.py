@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from likewise.scoring.aligning.head import HIDDEN
+from likewise.scoring.aligning.score.head import HIDDEN
 from likewise.scoring.kinds import BUNDLED
 
 

@@ -8,17 +8,25 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, kernel, part
 from likewise.native.memory import pointers, reference
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
-from likewise.scoring.aligning.equals import are_equal
-from likewise.scoring.aligning.head import SIGNALS, Head, apply_head, describe, describe_far
-from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
-from likewise.scoring.aligning.notes import Notes, write_notes
-from likewise.scoring.aligning.numerals import mark_identifiers, read_numbers
-from likewise.scoring.aligning.passes import check_signs, check_words, link_words
-from likewise.scoring.aligning.reading import add_words, expect_words, find_tokens
-from likewise.scoring.aligning.screening import are_far
-from likewise.scoring.aligning.spelling_correction import correct_spelling
-from likewise.scoring.aligning.summing import list_pairs, list_terms, open_gates, sum_terms
-from likewise.scoring.aligning.traits import AFTER_STOP, DIGITS, NEGATOR, NUMBER, UNLISTED, WELDED
+from likewise.scoring.aligning.align.equal_words import are_equal
+from likewise.scoring.aligning.align.passes import link_words
+from likewise.scoring.aligning.align.screening import are_far
+from likewise.scoring.aligning.conflicts.passes import check_signs, check_words
+from likewise.scoring.aligning.explain.columns import Notes, write_notes
+from likewise.scoring.aligning.read.numerals import mark_identifiers, read_numbers
+from likewise.scoring.aligning.read.reading import add_words, expect_words, find_tokens
+from likewise.scoring.aligning.read.spelling_correction import correct_spelling
+from likewise.scoring.aligning.read.summing import list_pairs, list_terms, open_gates, sum_terms
+from likewise.scoring.aligning.score.head import SIGNALS, Head, apply_head, describe, describe_far
+from likewise.scoring.aligning.stored.lexicon import WIDTH, Lexicon
+from likewise.scoring.aligning.stored.traits import (
+    AFTER_STOP,
+    DIGITS,
+    NEGATOR,
+    NUMBER,
+    UNLISTED,
+    WELDED,
+)
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.text.columns import Utf8
 from likewise.text.folding import is_space

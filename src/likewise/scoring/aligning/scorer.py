@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import compiled_for
 from likewise.native.threads import in_blocks
-from likewise.scoring.aligning.explaining import explanation
-from likewise.scoring.aligning.head import HIDDEN, SIGNALS
+from likewise.scoring.aligning.explain.columns import Notes, notes_for
+from likewise.scoring.aligning.explain.one_pair import explanation
 from likewise.scoring.aligning.kernels import VERDICT, embed_texts, judge_pairs
-from likewise.scoring.aligning.lexicon import NONE, WIDTH, open_lexicon
-from likewise.scoring.aligning.notes import Notes, notes_for
-from likewise.scoring.aligning.settings import complete_settings, make_head, open_head
-from likewise.scoring.aligning.traits import CONTRACTION
+from likewise.scoring.aligning.score.head import HIDDEN, SIGNALS
+from likewise.scoring.aligning.score.settings import complete_settings, make_head, open_head
+from likewise.scoring.aligning.stored.lexicon import NONE, WIDTH, open_lexicon
+from likewise.scoring.aligning.stored.traits import CONTRACTION
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.scorer import (

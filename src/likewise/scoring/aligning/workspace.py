@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.native.memory import on_cache_line
 from likewise.native.vectors import LANES
-from likewise.scoring.aligning.constants import BLOCK_WORDS, CONSTANTS
-from likewise.scoring.aligning.context import CUED, Terms
-from likewise.scoring.aligning.lexicon import WIDTH
+from likewise.scoring.aligning.stored.constants import BLOCK_WORDS, CONSTANTS
+from likewise.scoring.aligning.stored.context import CUED, Terms
+from likewise.scoring.aligning.stored.lexicon import WIDTH
 from likewise.text.folding import GROWTH, MARGIN, TAIL
 
 MAX_TEXT_BYTES = 10_000_000
@@ -36,7 +36,7 @@ WORD = np.dtype(
         ("weight", "f4"),
         ("best", "f4"),  # How well the other text covers it, from 0 to 1.
         ("partner", "i4"),  # The closest word of the other text.
-        ("slot", "i4"),  # In the first text: where `equals` keeps its twins.
+        ("slot", "i4"),  # In the first text: where `equal_words` keeps its twins.
         ("next_twin", "i4"),  # In the second text: the next word that equals it.
         ("role", "i4"),  # The entry of the marker that governs it; see `order`.
         ("relation", "i4"),

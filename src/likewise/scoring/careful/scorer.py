@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.aligning.constants import CURRENT
-from likewise.scoring.aligning.head import FEATURE_NAMES, HIDDEN
+from likewise.scoring.aligning.score.head import FEATURE_NAMES, HIDDEN
 from likewise.scoring.aligning.scorer import AligningScorer
+from likewise.scoring.aligning.stored.constants import CURRENT
 from likewise.scoring.careful import languages
 from likewise.scoring.careful.calibration import Calibration, calibrate
 from likewise.scoring.careful.head import SCALE, SETTINGS, Evidence, differences, signals_of

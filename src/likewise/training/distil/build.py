@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.scoring.aligning import traits as t
-from likewise.scoring.aligning.lexicon import WIDTH, open_lexicon
+from likewise.scoring.aligning.score.settings import new_settings
 from likewise.scoring.aligning.scorer import AligningScorer
-from likewise.scoring.aligning.settings import new_settings
+from likewise.scoring.aligning.stored.lexicon import WIDTH, open_lexicon
 from likewise.scoring.scorer import Scorer, Table
 from likewise.training.distil import corpus, lessons
 from likewise.training.distil.counts import count_words

@@ -1,6 +1,6 @@
 """Units, months, pronouns and the abbreviations of addresses and firms, each class in full."""
 
-from likewise.scoring.aligning.traits import HALF_DAY, MONEY, MONTH, PORTION, TIME_OF_DAY
+from likewise.scoring.aligning.stored.traits import HALF_DAY, MONEY, MONTH, PORTION, TIME_OF_DAY
 
 # For each dimension, each unit's spellings and its size. The first spelling is the stem of the
 # rest. Sizes that differ between countries, such as the pint's, are left out.

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from likewise.scoring.aligning.head import (
+from likewise.scoring.aligning.score.head import (
     FEATURES,
     HIDDEN,
     PAIR_FEATURES,

@@ -5,7 +5,7 @@ import random
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.aligning.head import FEATURE_NAMES, HIDDEN
+from likewise.scoring.aligning.score.head import FEATURE_NAMES, HIDDEN
 from likewise.scoring.scorer import Scorer
 from likewise.training.distil.edits import Editor
 from likewise.training.distil.head import Lesson

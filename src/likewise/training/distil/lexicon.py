@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.scoring.aligning import traits as t
-from likewise.scoring.aligning.lexicon import NONE, ONE
+from likewise.scoring.aligning.stored.lexicon import NONE, ONE
 from likewise.text.folding import build_folding
 from likewise.training.distil import grammar
 from likewise.training.distil.closed_classes import MEASURES, PERSONS

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.vectors import LANES
-from likewise.scoring.aligning.lexicon import WIDTH
+from likewise.scoring.aligning.stored.lexicon import WIDTH
 from likewise.training.student.learning import RowSteps, batches, loss_slopes
 from likewise.training.student.network import Floats, Pass, Student, unit
 from likewise.training.student.sequences import Sequences

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.vectors import LANES
-from likewise.scoring.aligning.context import blank_context
-from likewise.scoring.aligning.lexicon import NOISE_ROWS, WIDTH
-from likewise.scoring.aligning.pair_table import LIMIT, pair_keys
+from likewise.scoring.aligning.stored.context import blank_context
+from likewise.scoring.aligning.stored.lexicon import NOISE_ROWS, WIDTH
+from likewise.scoring.aligning.stored.pair_table import LIMIT, pair_keys
 from likewise.training.student.network import Floats, Student
 
 Arrays = dict[str, NDArray[Any]]

@@ -1,4 +1,4 @@
-"""The sum of a text in NumPy, with its gradients. scoring/aligning/context.py has the formula."""
+"""The sum of a text in NumPy, with its gradients. The kernel's `context` has the formula."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple

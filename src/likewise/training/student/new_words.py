@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from likewise.scoring.aligning.lexicon import NONE, open_lexicon
-from likewise.scoring.aligning.traits import ACTOR, CONTRACTION, UNLISTED
+from likewise.scoring.aligning.stored.lexicon import NONE, open_lexicon
+from likewise.scoring.aligning.stored.traits import ACTOR, CONTRACTION, UNLISTED
 from likewise.training.student.arrays import Arrays, student_arrays, student_of
 from likewise.training.student.sequences import sequences_of
 from likewise.vectors.folder import Folder

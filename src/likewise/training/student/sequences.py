@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from likewise.native.jit import kernel
 from likewise.native.memory import address, pointers, reference
-from likewise.scoring.aligning.lexicon import WIDTH, Lexicon
-from likewise.scoring.aligning.pair_table import pair_keys
-from likewise.scoring.aligning.reading import add_words, find_tokens
+from likewise.scoring.aligning.read.reading import add_words, find_tokens
+from likewise.scoring.aligning.stored.lexicon import WIDTH, Lexicon
+from likewise.scoring.aligning.stored.pair_table import pair_keys
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.text.columns import Utf8, utf8
 

@@ -1,0 +1,1 @@
+"""What the jobs share when they work on a whole collection of texts."""

@@ -1,0 +1,168 @@
+"""Rows of one or more text columns: how they are embedded, grouped and scored."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from likewise.collection import boilerplate, copies, thresholds
+from likewise.collection.candidates.nearest import Rows
+from likewise.collection.pairs import Pairs, verify
+from likewise.errors import InputError
+from likewise.jobs.dedupe import resolution
+from likewise.scoring.model import Model, embed_for_search, judge
+from likewise.scoring.scorer import Embedded
+from likewise.text.columns import Column, as_column
+
+_BLOCK_BODIES = 4_096
+# Pairs that merge only below this threshold are not worth a second score.
+_LOWEST_CHECKED = thresholds.DEDUPE - thresholds.REPORT_MARGIN
+
+Verify = Callable[[Model, Embedded, Embedded, Rows, Rows], Pairs]
+
+
+class DistinctRows(NamedTuple):
+    """The distinct rows that are not blank, group by group."""
+
+    fields: list[Embedded]
+    groups: Rows
+    firsts: Rows  # Where each first occurs.
+    numbers: Rows  # For each row, which of these it is, or NONE.
+
+
+def as_columns(columns: Iterable[Iterable[Any]], *others: pa.Array) -> list[Column]:
+    """The text columns of one table. `others` must be as long."""
+    found = [as_column(column) for column in columns]
+    for column in (*found, *others):
+        if len(column) != len(found[0]):
+            raise InputError(
+                f"got {len(found[0]):,} texts but a further column of {len(column):,}. Give "
+                "one value for each row."
+            )
+    return found
+
+
+def distinct_rows(
+    model: Model, columns: list[Column], groups: Rows | None, all_scored: bool = False
+) -> DistinctRows:
+    firsts, numbers = copies.number_rows(
+        columns if groups is None else [*columns, pa.array(groups)]
+    )
+    groups = np.zeros(len(numbers), np.int64) if groups is None else groups
+    order = np.argsort(groups[firsts], kind="stable")
+    firsts, numbers = firsts[order], np.argsort(order)[numbers]
+    fields, readable = embed_fields(
+        model, [copies.take(column, firsts) for column in columns], all_scored
+    )
+    firsts, numbers = copies.keep_numbered(firsts, numbers, readable)
+    return DistinctRows(fields, groups[firsts], firsts, numbers)
+
+
+def as_one(columns: Sequence[Column]) -> Column:
+    """Each row's cells as one text, with line breaks between them."""
+    if len(columns) == 1:
+        return columns[0]
+    return pc.binary_join_element_wise(*columns, pa.scalar("\n", pa.large_string()))
+
+
+def embed_fields(
+    model: Model, columns: Sequence[Column], all_scored: bool = False
+) -> tuple[list[Embedded], NDArray[np.bool_]]:
+    """Each column embedded, without the rows that are blank in all; and which rows remain."""
+    vectors = [embed_for_search(model, column, all_scored) for column in columns]
+    readable = reduce(np.logical_or, map(copies.is_readable, vectors))
+    fields = [
+        Embedded(
+            copies.take(column, np.flatnonzero(readable)), copies.keep_vectors(block, readable)
+        )
+        for column, block in zip(columns, vectors, strict=True)
+    ]
+    return fields, readable
+
+
+def joined(fields: Sequence[Embedded]) -> Embedded:
+    """Several columns as one, whose cosine is the mean of theirs."""
+    if len(fields) == 1:
+        return fields[0]
+    vectors = np.hstack([column.vectors for column in fields])
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return Embedded(as_one([field.texts for field in fields]), vectors)
+
+
+def verify_rows(
+    model: Model,
+    left: Sequence[Embedded],
+    right: Sequence[Embedded],
+    lefts: Rows,
+    rights: Rows,
+    for_merging: bool = True,
+) -> Pairs:
+    """Score rows of one or more columns. A pair is only as close as its least alike column."""
+    verify_one: Verify = _verify_bodies if for_merging else verify
+    if len(left) == 1:
+        return verify_one(model, left[0], right[0], lefts, rights)
+
+    def verify_column(left: Embedded, right: Embedded) -> Pairs:
+        pairs = verify_one(model, left, right, lefts, rights)
+        zeros = np.flatnonzero(pairs.scores == 0)  # Cells that are empty in both rows agree.
+        cells = (
+            pc.utf8_trim_whitespace(side.texts.take(rows[zeros]))
+            for side, rows in ((left, lefts), (right, rights))
+        )
+        agreeing = zeros[copies.are_equal(*cells)]
+        pairs.scores[agreeing] = pairs.closeness[agreeing] = 5
+        return pairs
+
+    def least_alike(one: Pairs, other: Pairs) -> Pairs:
+        return one._replace(
+            scores=np.minimum(one.scores, other.scores),
+            conflicts=one.conflicts | other.conflicts,
+            differences=np.maximum(one.differences, other.differences),
+            closeness=np.minimum(one.closeness, other.closeness),
+        )
+
+    return reduce(least_alike, map(verify_column, left, right))
+
+
+def _verify_bodies(
+    model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: Rows
+) -> Pairs:
+    """Shared sentences raise a score, so the rest is scored too.
+
+    Each point that it lacks of 5 counts as a word of difference.
+    """
+    pairs = verify(model, left, right, lefts, rights)
+    close = np.flatnonzero(resolution.can_merge(pairs, _LOWEST_CHECKED) & (pairs.scores < 5))
+    for start in range(0, len(close), _BLOCK_BODIES):
+        block = close[start : start + _BLOCK_BODIES]
+        block = block[boilerplate.has_several_sentences(left.texts.take(lefts[block]))]
+        rows, *bodies = boilerplate.unshared(
+            left.texts.take(lefts[block]), right.texts.take(rights[block])
+        )
+        verdicts = judge(model, *bodies)
+        lacking = np.where(verdicts.blank, 0, 5 - verdicts.scores)
+        pairs.differences[block[rows]] = np.maximum(pairs.differences[block[rows]], lacking)
+    return pairs
+
+
+def as_keys(keys: Iterable[Any], name: str = "group_by") -> pa.Array:
+    """Any hashable values as a column. Missing ones are equal to each other."""
+    if isinstance(keys, str | bytes) or hasattr(keys, "columns") or not isinstance(keys, Iterable):
+        raise InputError(
+            f"{name} is a {type(keys).__name__}. Pass one column, with a key for each text."
+        )
+    if isinstance(keys, np.ndarray) and keys.ndim == 1 and keys.dtype.kind in "iu":
+        return pa.array(keys)
+    if isinstance(keys, pa.Array | pa.ChunkedArray):
+        keys = keys.to_pylist()
+    seen: dict[Any, int] = {}
+    try:
+        plain = (None if isinstance(key, Real) and key != key else key for key in keys)
+        return pa.array([seen.setdefault(key, len(seen)) for key in plain], pa.int64())
+    except TypeError as error:
+        raise InputError(f"a key in {name} cannot be used: {error}. Use tuples.") from error

@@ -1,0 +1,80 @@
+"""Texts as sequences of hashed words, the same for every model.
+
+A word is a run of letters and digits, whatever their case and accents. An apostrophe, or a comma
+between digits, is passed over.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.native.jit import kernel
+from likewise.native.memory import pointers
+from likewise.scoring.aligning.read.scanning import is_digit
+from likewise.text.columns import Column, Utf8, utf8
+from likewise.text.folding import decode, fold_character
+from likewise.vectors.keys import mix
+
+_BREAK, _PASSED_OVER = 0, 1
+_TABLED = 0x3040  # Later characters have no case, and little punctuation.
+_COMMA = ord(",")
+
+
+class Words(NamedTuple):
+    """Text `i` has the words from `firsts[i]` up to before `firsts[i + 1]`."""
+
+    firsts: NDArray[np.int64]
+    hashes: NDArray[np.int64]  # Odd for a word with a digit in it.
+    starts: NDArray[np.int64]  # In the bytes of the column.
+    ends: NDArray[np.int64]
+
+
+def read_words(texts: Column) -> Words:
+    encoded = utf8(texts)
+    most = int(encoded.offsets[-1] - encoded.offsets[0]) // 2 + len(texts)
+    words = Words(np.zeros(len(texts) + 1, np.int64), *np.empty((3, most), np.int64))
+    _read(encoded, _letters(), words)
+    return Words(words.firsts, *(array[: words.firsts[-1]] for array in words[1:]))
+
+
+@cache
+def _letters() -> NDArray[np.int64]:
+    """What each character adds to a word's hash."""
+
+    def value(character: str) -> int:
+        folded = fold_character(character)
+        if folded in ("", "'") or "\u0300" <= character <= "\u036f":
+            return _PASSED_OVER
+        if (
+            folded.isspace()
+            or folded != folded.strip()
+            or (folded.isascii() and not folded.isalnum())
+        ):
+            return _BREAK
+        return ord(folded[0])
+
+    return np.array([value(chr(code)) for code in range(_TABLED)])
+
+
+@kernel
+def _read(texts: Utf8, letters: NDArray[np.int64], words: Words) -> None:
+    data, table, out, count = pointers(texts.data), pointers(letters), pointers(words), 0
+    for text in range(len(texts.offsets) - 1):
+        at, stop = texts.offsets[text], texts.offsets[text + 1]
+        state = digits = previous = 0
+        while at < stop:
+            start = at
+            code, at = (np.int64(data[at]), at + 1) if data[at] < 128 else decode(data, at, stop)
+            letter: Any = table[code] if code < _TABLED else code
+            if code == _COMMA and is_digit(previous) and at < stop and is_digit(data[at]):
+                continue
+            if letter == _BREAK:
+                previous = _BREAK
+            elif letter != _PASSED_OVER:
+                if previous == _BREAK:
+                    out.starts[count], state, digits, count = start, 0, 0, count + 1
+                state, digits, previous = mix(state, letter), digits | is_digit(letter), letter
+                out.hashes[count - 1], out.ends[count - 1] = (state & ~1) | digits, at
+        out.firsts[text + 1] = count

@@ -1,0 +1,1 @@
+"""`match`, `search` and `related`: which of some candidates is best."""

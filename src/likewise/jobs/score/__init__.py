@@ -1,0 +1,1 @@
+"""`score` and `compare`: how alike given pairs are."""

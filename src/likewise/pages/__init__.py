@@ -1,0 +1,1 @@
+"""Self-contained HTML pages, to read and review a result in."""

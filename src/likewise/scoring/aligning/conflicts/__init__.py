@@ -1,0 +1,1 @@
+"""Stage 3, conflicts: finds the differences that change the meaning."""

@@ -1,0 +1,1 @@
+"""Stage 4, score: from the alignment to a number from 0 to 5."""

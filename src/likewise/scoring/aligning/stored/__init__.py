@@ -1,0 +1,1 @@
+"""The model's data, as the kernel reads it: words, traits, vectors and constants."""

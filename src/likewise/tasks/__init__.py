@@ -1,1 +1,0 @@
-"""Jobs on whole collections: search, match, dedupe, leaks."""

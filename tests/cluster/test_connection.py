@@ -1,0 +1,64 @@
+import os
+import socket
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from unittest import mock
+
+import psutil
+import pytest
+
+from likewise.cluster import connection
+
+
+@pytest.fixture
+def pairs(save):
+    return save("pairs", {"text1": ["a cat"], "text2": ["a cat"]})
+
+
+def test_a_local_cluster_listens_on_loopback_only_and_serves_no_page(cluster):
+    processes = [psutil.Process(), *(psutil.Process(w.pid) for w in cluster.workers.values())]
+    sockets = [each for process in processes for each in process.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    for path in ("/status", "/health"):
+        page = HTTPConnection("127.0.0.1", cluster.scheduler.http_server.port, timeout=30)
+        with closing(page):
+            page.request("GET", path)
+            assert page.getresponse().status == 404
+
+
+def test_local_starts_a_cluster_and_stops_it(command, pairs):
+    def workers():
+        children = psutil.Process().children()
+        return {child.pid for child in children if "spawn_main" in " ".join(child.cmdline())}
+
+    before = workers()
+    with mock.patch.dict(os.environ):
+        done = command("score", pairs, "--cluster", "local")
+    assert (done.status, float(done.out), workers() - before) == (0, 5, set())
+
+
+def test_an_address_that_does_not_answer_is_refused(command, pairs, monkeypatch):
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 0.5)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # Held, so that nobody else listens there.
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        assert "no Dask scheduler" in command("score", pairs, "--cluster", address).refusal()
+
+
+def test_an_address_without_a_port_is_refused_before_connecting(command, pairs):
+    with mock.patch("distributed.Client") as client:
+        assert "with a port" in command("score", pairs, "--cluster", "locale").refusal()
+    client.assert_not_called()
+
+
+def test_workers_with_another_version_are_refused(on_cluster, pairs):
+    with mock.patch("distributed.Client.run", return_value={"there": "0.0.1"}):
+        assert "has likewise 0.0.1" in on_cluster("score", pairs).refusal()
+
+
+def test_other_formats_and_a_missing_extra_are_refused(command, pairs, tmp_path, monkeypatch):
+    (tmp_path / "pairs.csv").write_text("text1,text2\na cat,a dog\n")
+    assert "Parquet" in command("score", tmp_path / "pairs.csv", "--cluster", "local").refusal()
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert '".[cluster]"' in command("score", pairs, "--cluster", "local").refusal()
