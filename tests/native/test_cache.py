@@ -85,6 +85,11 @@ def test_the_kernels_of_a_wheel_serve_whatever_cache_is_set(compiles, tmp_path):
     assert compiles(wheel, NUMBA_CACHE_DIR=str(tmp_path / "empty"), NUMBA_BOUNDSCHECK="1")
 
 
+def test_kernels_kept_with_the_package_serve_when_a_writable_cache_is_set_later(compiles, tmp_path):
+    assert compiles(NUMBA_CACHE_DIR="")
+    assert not compiles(NUMBA_CACHE_DIR=str(tmp_path / "empty"))
+
+
 def test_a_private_part_of_numba_that_is_gone_costs_only_a_compilation(compiles):
     assert compiles()
     assert compiles(NO_LOADING)

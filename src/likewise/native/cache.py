@@ -51,7 +51,7 @@ class KernelCache:
         return writable_folder(self._source.parent)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        for folder in _read_folders(self._source.parent):
+        for folder in (*_folders(self._source.parent), _IN_THE_WHEEL):
             with suppress(Exception):  # A file that a crash cut short can raise anything.
                 for cpu in _builds_that_run(context):
                     if kept := self._file(folder, signature, cpu).load(signature):
@@ -94,16 +94,8 @@ def writable_folder(package: Path) -> Path | None:
     return next(filter(_is_writable, _folders(package)), None)
 
 
-def _read_folders(package: Path) -> Iterator[Path]:
-    for folder in _folders(package):
-        yield folder
-        if _is_writable(folder):
-            break
-    yield _IN_THE_WHEEL
-
-
 def _folders(package: Path) -> Iterator[Path]:
-    """Kernels are written to the first of these that allows it, and also read from those before."""
+    """Kernels are written to the first of these that allows it, and read from all of them."""
     if numba.config.CACHE_DIR:
         yield Path(numba.config.CACHE_DIR, "likewise")
     yield package / "__pycache__"
@@ -123,6 +115,7 @@ def _is_writable(folder: Path) -> bool:
     return True
 
 
+@cache
 def _private_temporary_folder() -> Path | None:
     """A cache holds code, so it is only trusted in a folder that nobody else can write to."""
     try:
