@@ -3,7 +3,11 @@
 import importlib
 import sys
 import warnings
+from contextvars import ContextVar
 from types import ModuleType
+
+# The warnings of the job that is running, which its page repeats.
+heard: ContextVar[list[str]] = ContextVar("heard")
 
 
 class InputError(ValueError):
@@ -20,6 +24,7 @@ class LikewiseWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Warn at the caller's line that led into likewise."""
+    heard.get([]).append(message)
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("likewise."):
         frame, level = frame.f_back, level + 1

@@ -4,8 +4,9 @@ Numba's own `parallel=True` is not used: under OpenMP it kills forked children.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from numbers import Integral
 
@@ -15,12 +16,32 @@ _chosen: int | None = None
 
 
 def set_threads(count: int | None) -> None:
-    """Use `count` threads from now on. None means LIKEWISE_THREADS, or else every allowed CPU."""
+    """Choose how many threads all later work uses.
+
+    Args:
+        count: 1 or more. None means LIKEWISE_THREADS, or else every CPU that is allowed.
+
+    >>> set_threads(None)
+    """
     global _chosen
     is_whole = isinstance(count, Integral) and not isinstance(count, bool)
     if count is not None and (not is_whole or count < 1):
         raise InputError(f"the thread count is {count!r}. Give a whole number, 1 or more.")
     _chosen = None if count is None else int(count)
+
+
+@contextmanager
+def using_threads(count: int | None) -> Iterator[None]:
+    """`set_threads` for the length of a block. None leaves the count as it is."""
+    if count is None:
+        yield
+        return
+    before = _chosen
+    set_threads(count)
+    try:
+        yield
+    finally:
+        set_threads(before)
 
 
 def thread_count() -> int:
