@@ -17,8 +17,8 @@ from likewise.text.columns import Column, Utf8, utf8
 from likewise.text.folding import decode, fold_character
 from likewise.vectors.keys import mix
 
-_BREAK, _PASSED_OVER = 0, 1
-_TABLED = 0x3040  # Later characters have no case, and little punctuation.
+BREAK, PASSED_OVER = 0, 1
+TABLED = 0x3040  # Later characters have no case, and little punctuation.
 _COMMA = ord(",")
 
 
@@ -35,27 +35,27 @@ def read_words(texts: Column) -> Words:
     encoded = utf8(texts)
     most = int(encoded.offsets[-1] - encoded.offsets[0]) // 2 + len(texts)
     words = Words(np.zeros(len(texts) + 1, np.int64), *np.empty((3, most), np.int64))
-    _read(encoded, _letters(), words)
+    _read(encoded, letter_values(), words)
     return Words(words.firsts, *(array[: words.firsts[-1]] for array in words[1:]))
 
 
 @cache
-def _letters() -> NDArray[np.int64]:
+def letter_values() -> NDArray[np.int64]:
     """What each character adds to a word's hash."""
 
     def value(character: str) -> int:
         folded = fold_character(character)
         if folded in ("", "'") or "\u0300" <= character <= "\u036f":
-            return _PASSED_OVER
+            return PASSED_OVER
         if (
             folded.isspace()
             or folded != folded.strip()
             or (folded.isascii() and not folded.isalnum())
         ):
-            return _BREAK
+            return BREAK
         return ord(folded[0])
 
-    return np.array([value(chr(code)) for code in range(_TABLED)])
+    return np.array([value(chr(code)) for code in range(TABLED)])
 
 
 @kernel
@@ -67,13 +67,13 @@ def _read(texts: Utf8, letters: NDArray[np.int64], words: Words) -> None:
         while at < stop:
             start = at
             code, at = (np.int64(data[at]), at + 1) if data[at] < 128 else decode(data, at, stop)
-            letter: Any = table[code] if code < _TABLED else code
+            letter: Any = table[code] if code < TABLED else code
             if code == _COMMA and is_digit(previous) and at < stop and is_digit(data[at]):
                 continue
-            if letter == _BREAK:
-                previous = _BREAK
-            elif letter != _PASSED_OVER:
-                if previous == _BREAK:
+            if letter == BREAK:
+                previous = BREAK
+            elif letter != PASSED_OVER:
+                if previous == BREAK:
                     out.starts[count], state, digits, count = start, 0, 0, count + 1
                 state, digits, previous = mix(state, letter), digits | is_digit(letter), letter
                 out.hashes[count - 1], out.ends[count - 1] = (state & ~1) | digits, at

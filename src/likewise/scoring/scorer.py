@@ -12,10 +12,8 @@ from numpy.typing import NDArray
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.tally import Tally
 from likewise.text.columns import Column, Texts, as_column
+from likewise.text.rows import Rows, Vectors
 from likewise.vectors.folder import write_folder
-
-Rows = NDArray[np.integer]
-Vectors = NDArray[np.float32]
 
 
 class Verdicts(NamedTuple):

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from likewise.collection.candidates.nearest import (
     Allowed,
     Nearest,
-    Rows,
-    Vectors,
     compare_some,
     nearest,
     products_in_blocks,
 )
+from likewise.text.rows import Rows, Vectors
 
 # Rough centroids will do: on Tatoeba these lists lose under 1% of the duplicates.
 SAMPLE_PER_LIST = 32

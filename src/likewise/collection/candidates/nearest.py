@@ -12,11 +12,8 @@ from likewise.native.jit import inline, kernel
 from likewise.native.memory import pointers
 from likewise.native.threads import in_blocks
 from likewise.native.vectors import LANES, lane_maximum, load
+from likewise.text.rows import NONE, Rows, Vectors
 
-Rows = NDArray[np.int64]
-Vectors = NDArray[np.float32]
-
-NONE = -1
 NO_FLOOR = -2.0
 _BLOCK_QUERIES = 512
 _BLOCK_COSINES = 1 << 20

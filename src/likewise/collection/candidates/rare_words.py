@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Allowed, Rows, Vectors, first_from
+from likewise.collection.candidates.nearest import Allowed, first_from
 from likewise.collection.words import Words, read_words
 from likewise.native.jit import inline, kernel
 from likewise.native.memory import pointers
@@ -17,6 +17,7 @@ from likewise.native.threads import in_blocks
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows, Vectors
 from likewise.vectors.keys import mix
 
 # A text has a key for each choice among its three rarest words, so that a word more or less does

@@ -12,9 +12,7 @@ from likewise.collection.candidates.lists import (
     list_count,
 )
 from likewise.collection.candidates.nearest import (
-    NONE,
     Allowed,
-    Rows,
     all_allowed,
     compare_all,
     compare_some,
@@ -23,6 +21,7 @@ from likewise.collection.candidates.nearest import (
 from likewise.collection.candidates.rare_words import RareWords
 from likewise.collection.candidates.sketches import Sketches
 from likewise.scoring.scorer import Embedded
+from likewise.text.rows import NONE, Rows
 
 # A query that may see no more candidates than this sees them all, for less than lists would cost.
 _FEW_CANDIDATES = 4_096

@@ -11,9 +11,10 @@ from numba.core import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import Rows, Vectors, products_in_blocks
+from likewise.collection.candidates.nearest import products_in_blocks
 from likewise.native.jit import kernel
 from likewise.native.memory import pointers
+from likewise.text.rows import Rows, Vectors
 
 _WORDS = 8  # Of 64 bits.
 _KEPT = 1_024  # `python -m benchmarks.index` shows the recall that this gives.
