@@ -1,6 +1,7 @@
 """Lists and chats are read as their texts."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,9 @@ from likewise.tables.reading import open_table
 from likewise.tables.scanning import scan
 from likewise.tables.shards import find_shards
 from likewise.tables.turns import pieces
-from likewise.text.columns import as_list, as_turns
+from likewise.text.columns import as_list
 from likewise.text.nested import texts_in
+from likewise.text.turns import as_turns
 
 Q, A = "Which planet is largest?\nMars\nJupiter", "It is Jupiter."
 OPENAI = [{"role": "user", "content": Q, "name": "jo"}, {"role": "assistant", "content": A}]
@@ -65,8 +67,10 @@ def scanned(path, *wanted):
 @pytest.mark.parametrize("style", CHATS)
 def test_a_chat_is_read_whole_by_role_or_turn_by_turn(style, ending, tmp_path):
     path = save(tmp_path / f"one{ending}", [{"id": "a1", "chat": CHATS[style]}])
-    assert read(path) == [f"{Q}\n{A}"]
-    assert read(path, "chat.user") == read(path, "chat[0]") == read(path, "chat[role=human]") == [Q]
+    (asked,) = read(path, "chat.user")
+    assert re.sub(r"^attachment \d+\n", "", asked) == Q
+    assert read(path) == [f"{asked}\n{A}"]
+    assert read(path, "chat[0]") == read(path, "chat[role=human]") == [asked]
     assert read(path, "CHAT.assistant[-1]") == [A]
     assert scanned(path) == [(0, Q), (0, A)]
     assert scanned(path, "chat.assistant") == [(0, A)]
@@ -154,7 +158,7 @@ def test_python_takes_lists_of_texts_but_no_rows_or_numbers():
 
 
 WORDS = st.sampled_from([None, "", "user", "text", "image", "a b", "é"])
-KEYS = st.sampled_from(["role", "content", "from", "value", "type", "text", "name", "other"])
+KEYS = st.sampled_from(["role", "content", "from", "value", "type", "text", "name", "id", "data"])
 SHAPES = st.recursive(
     st.sampled_from([WORDS, st.none() | st.integers(0, 9)]),
     lambda inner: (

@@ -9,15 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError, warn
+from likewise.text.labels import label_value
 
 Scale = tuple[float, float]
 
 FULL_SCALE: Scale = (0.0, 5.0)
 _USUAL_SCALES = ((0.0, 1.0), FULL_SCALE, (0.0, 10.0), (0.0, 100.0))
 _STRAY_SHARE = 0.05
-_YES = {"yes", "y", "true", "t", "same", "similar", "duplicate", "paraphrase", "match", "positive"}
-_NO = {"no", "n", "false", "f", "different", "dissimilar", "distinct", "mismatch", "negative"}
-_NO |= {f"{negation} {word}" for negation in ("not", "non", "no") for word in _YES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,22 +26,6 @@ class Gold:
     rows: NDArray[np.intp]
     values: NDArray[np.float64]  # Grades from 0 to 5, or 1 for yes and 0 for no.
     scale: Scale | None  # What the grades were given on. None for yes and no.
-
-
-def label_value(label: Any) -> float:
-    """A grade as it is, yes as 1, no as 0 and a missing label as NaN. Otherwise ValueError."""
-    if label is None or type(label).__name__ == "NAType":
-        return math.nan
-    if isinstance(label, str):
-        word = label.strip().lower().replace("_", " ").replace("-", " ")
-        if not label.strip():
-            return math.nan
-        if word in _YES or word in _NO:
-            return float(word in _YES)
-    value = float(label)
-    if math.isinf(value):
-        raise ValueError(label)
-    return value
 
 
 def as_numbers(values: Iterable[Any], what: str) -> NDArray[np.float64]:

@@ -20,7 +20,7 @@ import pyarrow.compute as pc
 
 from likewise.tables import names
 from likewise.tables.buffers import TEXT, in_one_piece, text_scalar
-from likewise.text.nested import Number
+from likewise.text.chats import Number
 
 
 class Kind(IntEnum):
@@ -109,9 +109,13 @@ def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
 def plain_values(column: pa.Array | pa.ChunkedArray, for_reading: bool = False) -> list[Any]:
     """The cells of any column in JSON's terms. `to_pylist` fails on dates that Python lacks.
 
-    `for_reading`: a map is an object, not a list of pairs, and bytes are left out.
+    `for_reading`: a map is an object, not a list of pairs, bytes stay bytes, and what Arrow holds
+    as JSON is decoded.
     """
+    is_json = getattr(column.type, "extension_name", "") == "arrow.json"
     column = _bare(in_one_piece(column))
+    if is_json and for_reading:
+        return [text and _from_json(text) for text in column.to_pylist()]
     kind, values = column.type, list[Any]()
     if kind == MIXED:
         return [cell and _plain_cell(*cell) for cell in cells_of(column)]
@@ -138,7 +142,7 @@ def plain_values(column: pa.Array | pa.ChunkedArray, for_reading: bool = False) 
     elif not for_reading:
         values = as_text(column).to_pylist()
     elif "binary" in str(kind):
-        return [None] * len(column)
+        return list(column.to_pylist())
     else:
         values = list(map(Number, as_text(column).to_pylist()))
     if not column.null_count:
@@ -203,9 +207,17 @@ def _bare(column: pa.Array) -> pa.Array:
     return _bare(column.storage)
 
 
+def _from_json(text: str) -> Any:
+    """Arrow does not check that its JSON is valid. What is not stays text."""
+    try:
+        return json.loads(text, parse_int=Number, parse_float=Number, parse_constant=Number)
+    except ValueError:
+        return text
+
+
 def _plain_cell(text: str, kind: Kind) -> Any:
     if kind == Kind.JSON:
-        return json.loads(text, parse_int=Number, parse_float=Number, parse_constant=Number)
+        return _from_json(text)
     return None if kind == Kind.NULL else text if kind == Kind.TEXT else Number(text)
 
 

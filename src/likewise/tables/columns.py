@@ -14,7 +14,7 @@ from likewise.tables.buffers import from_numbers, text_scalar, to_bytes
 from likewise.tables.cells import plain_values, to_json
 from likewise.tables.source import SAMPLE_ROWS, Source
 from likewise.tables.turns import Pieces, joined, merged, pieces
-from likewise.text.nested import Route, follow, is_role, parse_route
+from likewise.text.routes import Route, follow, is_role, parse_route
 
 _NEW = {b"likewise": b"new"}
 _MOST_LISTED = 30

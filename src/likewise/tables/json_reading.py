@@ -23,7 +23,7 @@ from likewise.tables.cells import Cell, Kind, mixed_column, to_json
 from likewise.tables.decoding import Stretch, TextFile
 from likewise.tables.json_shapes import Shape
 from likewise.tables.spooling import check_keys
-from likewise.text.nested import Number, is_chat
+from likewise.text.chats import Number, is_chat
 
 Records = list[dict[str, Any]]
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from likewise.tables.buffers import TEXT
-from likewise.text.nested import Number
+from likewise.text.chats import Number
 
 _MOST_KEYS = 200
 _MOST_DEPTH = 12

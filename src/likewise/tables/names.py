@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
-from likewise.evaluation.gold import label_value
+from likewise.text.labels import label_value
 
 
 def _set(words: str) -> frozenset[str]:

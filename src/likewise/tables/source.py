@@ -92,7 +92,7 @@ class Source(ABC):
 
     def _take_sample(self, table: pa.Table) -> None:
         self.first_rows = table.slice(0, SAMPLE_ROWS)
-        columns = [joined(column, numbers=False).to_pylist() for column in self.first_rows.columns]
+        columns = [joined(column, whole=False).to_pylist() for column in self.first_rows.columns]
         self.sample = [list(row) for row in zip(*columns, strict=True)]
 
     def __enter__(self) -> Self:

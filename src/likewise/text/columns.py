@@ -1,23 +1,36 @@
 """Turns the many containers that users keep texts in into the one that kernels read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
 from likewise.native.strings import concatenate
-from likewise.text.nested import role_of, texts_in
-
-# An Arrow large_string array without nulls. Arrow is imported only when it is needed.
-Column: TypeAlias = Any
-# A list, whose items are checked block by block as they are encoded, or a Column.
-Texts: TypeAlias = Any
 
 # Up to this many texts, Python encodes them faster than a kernel starts.
 _FEW = 8
+
+
+class Column(Protocol):
+    """An Arrow `large_string` array without nulls.
+
+    It is described and not named, because Arrow is slow to import and one pair does not need it.
+    """
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Any]: ...
+    def __getitem__(self, where: Any) -> Any: ...
+    def take(self, positions: Any) -> "Column": ...
+    def filter(self, is_kept: Any) -> "Column": ...
+    def to_pylist(self) -> list[str]: ...
+    def __getattr__(self, name: str) -> Any: ...  # Arrow's other methods.
+
+
+# The items of a list are checked block by block, as they are encoded.
+Texts: TypeAlias = list[Any] | Column
 
 
 class Utf8(NamedTuple):
@@ -52,20 +65,7 @@ def as_list(texts: Iterable[Any]) -> list[str]:
     """All the texts as Python strings. A missing value becomes an empty text."""
     if type(texts) is list and all(type(text) is str for text in texts):
         return texts
-    strings: list[str] = as_column(texts).to_pylist()
-    return strings
-
-
-def as_turns(texts: Iterable[Any]) -> tuple[Column, NDArray[np.int64]]:
-    """Each turn or item of nested values by itself, and the position that it came from."""
-    items = texts if type(texts) is list else _nested_items(texts)
-    if items is None or not any(map(_is_nested, items)):
-        column = as_column(texts if items is None else items)
-        return column, np.arange(len(column))
-    as_column(items)  # It names an item that is no text by its position.
-    turns = [texts_in(item) if _is_nested(item) else [item] for item in items]
-    rows = np.repeat(np.arange(len(turns)), [len(found) for found in turns])
-    return as_column([turn for found in turns for turn in found]), rows
+    return as_column(texts).to_pylist()
 
 
 def utf8(texts: Texts, start: int = 0, stop: int | None = None) -> Utf8:
@@ -90,6 +90,7 @@ def utf8(texts: Texts, start: int = 0, stop: int | None = None) -> Utf8:
 
 
 def pack(encoded: list[bytes]) -> Utf8:
+    """Texts that are encoded already, in one buffer."""
     offsets = np.array([0, *accumulate(map(len, encoded))], np.int64)
     return Utf8(np.frombuffer(b"".join(encoded), np.uint8), _read_only(offsets))
 
@@ -106,8 +107,11 @@ def _from_list(texts: list[Any], first_position: int) -> Column:
     try:
         column = pa.array(texts, pa.large_string(), from_pandas=True)
     except (pa.ArrowException, UnicodeError) as error:
-        if any(map(_is_nested, texts)):
-            joined = ["\n".join(texts_in(text)) if _is_nested(text) else text for text in texts]
+        # Imported here, so that kernels need not be compiled again whenever it changes.
+        from likewise.text.nested import is_nested, whole_text
+
+        if any(map(is_nested, texts)):
+            joined = [whole_text(text) if is_nested(text) else text for text in texts]
             return _from_list(joined, first_position)
         for position, text in enumerate(texts, first_position):
             try:
@@ -116,25 +120,6 @@ def _from_list(texts: list[Any], first_position: int) -> Column:
                 raise _not_text(position, text) from None
         raise InputError(f"the texts cannot be read: {error}") from error
     return column.fill_null("") if column.null_count else column
-
-
-def _is_nested(value: Any) -> bool:
-    """A turn, or a list of texts or turns. A tuple or record is likelier a whole row."""
-    if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
-        return all(item is None or isinstance(item, str | dict) for item in value)
-    return role_of(value) is not None
-
-
-def _nested_items(texts: Iterable[Any]) -> list[Any] | None:
-    """None for an array of plain strings, which need not become Python's."""
-    if type(texts).__module__.partition(".")[0] not in ("pyarrow", "polars", "pandas"):
-        items: list[Any] = as_texts(texts)
-        return items
-    series: Any = texts
-    kind = str(getattr(series, "dtype", None) or getattr(series, "type", "")).lower()
-    if hasattr(series, "columns") or not any(k in kind for k in ("list", "struct", "object")):
-        return None
-    return list(series.to_pylist() if hasattr(series, "to_pylist") else series.to_list())
 
 
 def _not_text(position: int, value: Any) -> InputError:

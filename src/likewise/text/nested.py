@@ -1,161 +1,217 @@
-"""The texts inside nested values: lists, objects, and chats as the usual APIs write them."""
+"""The texts inside nested values: lists, objects and chats.
 
+Every string is read unless it is known to be structure, so a shape that nobody has foreseen gives
+too much text and never too little.
+"""
+
+import hashlib
 import json
 import re
-from typing import Any, TypeAlias
+from contextlib import suppress
+from enum import Enum, auto
+from typing import Any
 
-# Each step is a position in a list, or a word: a key, a role, or "key=value".
-Route: TypeAlias = tuple[int | str, ...]
+from likewise.text.chats import ROLES, SAID, TURN_KEYS, decoded, opened, role_of
 
-# The key that names who speaks, and the one that then holds what is said.
-TURN_KEYS = {"role": "content", "from": "value", "speaker": "text"}
-# All that a turn says. Its other keys are ids, names and the like.
-SAID = (
-    "reasoning_content", "reasoning", "thinking", "content", "value", "text", "parts", "refusal",
-    "tool_calls", "function_call",
-)  # fmt: skip
-# How a chat begins when it is stored as one string.
-CHAT_STARTS = ("[{", "\n\nHuman: ")
+# How a list or object of strings begins when it is stored in a string.
+STORED_STARTS = ('{"', '["', "[{", "{'", "['")
+# An object with none of these keys is no part of a chat, unless it lies in one.
+TELLING_KEYS = (*TURN_KEYS, "type", "arguments", "args", "call_id", "tool_use_id")
 
-_ROLES = {
-    **dict.fromkeys(("user", "human", "prompter"), "user"),
-    **dict.fromkeys(("assistant", "gpt", "chatgpt", "model", "bot"), "assistant"),
-    **dict.fromkeys(("system", "developer"), "system"),
-    **dict.fromkeys(("tool", "function", "observation"), "tool"),
-}
-_TEXT_BLOCKS = frozenset(
-    "text input_text output_text thinking refusal tool_use tool_result function document".split()
+# The `type` of those parts of a chat that only wrap what they hold.
+_WRAPPERS = frozenset(
+    "message text input_text output_text summary_text reasoning reasoning_text thinking refusal "
+    "redacted_thinking tool_use tool_result function function_call function_call_output document "
+    "image image_url input_image audio input_audio video file input_file base64 url".split()
 )
-_IN_BLOCK = ("text", "thinking", "refusal", "content", "input", "function", "source")
-_MEDIA_BLOCKS = frozenset(
-    "image image_url input_image audio input_audio video file input_file base64 url "
-    "redacted_thinking".split()
+# The keys under which a turn, or a part of one, keeps its ids, times and settings.
+_BOOKKEEPING = re.compile(
+    r"(.*_)?(id|uuid|identifier|at|date|time|timestamp|signature)|.*[a-z](Id|At|Signature)"
+    r"|index|lang|language|model|model_name|weight|detail|format|created|finish_reason|stop_reason"
+    r"|encrypted_content|cache_control|(media|mime)_?[tT]ype"
 )
-_STEP = re.compile(r"\.?\[([^\]]*)\]|\.([^.\[]+)")
-_SPEAKER = re.compile(r"\n\n(Human|Assistant): ?")
+# The keys under which a chat keeps a picture, a sound or a file, or its address.
+_ATTACHMENT = re.compile(r"data|bytes|url|images?|(image|audio|video|file)_?([uU]r[li]|data|id)")
+_ARGUMENTS = ("arguments", "args", "input", "parameters")
+_DATA_ADDRESS = re.compile(r"data:[\w/+.-]+;base64,")
 
 
-class Number(str):
-    """A number as a JSON file spells it."""
+class _Place(Enum):
+    """Where a value lies, which settles how it is read."""
 
-    __slots__ = ()
-
-
-def parse_route(text: str) -> Route | None:
-    """From what follows a column's name, such as `.user[0]`. None if it is no path."""
-    if not text or _STEP.sub("", text):
-        return None
-    words = [(left or right).strip(" '\"") for left, right in _STEP.findall(text)]
-    return tuple(
-        int(word) if re.fullmatch(r"-?\d{1,9}", word) else word
-        for word in words
-        if word not in ("", "*")
-    )
+    OUTSIDE = auto()  # In no chat.
+    SAID = auto()  # In what a turn says.
+    BESIDE = auto()  # Under another key of a turn, where numbers are ratings and the like.
+    ARGUMENTS = auto()  # In what a tool is given, where nothing is structure.
 
 
-def follow(value: Any, route: Route) -> Any:
-    """The part of a value that a path leads to, or None. A word applies to each item of a list."""
-    for step in route:
-        value = _step(value, step)
-    return value
+def texts_in(value: Any) -> list[str]:
+    """Each text that a value holds, in order. None is empty.
+
+    >>> texts_in([{"role": "user", "content": "Hi", "id": "m1"}, {"note": "Bye", "stars": 4}])
+    ['Hi', 'Bye']
+    """
+    reading = _Reading(is_whole=False)
+    reading.add(opened(value), "", _Place.OUTSIDE)
+    return reading.found
 
 
-def texts_in(value: Any, numbers: bool = False) -> list[str]:
-    """In their order, and none empty. With `numbers`, those and truth values count as texts."""
-    found: list[str] = []
-    _gather(opened(value), numbers, found)
-    return found
+def whole_text(value: Any) -> str:
+    """A value as one text, with all that tells it from another: numbers, tools and pictures too.
+
+    >>> print(whole_text({"name": "refund", "arguments": '{"order": 7}'}))
+    refund
+    order: 7
+    """
+    reading = _Reading(is_whole=True)
+    reading.add(opened(value), "", _Place.OUTSIDE)
+    return "\n".join(reading.found)
 
 
-def opened(value: Any) -> Any:
-    """The turns of a chat that is stored as one string. Any other value is left as it is."""
-    if type(value) is not str or not value.startswith(CHAT_STARTS):
-        return value
-    if value[0] == "\n":
-        parts = _SPEAKER.split(value)
-        return [{"role": r, "content": c} for r, c in zip(parts[1::2], parts[2::2], strict=True)]
-    turns = _decoded(value)
-    return turns if is_chat(turns) else value
+def is_nested(value: Any) -> bool:
+    """Whether an item is a turn, or a list of texts or turns. A tuple or record may be a row."""
+    if isinstance(value, list) or getattr(value, "ndim", 0) > 0:
+        return all(item is None or isinstance(item, str | dict) for item in value)
+    return role_of(value) is not None
 
 
-def is_chat(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and all(map(role_of, value))
+def is_bookkeeping(key: str) -> bool:
+    """Whether a turn keeps no text under this key, unless the value has several words."""
+    return bool(_BOOKKEEPING.fullmatch(key)) and not _ATTACHMENT.fullmatch(key)
 
 
-def is_role(word: int | str) -> bool:
-    return isinstance(word, str) and word.rpartition("=")[2].strip(" '\"").casefold() in _ROLES
+class _Reading:
+    """Gathers the texts of one value. `is_whole`: also what only tells values apart."""
+
+    def __init__(self, is_whole: bool) -> None:
+        self.is_whole = is_whole
+        self.found: list[str] = []
+
+    def add(self, value: Any, key: str, place: _Place) -> None:
+        """`key` is that of the object's member which the value is, or lies in."""
+        if type(value) is str:
+            self._add_string(value, key, place)
+        elif isinstance(value, dict):
+            self._add_object(value, key, place)
+        elif isinstance(value, list | tuple):
+            for item in value:
+                self.add(item if place is _Place.ARGUMENTS else _as_part(item), key, place)
+        elif isinstance(value, bytes):
+            self._add_bytes(value, key, place)
+        elif hasattr(value, "tolist"):  # pandas reads a list as a NumPy array.
+            self.add(value.tolist(), key, place)
+        elif self.is_whole and value is not None and value == value and place is not _Place.BESIDE:
+            self._put(json.dumps(value) if isinstance(value, bool) else str(value), key, place)
+
+    def _add_string(self, text: str, key: str, place: _Place) -> None:
+        if not text:
+            return
+        if key and _is_attachment(text, key, place):
+            self._add_attachment(text.encode(errors="replace"))
+        elif key == "name" and place is _Place.SAID and " " not in text:
+            self.found += [text] * self.is_whole  # A tool's.
+        else:
+            self._put(text, key, place)
+            if not self.is_whole and text.startswith(STORED_STARTS) and "\\" in text:
+                self._add_stored(text)
+
+    def _add_stored(self, text: str) -> None:
+        """Escapes such as \\n hide the words of a list or object that is stored in a string."""
+        if (stored := decoded(text)) is not text:
+            self.add(stored, "", _Place.ARGUMENTS)
+
+    def _add_bytes(self, data: bytes, key: str, place: _Place) -> None:
+        with suppress(UnicodeDecodeError):
+            return self._add_string(data.decode(), key, place)
+        self._add_attachment(data)
+
+    def _add_attachment(self, content: bytes) -> None:
+        """It becomes a number, since texts whose numbers differ are never taken for the same."""
+        if self.is_whole:
+            digest = hashlib.blake2b(content, digest_size=6).digest()
+            self.found.append(f"attachment {int.from_bytes(digest)}")
+
+    def _add_object(self, value: dict[Any, Any], key: str, place: _Place) -> None:
+        # Parquet gives every object the keys of all the others, with nulls.
+        members = {str(name): member for name, member in value.items() if member is not None}
+        if place is _Place.ARGUMENTS:
+            for name in sorted(members):
+                self._add_key(name)
+                self.add(members[name], f"{key} {name}".lstrip(), place)
+        elif (role := role_of(value)) or _is_part(members, place):
+            self._add_part(members, role)
+        else:
+            for name, member in members.items():
+                self._add_key(name)
+                self.add(member, name, place)
+
+    def _add_part(self, members: dict[str, Any], role: str | None) -> None:
+        """A turn, or a part of one such as a call or a picture."""
+        first = [name for name in (*(() if role else ("name",)), *SAID) if name in members]
+        for name in (*first, *(name for name in members if name not in first)):
+            member = members[name]
+            if _is_structure(name, member, role):
+                continue
+            self._add_key(name)
+            if name in _ARGUMENTS and not role:
+                self.add(decoded(member), "", _Place.ARGUMENTS)
+            else:
+                is_said = not role or name in SAID or (name, role) == ("name", "tool")
+                self.add(member, name, _Place.SAID if is_said else _Place.BESIDE)
+
+    def _add_key(self, name: str) -> None:
+        """A key of several words may be a text itself, as in {"question": "answer"}."""
+        if name.count(" ") > 1:
+            self.found.append(name)
+
+    def _put(self, text: str, key: str, place: _Place) -> None:
+        """In what tools are given and return, `min: 5` is not `max: 5`."""
+        needs_key = place is _Place.ARGUMENTS or (place is _Place.SAID and key not in SAID)
+        self.found.append(f"{key}: {text}" if self.is_whole and key and needs_key else text)
 
 
-def role_of(value: Any) -> str | None:
-    """Who speaks, by one name for each role. None if the value is no turn."""
-    if isinstance(value, dict):
-        for key, said in TURN_KEYS.items():
-            if type(role := value.get(key)) is str and role:
-                role = role.casefold()
-                if said in value or (role in _ROLES and any(other in value for other in SAID)):
-                    return _ROLES.get(role, role)
-    return None
+def _as_part(item: Any) -> Any:
+    """Hugging Face stores the turns of a chat as JSON, each by itself, if their keys differ."""
+    if type(item) is str and item.startswith('{"'):
+        stored = decoded(item)
+        if isinstance(stored, dict) and (role_of(stored) or _is_part(stored, _Place.OUTSIDE)):
+            return stored
+    return item
 
 
-def _step(value: Any, step: int | str) -> Any:
-    if type(value) is str:
-        value = _decoded(opened(value))
-    if isinstance(value, list):
-        if isinstance(step, int):
-            return value[step] if -len(value) <= step < len(value) else None
-        return [found for item in value if (found := _step(item, step)) is not None] or None
-    if not isinstance(value, dict):
-        return None
-    word = str(step).casefold()
-    key, is_test, wanted = (part.strip(" '\"") for part in word.rpartition("="))
-    role = role_of(value)
-    if role and (not is_test or key in TURN_KEYS) and role == _ROLES.get(wanted, wanted):
-        return value
-    if str(step) in value:
-        return value[str(step)]
-    members = {str(name).casefold(): member for name, member in value.items()}
-    if is_test:
-        return value if str(members.get(key)).casefold() == wanted else None
-    return members.get(word)
+def _is_part(members: dict[str, Any], place: _Place) -> bool:
+    """Whether an object that is no turn belongs to a chat: a call, a result or a picture."""
+    kind = members.get("type")
+    if "name" in members and ("arguments" in members or "args" in members):
+        return True
+    if "call_id" in members or "tool_use_id" in members:
+        return True
+    if type(kind) is not str:
+        return place is _Place.SAID and members.keys() <= {"data", "mimeType", "mime_type"}
+    # Outside a chat, a film or a product may have such a type too.
+    is_chat_like = place is not _Place.OUTSIDE or len(members.keys() - {"id", "status"}) <= 2
+    return (kind in _WRAPPERS and is_chat_like) or kind.endswith("_call")
 
 
-def _decoded(value: Any) -> Any:
-    """A list or object that is stored as JSON in a string."""
-    if type(value) is str and value.startswith(("[", "{")):
-        try:
-            return json.loads(value, parse_int=Number, parse_float=Number)
-        except (ValueError, RecursionError):
-            pass
-    return value
+def _is_structure(name: str, member: Any, role: str | None) -> bool:
+    """Whether a member of a turn, or of a part of one, is known to say nothing."""
+    if name == "cache_control":
+        return True
+    if isinstance(member, dict | list) or name in SAID:
+        return False
+    if name in TURN_KEYS:
+        return str(member).casefold() in ROLES
+    if name == "type":
+        return str(member) in _WRAPPERS
+    if name == "status":
+        return str(member) == "completed"
+    is_speaker = name == "name" and role not in (None, "tool")
+    # A date may have a space before its time.
+    return (is_speaker or is_bookkeeping(name)) and str(member).count(" ") < 2
 
 
-def _gather(value: Any, numbers: bool, found: list[str]) -> None:
-    if type(value) is str:
-        if value:
-            found.append(value)
-    elif isinstance(value, dict):
-        for member in _members(value):
-            _gather(member, numbers, found)
-    elif isinstance(value, list | tuple):
-        for item in value:
-            _gather(item, numbers, found)
-    elif hasattr(value, "tolist"):  # pandas reads a list as a NumPy array.
-        _gather(value.tolist(), numbers, found)
-    elif numbers and value is not None and value == value and not isinstance(value, bytes):
-        found.append(json.dumps(value) if isinstance(value, bool) else str(value))
-
-
-def _members(value: dict[Any, Any]) -> list[Any]:
-    """Those that may hold text."""
-    if role_of(value):
-        return [value[key] for key in SAID if key in value]
-    if "arguments" in value and "name" in value:
-        return [_decoded(value["arguments"])]
-    if type(kind := value.get("type")) is str:
-        said = [value[key] for key in _IN_BLOCK if value.get(key) is not None]
-        if kind in _TEXT_BLOCKS and (said or value.get("data")):
-            return said or [value["data"]]
-        # An object of another kind may have such a type too, and a description.
-        if kind in _MEDIA_BLOCKS:
-            return [member for member in value.values() if type(member) is str and " " in member]
-    return list(value.values())
+def _is_attachment(text: str, key: str, place: _Place) -> bool:
+    if text.startswith("data:") and _DATA_ADDRESS.match(text):
+        return True
+    is_in_chat = place is _Place.SAID or place is _Place.BESIDE
+    return is_in_chat and bool(_ATTACHMENT.fullmatch(key)) and " " not in text and text.isascii()

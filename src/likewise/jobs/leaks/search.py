@@ -39,7 +39,8 @@ from likewise.native.threads import in_blocks
 from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
-from likewise.text.columns import Column, as_column, as_turns, utf8
+from likewise.text.columns import Column, as_column, utf8
+from likewise.text.turns import as_turns
 
 Batch = tuple[Column, Rows]  # Texts, and the training row of each.
 
