@@ -17,7 +17,8 @@ from likewise.scoring.model import Model
 from likewise.scoring.word_vectors import WordVectorScorer
 from likewise.text.recipes import stop_words
 from likewise.text.tokens import is_word, token_pattern
-from likewise.vectors.folder import replacing, write_arrays
+from likewise.text.whole_file import updated_folder
+from likewise.vectors.folder import write_arrays
 from likewise.vectors.notices import write_notices
 
 _UNKNOWN = "[UNK]"
@@ -59,7 +60,7 @@ def export_model2vec(model: Model, path: Path) -> None:
         )
     config = {"model_type": "model2vec", "architectures": ["StaticModel"], "normalize": True}
     config |= {"hidden_dim": vectors.shape[1], "max_length": None, "exported_from": model.signature}
-    with replacing(path.resolve()) as draft:
+    with updated_folder(path) as draft:
         (draft / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
         for name, settings in (("config.json", config), ("modules.json", _MODULES)):
             (draft / name).write_text(json.dumps(settings, indent=2) + "\n", "utf-8")

@@ -70,18 +70,44 @@ def whole_folder(
     check_folder(path, is_replaceable)
     target = Path(os.path.realpath(path))
     draft = _draft_of(target)
+    with _reporting_failure(path, draft), _replacing_folder(target, draft):
+        yield draft
+        for leftover in draft.rglob(".*.partial"):  # Of workers that died while they wrote.
+            leftover.unlink(missing_ok=True)
+        check_folder(path, is_replaceable)  # Files may have come meanwhile.
+
+
+@contextmanager
+def updated_folder(path: Path) -> Iterator[Path]:
+    """As `whole_folder`, but whatever else the user keeps in the folder stays."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = _draft_of(target)
+    try:
+        with _replacing_folder(target, draft):
+            yield draft
+            for entry in target.iterdir() if target.exists() else ():
+                if not (draft / entry.name).exists():
+                    copy = shutil.copytree if entry.is_dir() else shutil.copy2
+                    copy(entry, draft / entry.name)
+    except OSError as error:
+        if error.filename is None or draft.name in str(error.filename):
+            # The draft is gone, and its name would tell the user nothing.
+            raise OSError(error.errno, error.strerror or str(error), str(target)) from error
+        raise
+
+
+@contextmanager
+def _replacing_folder(target: Path, draft: Path) -> Iterator[None]:
+    """Make the folder `draft`, and put it in the place of `target` if the block ends well."""
     old = draft.with_suffix(".old")
     try:
-        with _reporting_failure(path, draft):
-            draft.mkdir()
-            yield draft
-            for leftover in draft.rglob(".*.partial"):  # Of workers that died while they wrote.
-                leftover.unlink(missing_ok=True)
-            check_folder(path, is_replaceable)  # Files may have come meanwhile.
-            if target.exists():
-                shutil.copymode(target, draft)
-                target.rename(old)
-            draft.rename(target)
+        draft.mkdir()
+        yield
+        if target.exists():
+            shutil.copymode(target, draft)
+            target.rename(old)
+        draft.rename(target)
     finally:
         if old.exists() and not target.exists():
             old.rename(target)

@@ -5,8 +5,6 @@ import math
 import os
 import shutil
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -140,7 +138,10 @@ def write_folder(
             f'{path} was not saved: "{name}" holds a number that is not finite. Check the input '
             "and the options that it was made from."
         )
-    with replacing(path.resolve()) as draft:
+    # Imported here, so that kernels need not be compiled again whenever it changes.
+    from likewise.text.whole_file import updated_folder
+
+    with updated_folder(path) as draft:
         write_arrays(draft / ARRAYS_FILE, arrays)
         for name, source in (files or {}).items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -174,31 +175,3 @@ def write_arrays(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
     except SafetensorError as error:
         raise OSError(None, str(error)) from error
     path.chmod(mode)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """An empty folder to fill, which then takes the place of `path`, whole or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    old = draft.with_suffix(".old")
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-        if path.exists():
-            # Whatever else the user keeps in the folder stays.
-            for entry in path.iterdir():
-                if not (draft / entry.name).exists():
-                    copy = shutil.copytree if entry.is_dir() else shutil.copy2
-                    copy(entry, draft / entry.name)
-            path.rename(old)
-        draft.rename(path)
-    except OSError as error:
-        if error.filename is None or draft.name in str(error.filename):
-            # The draft is about to go, and its name would tell the user nothing.
-            raise OSError(error.errno, error.strerror or str(error), str(path)) from error
-        raise
-    finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
-        shutil.rmtree(draft, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
