@@ -1,6 +1,6 @@
 """A person's decisions on pairs of texts, which overrule scores and conflicts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sized
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from likewise.errors import InputError, warn
 from likewise.text.columns import Column, as_column
 
 Decision = tuple[str, str, bool]
+DECISIONS_VERSION = 1
 COLUMNS = ("text1", "text2", "label")
 _LABELS = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
 
@@ -26,12 +27,15 @@ class Decided(NamedTuple):
     lefts: Rows
     rights: Rows
     decisions: NDArray[np.int8]
+    unanswered: Rows  # The left rows for which no right row at all is to be given.
 
     def applied(self, pairs: Pairs) -> Pairs:
         known, wanted = pack_pairs(self.lefts, self.rights), pack_pairs(pairs.lefts, pairs.rights)
         places = known.searchsorted(wanted)
         places[pick(known, places, NONE) != wanted] = NONE
-        return pairs._replace(decisions=pick(self.decisions, places, 0))
+        decisions = pick(self.decisions, places, 0)
+        decisions[np.isin(pairs.lefts, self.unanswered)] = NO
+        return pairs._replace(decisions=decisions)
 
 
 def as_decisions(decisions: Iterable[Any] | None) -> list[Decision]:
@@ -50,17 +54,21 @@ def as_decisions(decisions: Iterable[Any] | None) -> list[Decision]:
     return found
 
 
-def locate(decisions: list[Decision], left: DistinctRows, right: DistinctRows) -> Decided:
+def locate(
+    decisions: list[Decision], left: DistinctRows, right: DistinctRows, most_yeses: int = 1
+) -> Decided:
     """The pairs of rows in one group that have these texts, in either order. The last one counts.
 
-    Within one table, the later row is on the left.
+    Within one table, the later row is on the left. Between two, a left row keeps only its last
+    `most_yeses` yeses, and a no to an empty text means "none of these": a no to every right row.
     """
     found: dict[tuple[int, int], int] = {}
+    unused = 0
     if decisions:
         named = copies.tidy(as_column([text for *texts, _ in decisions for text in texts]))
         numbers = copies.first_equal(named, named).reshape(-1, 2).tolist()
-        lefts, rights, unused = _rows_named(left, named), _rows_named(right, named), 0
-        for (one, other), (*_, is_yes) in zip(numbers, decisions, strict=True):
+        lefts, rights = _rows_named(left, named), _rows_named(right, named)
+        for (one, other), (_, text, is_yes) in zip(numbers, decisions, strict=True):
             pairs = [
                 (row, partner)
                 for here, there in ((one, other), (other, one))
@@ -69,24 +77,46 @@ def locate(decisions: list[Decision], left: DistinctRows, right: DistinctRows) -
                 for partner in rights[there].get(group, ())
                 if left is not right or partner < row
             ]
-            found |= dict.fromkeys(pairs, YES if is_yes else NO)
+            if left is not right and not text and not is_yes:
+                pairs = [(row, NONE) for rows in lefts[one].values() for row in rows]
+            for pair in pairs:
+                found.pop(pair, None)  # So that the latest comes last.
+                found[pair] = YES if is_yes else NO
             unused += not pairs and not (left is right and one == other and is_yes)
-        if unused:
-            warn(
-                f"{unused:,} of {len(decisions):,} decisions name no two different rows here that "
-                "can be compared, and are not used."
-            )
-        if left is right:
-            found = _implied(found) | found
+    if unused:
+        warn(
+            f"{unused:,} of {len(decisions):,} decisions name no two different rows here that "
+            "can be compared, and are not used."
+        )
+    found = _implied(found) | found if left is right else _latest(found, most_yeses)
     table = np.array(sorted((*pair, said) for pair, said in found.items()), np.int64).reshape(-1, 3)
-    return Decided(table[:, 0].copy(), table[:, 1].copy(), table[:, 2].astype(np.int8))
+    table, unanswered = table[table[:, 1] != NONE], table[table[:, 1] == NONE, 0]
+    return Decided(table[:, 0].copy(), table[:, 1].copy(), table[:, 2].astype(np.int8), unanswered)
+
+
+def _latest(found: dict[tuple[int, int], int], most_yeses: int) -> dict[tuple[int, int], int]:
+    """Without each left row's replaced answers. A yes and "none of these" replace each other."""
+    kept, yeses, unanswered = {}, Counter[int](), set()
+    for (row, partner), said in reversed(found.items()):
+        if partner == NONE:
+            unanswered.add(row)
+            if yeses[row]:
+                continue
+        elif said == YES:
+            if row in unanswered or yeses[row] == most_yeses:
+                continue
+            yeses[row] += 1
+        kept[row, partner] = said
+    return kept
 
 
 def _implied(found: dict[tuple[int, int], int]) -> dict[tuple[int, int], int]:
     """Rows that yeses join, however far round, lead to their first. So their order is no matter."""
+    joined = [pair for pair, said in found.items() if said == YES]
+    if not joined:  # SciPy is slow to import.
+        return {}
     from scipy.cluster.hierarchy import DisjointSet
 
-    joined = [pair for pair, said in found.items() if said == YES]
     groups, led = DisjointSet(row for pair in joined for row in pair), {row for row, _ in joined}
     for pair in joined:
         groups.merge(*pair)

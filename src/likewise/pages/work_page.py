@@ -1,36 +1,54 @@
-"""A page to work in: all rows that matter, with search, filters, a chart, and perhaps a review.
+"""A page to work in: the rows that matter, a threshold to try, and decisions to make.
 
-This lays out the data, and templates/*.js do the rest.
+This lays out the data, and templates/*.js do the rest. docs/internals/pages.md describes both.
 """
 
 import json
+import os
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from likewise.collection.decisions import DECISIONS_VERSION
 from likewise.pages.rendering import render
 from likewise.pages.run import Run
+from likewise.pages.slider import Slider, slider
 from likewise.scoring.marking import Stretch
 
-DECISIONS_VERSION = 1
+__all__ = ["Evidence", "Item", "Side", "in_turns", "slider", "work_page"]
+
 MOST_ROWS, MOST_CHARACTERS = 100_000, 20_000_000
-_STEPS_PER_POINT, _BARS_PER_POINT = 20, 10
+_MARKS = {"unmatched": "not shared", "similar": "similar", "conflict": "in conflict"}
 
 
 class Side(NamedTuple):
+    """A row of a table. Decisions name it by its `text`."""
+
     caption: str
     row: int  # Its position.
     text: str
     score: float | None = None
     stretches: list[Stretch] | None = None  # Without them, the page marks the unshared words.
+    detail: str = ""  # Stands under the text, as a candidate's answer does.
+    pool: int = 0  # A row can only be paired with the choices of its own pool.
+
+
+class Evidence(NamedTuple):
+    """One column of two records, and what it says of their being one thing."""
+
+    column: str
+    left: str
+    right: str
+    weight: float  # For if positive, against if negative.
+    remark: str = ""  # Such as "a rare value".
 
 
 class Item(NamedTuple):
-    """A row, and those that it is compared with."""
+    """A row, then those that it is compared with. Past the third, these are folded away."""
 
     sides: list[Side]
     value: float | None
@@ -38,52 +56,10 @@ class Item(NamedTuple):
     flips: list[int] | None = None  # The slider's steps at which it starts or stops passing.
     note: str = ""
     place: tuple[float, float] | None = None  # On the map.
-
-
-class Slider(NamedTuple):
-    """What each threshold does. These counts are of all rows, even if the page lacks some."""
-
-    steps: list[float]
-    chosen: int
-    bars: list[float]  # Where each begins.
-    passing: list[list[int]]  # For each step, the rows of each bar that pass.
-    totals: list[int]
-    flips: Callable[[int], list[int]]
-
-
-def slider(
-    values: NDArray[np.floating],
-    passes: Callable[[float], NDArray[np.bool_]],
-    chosen: float,
-    lowest: float,
-) -> Slider:
-    """`values` are NaN for rows that no bar holds. A step that would change nothing is left out."""
-    first = max(int(np.ceil(lowest * _STEPS_PER_POINT - 1e-6)), 0)
-    tried = sorted(
-        {chosen, *(np.arange(first, 5 * _STEPS_PER_POINT + 1) / _STEPS_PER_POINT).tolist()}
-    )
-    steps: list[float] = []
-    outcomes: list[NDArray[np.bool_]] = []
-    for step in tried:
-        outcome = passes(step)
-        if steps and (outcome == outcomes[-1]).all():
-            steps[-1] = step if step == chosen else steps[-1]
-        else:
-            steps.append(step)
-            outcomes.append(outcome)
-    has_bar = ~np.isnan(values)
-    bars = np.floor(np.nan_to_num(values) * _BARS_PER_POINT + 1e-4).astype(int)
-    start = max(int(lowest * _BARS_PER_POINT), 0)
-    bars, count = np.maximum(bars - start, 0), 5 * _BARS_PER_POINT + 1 - start
-    changes = np.diff(outcomes, axis=0, prepend=False).T
-    return Slider(
-        steps,
-        steps.index(chosen),
-        ((start + np.arange(count)) / _BARS_PER_POINT).tolist(),
-        [np.bincount(bars[has_bar & each], minlength=count).tolist() for each in outcomes],
-        np.bincount(bars[has_bar], minlength=count).tolist(),
-        lambda row: changes[row].nonzero()[0].tolist(),
-    )
+    listed: list[int] | None = None  # The steps at which it comes and goes; see `Slider.views`.
+    evidence: Sequence[Evidence] = ()  # Shown in place of the two sides' texts.
+    group: int | None = None  # The position of the row that leads its group, where it passes.
+    is_fixed: bool = False  # No decision can change it, so the page offers none.
 
 
 def work_page(
@@ -92,39 +68,96 @@ def work_page(
     items: Iterable[Item],
     total: int,
     thresholds: Slider | None = None,
+    *,
+    choices: Iterable[Side] = (),
     **more: Any,
 ) -> str:
-    """`words` are the page's wording. Of the `total` of `items`, the most useful come first."""
-    numbers: dict[str, int] = {}
-    rows, size = [], 0
+    """One self-contained HTML page.
 
-    def number(text: str) -> int:
-        nonlocal size
-        size += len(text) * (text not in numbers)
-        return numbers.setdefault(text, len(numbers))
-
-    for sides, value, tags, flips, note, place in islice(items, MOST_ROWS):
-        if size > MOST_CHARACTERS:
-            break
-        size += sum(len(side.text) for side in sides if side.stretches)
-        shown = [
-            [
-                number(side.caption),
-                side.row + 1,
-                number(side.text),
-                _cut(side.score),
-                side.stretches,
-            ]
-            for side in sides
-        ]
-        rows.append([shown, _cut(value), list(map(number, tags)), flips, number(note), place])
-    data: dict[str, Any] = {"words": words, "texts": list(numbers), "items": rows, **more}
-    data["slider"] = thresholds._asdict() | {"flips": None} if thresholds else None
-    data["version"] = DECISIONS_VERSION
+    Args:
+        run: How the result came to be. The page makes the next command from it.
+        words: The wording: `title`, `summary`, `signature` and `value`. With a slider, also
+            `counted`, `passed`, `failed`, `axis`, `unit` and `caption`. With decisions on pairs,
+            the `question`. Optionally `marks`, the meaning of each mark, and `kinds`, of each tag.
+        items: The most useful first.
+        total: How many items there are. The page may not hold all.
+        thresholds: From `slider`.
+        choices: All rows that an item's first may be paired with. It then has one yes at most.
+        more: For pairs, the run's `decisions`, and how many of the first items are the `queue`.
+            For labels, the `groups` with their sizes, the `labels` and the `corrections`.
+    """
+    texts = _Texts()
+    offered = [texts.side(side) for side in texts.while_they_fit(choices, MOST_CHARACTERS // 2)]
+    rows = [texts.item(item) for item in texts.while_they_fit(items, MOST_CHARACTERS)]
+    words = {"marks": _MARKS, "kinds": {}} | words
+    tried = [thresholds.scale.option] if thresholds else []
+    data = {
+        "words": words,
+        "texts": list(texts.numbers),
+        "items": rows,
+        "choices": offered,
+        "slider": thresholds.for_page() if thresholds else None,
+        "command": run.command(*tried),
+        "undecidedCommand": run.command(*tried, "--decisions"),
+        "isWindows": os.name == "nt",
+        "version": DECISIONS_VERSION,
+        **more,
+    }
     # Only "<" could end the script that holds this.
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    key = f"{zlib.crc32(packed.encode(errors='replace')):08x}"
-    return render("work.html", run, words=words, data=packed, key=key, shown=len(rows), total=total)
+    return render(
+        "work.html",
+        run,
+        words=words,
+        data=packed,
+        key=f"{zlib.crc32(packed.encode(errors='replace')):08x}",
+        shown=len(rows),
+        total=total,
+        below=thresholds.below if thresholds else 0,
+    )
+
+
+class _Texts:
+    """Numbers the page's texts, so that each is stored once. data.js unpacks what this packs."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+        self._characters = 0
+
+    def while_they_fit(self, entries: Iterable[Any], most_characters: int) -> Iterable[Any]:
+        for entry in islice(entries, MOST_ROWS):
+            if self._characters > most_characters:
+                return
+            yield entry
+
+    def number(self, text: str) -> int:
+        if text not in self.numbers:
+            self._characters += len(text)
+        return self.numbers.setdefault(text, len(self.numbers))
+
+    def side(self, side: Side) -> list[Any]:
+        if side.stretches:
+            self._characters += len(side.text)
+        caption, text, detail = map(self.number, (side.caption, side.text, side.detail))
+        return [caption, side.row + 1, text, _cut(side.score), side.stretches, detail, side.pool]
+
+    def item(self, item: Item) -> list[Any]:
+        evidence = [
+            [*map(self.number, (x.column, x.left, x.right, x.remark)), round(float(x.weight), 1)]
+            for x in item.evidence
+        ]
+        return [
+            [self.side(side) for side in item.sides],
+            _cut(item.value),
+            [self.number(tag) for tag in item.tags],
+            item.flips,
+            self.number(item.note),
+            item.place,
+            item.listed,
+            evidence,
+            None if item.group is None else item.group + 1,
+            int(item.is_fixed),
+        ]
 
 
 def _cut(value: float | None) -> float | None:

@@ -109,7 +109,7 @@ def themes_page(run: Run, name: str, model: Model, texts: Column, found: Themes)
         "command": run.command("--count") + f" --count {max(len(names), 1)}",
     }
     sizes = list(zip(names, found.sizes.tolist(), strict=True))
-    return work_page(run, words, items(), len(order), groups=sizes)
+    return work_page(run, words, items(), len(order), groups=sizes, labelCommand="likewise label")
 
 
 def label_page(
@@ -142,4 +142,6 @@ def label_page(
         "command": run.command(),
     }
     labels = sorted(map(str, found.categories))
-    return work_page(run, words, items(), len(given), groups=sizes.most_common(), labels=labels)
+    return work_page(
+        run, words, items(), len(given), groups=sizes.most_common(), labels=labels, corrections=[]
+    )

@@ -1,86 +1,123 @@
-// The review queue. The log holds [item, side, answer], and a pair's last answer counts.
-const FEWEST_FOR_ADVICE = 10;
-const pairKey = (item, side) => `${item.sides[0][2]} ${item.sides[side][2]}`;
-let answers = new Map();
+// Decisions on pairs: the buttons, the queue of close calls, and the keys.
+const pairKey = (one, other) => JSON.stringify([one, other].sort());
+const NO_CANDIDATE = "";  // A no to this is a no to every candidate.
+const answerTo = (item, text) => decisions.get(pairKey(item.sides[0].text, text))?.label;
+const canDecide = (item) => !item.isFixed && item.sides.length > 1;
 
-// The decisions of earlier rounds: as a log, if their pair is on this page, or else as they came.
-const earlierLog = [], elsewhere = new Map((data.decisions ?? []).map((each) => [JSON.stringify(each.slice(0, 2).sort()), each]));
-if (elsewhere.size) {
-  const keyOf = (item, side) => JSON.stringify([textOf(item.sides[0]), textOf(item.sides[side])].sort()), shown = [];
-  items.forEach((item, at) => {
-    for (let side = 1; side < item.sides.length; side++) {
-      const found = elsewhere.get(keyOf(item, side));
-      if (found) earlierLog.push([at, side, found[2] ? "yes" : "no", true]), shown.push(keyOf(item, side));
-    }
+for (const [text1, text2, isYes] of data.decisions) {
+  earlier.delete(pairKey(text1, text2));
+  earlier.set(pairKey(text1, text2), { text1, text2, label: isYes ? "yes" : "no" });
+}
+
+// Where a row chooses among candidates, a yes settles it, and so does "none of these".
+const settles = (row) => choices.length > 0 && (row.label === "yes" || row.text2 === NO_CANDIDATE);
+const settling = (item) => [...decisions].filter(([, row]) => row.text1 === item.sides[0].text && settles(row));
+
+function answer(item, text2, label) {
+  const text1 = item.sides[0].text, isNone = text2 === NO_CANDIDATE;
+  const isReplaced = (row) => isNone || (label === "yes" && (data.mostYeses === 1 || row.text2 === NO_CANDIDATE));
+  const replaced = settling(item).filter(([, row]) => isReplaced(row)).map(([key]) => [key, null]);
+  decide([...replaced, [pairKey(text1, text2), { text1, text2, label }]]);
+}
+
+// A pressed button takes its decision back.
+function answerButton(item, text, label, caption, where) {
+  const isGiven = answerTo(item, text) === label;
+  const onclick = () => (isGiven ? decide([[pairKey(item.sides[0].text, text), null]]) : answer(item, text, label));
+  return button(`${where} ${item.id} ${caption} ${text}`, caption, onclick, { ariaPressed: isGiven });
+}
+
+// Before anything is typed, the candidates that share most words with the row come first.
+function pickCandidate(item) {
+  const own = folded(item.sides[0].text).split(WORD).filter((word, at) => at % 2 && word.length > 2);
+  for (const side of choices) side.searched ??= folded(`${side.text}\n${side.detail}`);
+  const shared = new Map(choices.map((side) => [side, own.filter((word) => side.searched.includes(word)).join("").length]));
+  const ranked = choices.filter((side) => side.pool === item.sides[0].pool).sort((a, b) => shared.get(b) - shared.get(a));
+  const option = (side) => ({
+    get content() {
+      return [faint(`${titleOf(side)} `), shortened(side.text, 200), make("div", { className: "faint" }, shortened(side.detail, 200))];
+    },
+    choose: () => answer(item, side.text, "yes"),
   });
-  for (const key of shown) elsewhere.delete(key);
-}
-
-function decide(item, side, answer) {
-  update({ log: [...state.log, [items.indexOf(item), side, answer]] });
-}
-
-function decisionButtons(item, side) {
-  if (item.tags.some((tag) => texts[tag] === "exact repeat")) return [];
-  return ["yes", "no"].map((answer) => {
-    const isGiven = answers.get(pairKey(item, side))?.answer === answer;
-    const onclick = () => decide(item, side, isGiven ? "skip" : answer);
-    return make("button", { ariaPressed: isGiven, onclick }, answer);
+  pick("Choose the right candidate", item.sides[0].text, (typed) => {
+    const wanted = searchWords(typed);
+    return ranked.filter((side) => wanted.every((word) => side.searched.includes(word) || `${side.row}` === word)).map(option);
   });
 }
 
-const decided = () => [...answers.values()].filter(({ answer }) => answer !== "skip");
+job.buttons = (item, side, where) => {
+  if (!canDecide(item) || (where === "card" && !choices.length)) return [];
+  return ["yes", "no"].map((label) => answerButton(item, side.text, label, label, where));
+};
 
-// With the decisions of earlier rounds, so that one file holds them all.
-function decisionRows() {
-  const row = (text1, text2, label) => ({ text1, text2, label, version: data.version });
+job.ending = (item, where) => {
+  if (!choices.length || item.isFixed) return [];
+  const shown = item.sides.slice(1).map((side) => side.text);
+  const picked = settling(item).flatMap(([, row]) => (!shown.includes(row.text2) && choices.find((side) => side.text === row.text2)) || []);
+  const other = button(`${where} ${item.id} other`, "Another candidate…", () => pickCandidate(item));
   return [
-    ...[...elsewhere.values()].map(([left, right, isYes]) => row(left, right, isYes ? "yes" : "no")),
-    ...decided().map(({ item, side, answer }) => row(textOf(item.sides[0]), textOf(item.sides[side]), answer)),
+    ...picked.map((side) => showSide(item, side, [answerButton(item, side.text, "yes", "yes", where)])),
+    make("div", { className: "row" }, other, answerButton(item, NO_CANDIDATE, "no", "None of these", where)),
   ];
+};
+
+job.describe = ({ text1, text2, label }) => {
+  const line = (caption, text) => make("div", { className: "side" }, faint(caption), plainText(text));
+  if (text2 === NO_CANDIDATE) return [line("No candidate for", text1)];
+  return [line(label === "yes" ? "Yes:" : "No:", text1), line("with", text2)];
+};
+
+// With the slider moved, the pairs that the move changes come first, from each step in turn.
+function queued() {
+  const changed = new Map(), turns = new Map();
+  for (const item of items) {
+    if (!slider || !isListed(item) || passes(item) === passes(item, slider.chosen)) continue;
+    const step = item.flips.find((flip) => flip > Math.min(view.step, slider.chosen));
+    turns.set(step, (turns.get(step) ?? 0) + 1);
+    changed.set(item, turns.get(step));
+  }
+  const first = [...changed.keys()].sort((a, b) => changed.get(a) - changed.get(b));
+  return [...new Set([...first, ...items.slice(0, data.queue).filter(isListed)])].filter(canDecide);
 }
 
-// The step that agrees with most answers; of several, the nearest to the run's own.
-function bestStep(given) {
-  // An earlier decision has fixed its row's outcome, so only its score can tell.
-  const wouldPass = ({ item, isEarlier }, step) => (isEarlier ? item.value >= slider.steps[step] : passes(item, step));
-  const agreeing = slider.steps.map((_, step) => given.filter((each) => wouldPass(each, step) === (each.answer === "yes")).length);
-  const order = [...agreeing.keys()].sort((a, b) => agreeing[b] - agreeing[a] || Math.abs(a - slider.chosen) - Math.abs(b - slider.chosen));
-  return [order[0], agreeing[order[0]]];
+let current;
+painters.push(() => {
+  const settled = new Set([...decisions.values()].filter(settles).map((row) => row.text1));
+  const open = queued().filter((item) => !settled.has(item.sides[0].text) && !answerTo(item, item.sides[1].text));
+  // A skipped pair goes to the back of the queue.
+  open.sort((a, b) => view.skipped.indexOf(a.id) - view.skipped.indexOf(b.id));
+  [current] = open;
+  const done = "Nothing is left to review. Any pair in the list below can be decided too.";
+  byId("card").replaceChildren(current ? showItem(current, "card") : make("p", {}, done));
+  const again = view.skipped.includes(current?.id) ? " You skipped this one before." : "";
+  byId("progress").textContent = `${number(decisions.size)} decided, ${number(open.length)} to go.${again}`;
+  for (const name of ["yes", "no", "skip"]) byId(name).disabled = !current;
+});
+
+for (const label of ["yes", "no"]) byId(label).onclick = () => answer(current, current.sides[1].text, label);
+byId("skip").onclick = () => {
+  const { skipped } = view;
+  undoable.push(() => update({ skipped }));
+  update({ skipped: [...skipped.filter((id) => id !== current.id), current.id] });
+};
+
+// Whether enough of an element is on the screen to read: half of it, or half a screen.
+function isInView(element) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  return Math.min(bottom, innerHeight) - Math.max(top, 0) >= Math.min(height, innerHeight) / 2;
 }
 
-function advise() {
-  const given = decided().filter(({ side }) => side === 1), isEnough = given.length >= FEWEST_FOR_ADVICE;
-  const [step, agreeing] = bestStep(given);
-  byId("suggestion").textContent = isEnough
-    ? `Suggested threshold: ${slider.steps[step]}. It agrees with ${agreeing} of your ${given.length} answers.`
-    : `After ${FEWEST_FOR_ADVICE} answers, a threshold is suggested here.`;
-  byId("adopt").hidden = !isEnough || step === state.step;
-  byId("adopt").onclick = () => update({ step });
-}
-
-if (data.decisions) {
-  const queue = items.slice(0, data.queue);
-  let current;
-  painters.unshift(() => {
-    const entry = ([at, side, answer, isEarlier]) => [pairKey(items[at], side), { item: items[at], side, answer, isEarlier }];
-    answers = new Map([...earlierLog, ...state.log].map(entry));
-    const open = queue.filter((item) => !answers.has(pairKey(item, 1)));
-    [current] = open;
-    const done = "Nothing is left to review. Any pair in the list below can be decided too.";
-    byId("card").replaceChildren(current ? showItem(current, false) : make("p", {}, done));
-    byId("progress").textContent = `${counted(decisionRows().length)} decided, ${counted(open.length)} to go. The closest calls come first, from both sides of the threshold.`;
-    for (const name of ["yes", "no", "skip"]) byId(name).disabled = !current;
-    byId("undo").disabled = !state.log.length;
-    byId("download").disabled = !decisionRows().length;
-    advise();
-  });
-  for (const answer of ["yes", "no", "skip"]) byId(answer).onclick = () => decide(current, 1, answer);
-  byId("undo").onclick = () => update({ log: state.log.slice(0, -1) });
-  byId("download").onclick = () => download(DECISIONS_FILE, decisionRows());
-  addEventListener("keydown", (event) => {
-    const name = { y: "yes", n: "no", s: "skip", u: "undo" }[event.key.toLowerCase()];
-    const isTyping = event.target.matches("input[type=search], select");
-    if (name && !isTyping && !event.repeat && !(event.ctrlKey || event.metaKey || event.altKey)) byId(name).click();
-  });
-}
+// A key acts on the row of the list that has the focus, or else on the card; never out of view.
+addEventListener("keydown", (event) => {
+  const name = { y: "yes", n: "no", s: "skip", u: "undo" }[event.key.toLowerCase()];
+  const isTyping = event.target.closest("input:not([type=range]), select, dialog");
+  if (!name || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const row = event.target.closest("#list .item");
+  if (row && isInView(row)) {
+    const item = items[row.dataset.item];
+    if (name === "undo") byId("undo").click();
+    else if (name !== "skip" && canDecide(item)) answer(item, item.sides[1].text, name);
+  } else if (isInView(byId("card"))) {
+    byId(name).click();
+  }
+});
