@@ -1,28 +1,29 @@
 """Cleans texts: by rules first, and then of what a sample of them shares."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from likewise.cleaning.courtesies import strip_courtesies
-from likewise.cleaning.markup import strip_markup
-from likewise.cleaning.replies import strip_replies
+from likewise.cleaning.message import DETAIL_HINT, HINTS, has_words, message_of
 from likewise.cleaning.sampling import sample_of
 from likewise.cleaning.shared import Shared, find_shared
-from likewise.cleaning.steps import column_of, unless_empty
-from likewise.native.threads import in_blocks
-from likewise.text.columns import Column, as_column
+from likewise.progress import progress
+from likewise.text.columns import Column, as_column, pack
 
 _SAMPLE = 2_000
-_BLOCK = 25_000  # Arrow compiles each pattern anew for each block.
+_BLOCK = 10_000  # Arrow compiles each pattern anew for each block.
 
 
 def clean(texts: Iterable[Any]) -> list[str]:
     """The texts without markup, quoted replies, greetings, signatures, shared prompts or footers.
 
-    A text that would become empty is left as it is.
+    What a sender wrote or forwarded stays, and so does a text that would become empty.
+
+    Args:
+        texts: A list or a column of texts. Prompts and footers are learned from these.
 
     >>> clean(["<p>Hi Sam,</p><p>I can&#39;t log in.</p><p>Kind regards,<br>Dana</p>"])
     ["I can't log in."]
@@ -33,46 +34,92 @@ def clean(texts: Iterable[Any]) -> list[str]:
 
 
 class Cleaner:
-    """Learns the prompts and footers of each sample, and then takes them all out of any texts."""
+    """Learns the prompts and footers of each sample, and then takes them all out of any texts.
 
-    def __init__(self, *samples: Column) -> None:
+    `is_wary` is for when nobody asked for cleaning: see `find_shared`.
+    """
+
+    def __init__(self, *samples: Column, is_wary: bool = False) -> None:
         columns = (column_of(sample_of(sample, _SAMPLE)) for sample in samples)
-        found = [find_shared(_by_rules(_tidy(column)).to_pylist()) for column in columns]
-        self._shared = Shared(
+        found = [find_shared(_by_rules(_tidy(each)).to_pylist(), is_wary) for each in columns]
+        self.shared = Shared(
             [prompt for each in found for prompt in each.prompts],
             [footer for each in found for footer in each.footers],
         )
 
     def to_dict(self) -> dict[str, list[str]]:
         """What was learned, for JSON."""
-        return self._shared._asdict()
+        return self.shared._asdict()
 
     @classmethod
     def from_dict(cls, learned: dict[str, list[str]]) -> "Cleaner":
         cleaner = cls()
-        cleaner._shared = Shared(learned["prompts"], learned["footers"])
+        cleaner.shared = Shared(learned["prompts"], learned["footers"])
         return cleaner
 
     def __call__(self, texts: Column) -> Column:
-        blocks = {}
+        """The message of each text."""
+        return _in_blocks(texts, lambda tidy: self._without_shared(_by_rules(tidy)))
 
-        def work(start: int, stop: int) -> None:
-            blocks[start] = self._clean(texts[start:stop])
+    def with_shared(self, texts: Column, cleaned: Column | None = None) -> Column:
+        """The messages with all that can tell two of them apart, such as a prompt or a quote.
 
-        in_blocks(work, len(texts), _BLOCK)
-        return pa.concat_arrays([blocks[start] for start in sorted(blocks)])
+        Given the `cleaned` texts, it does less work, and returns those if it has nothing to add.
+        """
+        detailed = partial(_by_rules, keeps_details=True)
+        if cleaned is None or any(self.shared):
+            return _in_blocks(texts, detailed)
+        may_differ = pc.and_(
+            pc.not_equal(texts, cleaned), pc.match_substring_regex(texts, DETAIL_HINT)
+        )
+        result = _replace(cleaned, may_differ, _in_blocks(texts.filter(may_differ), detailed))
+        return cleaned if result.equals(cleaned) else result
 
-    def _clean(self, texts: Column) -> Column:
-        tidy = _tidy(texts)
-        plain = _by_rules(tidy)
-        bodies = _cut(plain, self._shared.prompts, is_first=True)
-        bodies = _cut(bodies, self._shared.footers, is_first=False)
+    def pairs(self, lefts: Column, rights: Column) -> tuple[Column, Column]:
+        """Cleans both sides, but leaves two different prompts before one and the same text."""
+        cleaned = self(lefts), self(rights)
+        if not any(self.shared):
+            return cleaned
+        is_equal = pc.equal(*cleaned)
+        body = cleaned[0].filter(is_equal)
+        whole = [_in_blocks(side.filter(is_equal), _by_rules) for side in (lefts, rights)]
+        both_lost = pc.and_(pc.not_equal(whole[0], body), pc.not_equal(whole[1], body))
+        is_kept = pc.and_(both_lost, pc.not_equal(*whole))
+        lefts, rights = (
+            _replace(side, is_equal, pc.if_else(is_kept, each, body))
+            for side, each in zip(cleaned, whole, strict=True)
+        )
+        return lefts, rights
+
+    def _without_shared(self, texts: Column) -> Column:
+        bodies = _cut(texts, self.shared.prompts, is_first=True)
+        bodies = _cut(bodies, self.shared.footers, is_first=False)
         # A prompt may have stood before a greeting, or a footer after a signature.
-        is_cut = pc.not_equal(bodies, plain)
-        if is_cut.true_count:
-            again = strip_courtesies(strip_replies(bodies.filter(is_cut)))
-            bodies = pc.replace_with_mask(bodies, is_cut, again)
-        return pc.if_else(pc.equal(bodies, tidy), texts, bodies)
+        is_cut = pc.not_equal(bodies, texts)
+        return _replace(bodies, is_cut, _by_rules(bodies.filter(is_cut)))
+
+
+def column_of(texts: list[str]) -> Column:
+    """`pa.array` would import pandas, which takes longer than most cleaning."""
+    data, offsets = pack([text.encode() for text in texts])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
+
+
+def _in_blocks(texts: Column, step: Callable[[Column], Column]) -> Column:
+    """Runs a step on the tidied texts. A text that it does not change keeps its own spaces."""
+    blocks = []
+    with progress("Cleaning", len(texts)) as show:
+        for start in range(0, len(texts), _BLOCK):
+            block = texts[start : start + _BLOCK]
+            done = step(tidy := _tidy(block))
+            blocks.append(pc.if_else(pc.equal(done, tidy), block, done))
+            show(start + len(block))
+    return pa.concat_arrays(blocks) if blocks else texts
+
+
+def _replace(texts: Column, is_chosen: Column, replacements: Column) -> Column:
+    return pc.replace_with_mask(texts, is_chosen, replacements) if len(replacements) else texts
 
 
 def _cut(texts: Column, parts: list[str], is_first: bool) -> Column:
@@ -80,12 +127,12 @@ def _cut(texts: Column, parts: list[str], is_first: bool) -> Column:
     has, result = pc.starts_with if is_first else pc.ends_with, texts
     for part in sorted(parts, key=len):
         is_found = has(texts, part)
-        before = texts.filter(is_found)
-        after = pc.utf8_slice_codeunits(before, *((len(part),) if is_first else (0, -len(part))))
+        start, stop = (len(part), None) if is_first else (0, -len(part))
+        rests = [text[start:stop].strip() for text in texts.filter(is_found).to_pylist()]
         # Where nothing would be left, a shorter part's result stands.
-        result = pc.replace_with_mask(
-            result, is_found, unless_empty(after, result.filter(is_found))
-        )
+        earlier = result.filter(is_found).to_pylist()
+        kept = [new if has_words(new) else old for new, old in zip(rests, earlier, strict=True)]
+        result = _replace(result, is_found, column_of(kept))
     return result
 
 
@@ -94,5 +141,11 @@ def _tidy(texts: Column) -> Column:
     return pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, "[\xa0\u202f]", " "))
 
 
-def _by_rules(texts: Column) -> Column:
-    return strip_courtesies(strip_replies(strip_markup(texts)))
+def _by_rules(texts: Column, keeps_details: bool = False) -> Column:
+    if not len(texts):
+        return texts
+    is_hinted = pc.match_substring_regex(texts, HINTS[0])
+    for hint in HINTS[1:]:
+        is_hinted = pc.or_(is_hinted, pc.match_substring_regex(texts, hint))
+    messages = [message_of(text, keeps_details) for text in texts.filter(is_hinted).to_pylist()]
+    return _replace(texts, is_hinted, column_of(messages))

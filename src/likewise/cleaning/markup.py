@@ -2,35 +2,37 @@
 
 import html.entities
 import re
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import pyarrow.compute as pc
 
+from likewise.cleaning.rendering import BLOCKS, render
 from likewise.cleaning.rule import Rule
-from likewise.cleaning.steps import each, where
 from likewise.text.columns import Column
 
-_BLOCKS = (
-    "address|article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|"
-    "figure|footer|h[1-6]|header|hr|html|li|main|nav|ol|p|pre|section|summary|table|td|th|tr|ul"
-)
 _INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|s|small|span|strong|sub|sup|tt|u"
 _OTHERS = (
     "base|button|col|colgroup|form|head|iframe|img|input|label|link|meta|noscript|option|path|"
     "o:p|picture|script|select|source|strike|style|svg|tbody|tfoot|thead|title|wbr|xml"
 )
-_NAME = f"(?i:{_BLOCKS}|{_INLINE}|{_OTHERS})"
+_NAME = f"(?i:{BLOCKS}|{_INLINE}|{_OTHERS})"
 # With no value among its attributes, "a <b and c> d" is no tag.
 _REST = r"(?:\s[^<>=]*=[^<>]*|\s*/?)>"
 _TAG = rf"</?{_NAME}{_REST}"
 _PREAMBLE = r"<!--|<!\[|<(?i:!doctype|\?xml)"
-_PAGE = (
-    rf"^(?:(?i:<!doctype html|<html\b[^<>]*>\s*<)"
-    rf"|(?:{_PREAMBLE}|<(?i:{_BLOCKS}|{_INLINE}|head|meta|style|img)(?:\s[^<>]*)?>)"
-    rf"(?:(?s:.*)(?:</{_NAME}>|<(?i:br|hr|img){_REST})$|[^ ](?s:.*)</(?i:{_BLOCKS})>))"
+_PAGE = Rule(
+    rf"""(?i:<!doctype\ html|<html\b[^<>]*>\s*<)
+    | (?:{_PREAMBLE}|<(?i:{BLOCKS}|{_INLINE}|head|meta|style|img)(?:\s[^<>]*)?>)
+      (?:(?s:.*)(?:</{_NAME}>|<(?i:br|hr|img){_REST})$|[^ ](?s:.*)</(?i:{BLOCKS})>)"""
 )
-_TAG_OF_PAGE = rf"</?(?:{_NAME}|[a-z]+(?:[:-][A-Za-z]+)+)(?:\s[^<>]*|/)?>|{_PREAMBLE}"
+_TAG_OF_PAGE = Rule(rf"</?(?:{_NAME}|[a-z]+(?:[:-][A-Za-z]+)+)(?:\s[^<>]*|/)?>")
+_NO_PART_OF_PAGE = Rule(
+    r"<!--(?:[^-]|-(?!->)){0,50000}+-->|<(?i:!doctype|\?xml|!\[(?:end)?if)[^<>]*>"
+)
+_ESCAPED_PAGE = Rule(rf"&lt;{_NAME}(?:\s|&gt;)(?s:.*)&gt;$")
+_BREAKS_LINES = Rule(r"(?i)<(?:br\b|/p>|/div>)")
+_LINE_BREAK = Rule(r"(?is)(<pre\b.*?(?:</pre>|\Z))|\n\s*")
 
 _ANY_TAG = Rule(rf"<(/?)({_NAME}){_REST}")
 _CODE = Rule(r"```|\{code|\{noformat|`<")
@@ -44,57 +46,59 @@ _SPEAKS_OF_ENTITIES = Rule(r"(?i:entit[yi]|escap|(?:en|de)cod|html|xml|;\ means?
 _SHORT = 300  # Characters. In a longer text, a word says little about a distant entity.
 _MARK = "\ufdd0"  # Unicode keeps this character for a program's own use.
 
-# How mail programs and helpdesks mark quotes and signatures.
-_MAIL_CLASSES = (
-    "gmail_quote|gmail_attr|gmail_signature|moz-signature|moz-cite-prefix|yahoo_quoted|"
-    "protonmail_quote|protonmail_signature_block|AppleMailSignature|ms-outlook-mobile-signature|"
-    "[Ss]ignature|zd-signature|email-signature"
-)
-_UNSEEN_HINT = rf"(?i:<(?:head|style|script|xml|blockquote)\b|display: ?none)|{_MAIL_CLASSES}"
-_MAIL_CLASS = Rule(rf"(?:^|\s)(?:x_)?(?:{_MAIL_CLASSES})(?:\s|$)")
-_FORWARDED = Rule(r"(?i:forwarded\ message)")
-
-_MARKDOWN_HINT = r"(?m)\*\S|`|\]\(|^#{1,6} |(?:^|\s)__?[A-Za-z]+ |~~~"
 _MARKDOWN = Rule(
     r"""(?m)
-      ^(?:```|~~~)[\w+-]*\n (?P<block>(?:[^`~]++|[`~](?![`~]{2}))++) (?<=\n)(?:```|~~~)$
-    | (?<![\w`]) ` (?P<code>[^`\n]{1,200}) ` (?![\w`])
+      (?<![\w`]) ` (?P<code>[^`\n]{1,200}) ` (?![\w`])
     | (?<![\w\])]) !?\[ (?P<label>[^\[\]\n]{0,200}) \]
-      \( (?:https?:|mailto:|[/\#]) [^()\n]{0,2000} \)
+      \( (?P<address>(?:https?:|mailto:|[/\#]) [^()\n]{0,2000}) \)
     | (?<![^\s("]) (?P<stars>\*{1,3}) (?P<starred>[^\W_][^*\n]{0,400}) (?<![\s(,./]) \.?
       (?P=stars) (?![^\s.,;:!?)"])
     | (?<!\S) (?P<bars>__?) (?P<barred>[^\W_]+\ [^_\n]{1,400}) (?<!\s) (?P=bars) (?![^\s.,;:!?])
     | ^\#{1,6}\ (?=[A-Z])
     """
 )
+# RE2, for Arrow: without one of these, a text has no markup.
+MARKUP_HINT = rf"{_TAG}|{_ENTITY}|(?m)\*\S|`|\]\(|^#{{1,6}} |(?:^|\s)__?[A-Za-z]+ |~~~"
 
 
-def strip_markup(texts: Column) -> Column:
-    texts = where(texts, rf"^&lt;{_NAME}(?:\s|&gt;)(?s:.*)&gt;$", each(html.unescape))
-    texts = where(texts, f"{_TAG}|{_ENTITY}", _strip_html)
-    return where(texts, _MARKDOWN_HINT, each(_strip_markdown))
+def without_tags(texts: Column) -> Column:
+    """Takes out HTML's tags and not one word, for a job that must read everything.
+
+    In a text that closes none, a tag is likelier what the text is about.
+    """
+    is_marked_up = pc.match_substring_regex(texts, rf"</(?:{BLOCKS}|{_INLINE})>")
+    if not is_marked_up.true_count:
+        return texts
+    marked = texts.filter(is_marked_up)
+    bare = pc.replace_substring_regex(marked, rf"</?(?:{BLOCKS}|{_INLINE}){_REST}", " ")
+    has_words = pc.match_substring_regex(bare, r"[\pL\pN]")
+    return pc.replace_with_mask(texts, is_marked_up, pc.if_else(has_words, bare, marked))
 
 
-def _strip_html(texts: Column) -> Column:
+def strip_html(text: str, keeps_addresses: bool, set_aside: Callable[[str], str]) -> str:
     """Marks the tags that are markup, and lets the parser see only those."""
-    is_page = pc.match_substring_regex(texts, _PAGE)
-    pages = pc.replace_substring_regex(texts.filter(is_page), _TAG_OF_PAGE, _MARK + r"\0")
-    others = each(_mark_tags)(texts.filter(pc.invert(is_page)))
-    marked = pc.replace_with_mask(texts, is_page, pages)
-    marked = pc.replace_with_mask(marked, pc.invert(is_page), others)
-    plain = where(marked, _MARK + "<", _render)
-    return pc.if_else(pc.match_substring(plain, _MARK + "<"), texts, plain)
+    if _ESCAPED_PAGE.pattern.match(text):
+        text = html.unescape(text)
+    if text.startswith("<") and _PAGE.pattern.match(text):
+        page = _NO_PART_OF_PAGE.pattern.sub("", text)
+        marked = _TAG_OF_PAGE.pattern.sub(_MARK + r"\g<0>", page)
+    elif (marked := _mark_tags(text)) == text:
+        return _ENTITIES.pattern.sub(_decode, text)
+    page = marked.replace("<", "&lt;").replace(_MARK + "&lt;", "<")
+    # A page's own line breaks are mere spaces, but plain text with a tag or two needs its lines.
+    if "\n" in page and _BREAKS_LINES.pattern.search(page) and "\n>" not in page:
+        page = _LINE_BREAK.pattern.sub(lambda found: found[1] or " ", page)
+    return render(page, keeps_addresses, set_aside)
 
 
 def _mark_tags(text: str) -> str:
     """In running text, a tag is markup if it is closed, or if it breaks a line."""
-    marked = text
-    if "<" in text and not (_CODE.pattern.search(text) or _SPEAKS_OF_TAGS.pattern.search(text)):
-        tags = list(_ANY_TAG.pattern.finditer(text))
-        names = [{tag[2].lower() for tag in tags if tag[1] == slash} for slash in ("", "/")]
-        closed = names[0] & names[1] & {tag[2].lower() for tag in tags if not _is_a_word(tag)}
-        marked = _ANY_TAG.pattern.sub(partial(_mark_tag, closed), text)
-    return marked if marked != text else _ENTITIES.pattern.sub(_decode, text)
+    if "<" not in text or _CODE.pattern.search(text) or _SPEAKS_OF_TAGS.pattern.search(text):
+        return text
+    tags = list(_ANY_TAG.pattern.finditer(text))
+    names = [{tag[2].lower() for tag in tags if tag[1] == slash} for slash in ("", "/")]
+    closed = names[0] & names[1] & {tag[2].lower() for tag in tags if not _is_a_word(tag)}
+    return _ANY_TAG.pattern.sub(partial(_mark_tag, closed), text)
 
 
 def _is_a_word(found: re.Match[str]) -> bool:
@@ -106,7 +110,7 @@ def _mark_tag(closed: set[str], tag: re.Match[str]) -> str:
     text, name = tag.string, tag[2].lower()
     before, after = text[max(tag.start() - 2, 0) : tag.start()], text[tag.end() : tag.end() + 2]
     if name in closed:
-        is_markup = re.fullmatch(f"{_BLOCKS}|{_INLINE}|style|t(?:body|head)|o:p", name) is not None
+        is_markup = re.fullmatch(f"{BLOCKS}|{_INLINE}|style|t(?:body|head)|o:p", name) is not None
     elif name in ("br", "hr", "p", "li", "img", "div"):
         is_in_sentence = before[:1].isalpha() and not after[1:].isupper()
         is_markup = not _is_a_word(tag) or (name == "br" and bool(before) and not is_in_sentence)
@@ -123,59 +127,15 @@ def _decode(entity: re.Match[str]) -> str:
     return html.unescape(f"&{name};").replace("\xa0", " ") if is_known else entity[0]
 
 
-def _render(marked: Column) -> Column:
-    from lxml import etree
+def strip_markdown(text: str, keeps_addresses: bool) -> str:
+    """The text without Markdown's decoration."""
 
-    # A page's own line breaks are mere spaces, but plain text with a tag or two needs its lines.
-    marked = where(
-        marked,
-        rf"(?i)\n(?s:.*){_MARK}<(?:br\b|/p>|/div>)",
-        lambda some: pc.replace_substring_regex(some, r"\n(?:\n|[ \t]+)*", " "),
-    )
-    for old, new in (("<", "&lt;"), (_MARK + "&lt;", "<")):
-        marked = pc.replace_substring(marked, old, new)
-    marked = pc.replace_substring_regex(
-        marked, rf"<(?i:{_BLOCKS})[\s/>]|</(?i:{_BLOCKS})>", "\n\\0"
-    )
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
-    has_unseen = iter(pc.match_substring_regex(marked, _UNSEEN_HINT).to_pylist())
+    def undecorated(found: re.Match[str]) -> str:
+        if found["starred"]:
+            return found[0].strip("*")
+        words = found["code"] or strip_markdown(found["label"] or found["barred"] or "", False)
+        return f"{words} {found['address']}" if keeps_addresses and found["address"] else words
 
-    def text_of(page: str) -> str:
-        root, is_pruned = etree.fromstring(page.encode(), parser), next(has_unseen)
-        if root is None:
-            return ""
-        if is_pruned:
-            etree.strip_elements(root, "head", "style", "script", "xml", with_tail=False)
-        whole: str = etree.tostring(root, method="text", encoding="unicode")
-        if is_pruned and not _FORWARDED.pattern.search(whole):
-            for element in [element for element in root.iter("*") if _is_aside(element)]:
-                element.clear(keep_tail=True)
-            return str(etree.tostring(root, method="text", encoding="unicode")).strip() or whole
-        return whole
-
-    texts = pc.replace_substring(each(text_of)(marked), "\xa0", " ")
-    texts = pc.replace_substring_regex(texts, r"[ \t]+\n\s*|\n\s+", "\n")
-    return pc.replace_substring_regex(texts, r"[ \t]{2,}", " ")
-
-
-def _is_aside(element: Any) -> bool:
-    attributes = element.attrib
-    if not attributes:
-        return False
-    return (
-        attributes.get("type") == "cite"
-        or "display:none" in attributes.get("style", "").replace(" ", "")
-        or bool(_MAIL_CLASS.pattern.search(f"{attributes.get('class')} {attributes.get('id')}"))
-    )
-
-
-def _strip_markdown(text: str) -> str:
-    return _MARKDOWN.pattern.sub(_undecorated, text)
-
-
-def _undecorated(found: re.Match[str]) -> str:
-    if found["block"]:
-        return found["block"].removesuffix("\n")
-    if found["starred"]:
-        return found[0].strip("*")
-    return found["code"] or _strip_markdown(found["label"] or found["barred"] or "")
+    if not any(sign in text for sign in ("*", "`", "](", "_", "# ")):
+        return text
+    return _MARKDOWN.pattern.sub(undecorated, text)

@@ -1,106 +1,168 @@
-"""Quoted mail, and what mail programs and helpdesks add to a message. All patterns are RE2's."""
+"""Tells what the sender of a mail wrote or forwarded from the earlier mail that it quotes."""
 
-from likewise.cleaning.steps import replace, where
-from likewise.text.columns import Column
+import re
+from collections.abc import Callable
+from typing import NamedTuple
 
-_TO_END = r"(?s:.*)"
-_ASKS_NOTHING = r"(?:[^?]|\?\S)*$"
-_ADDRESS = r"[^\s@]+@[^\s@]+"
+_ADDRESS = r"[^\s@]{1,80}@[^\s@]{1,80}"
 _TIME = r"\d:\d\d"
 _DAY = r"(?:\d|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec))"
 # Within a line, no sentence ends; "Jan. 5" and "a.m. Dana" do not end one.
-_SPAN = r"(?:[^\n.!?]|[.!?]\S|\. \d|(?:\b[A-Za-z]|Dr|Mr|Mrs|Ms|Inc|Ltd)\. )*"
+_SPAN = (
+    r"(?:[^\n.!?]|[.!?](?=\S| \d)"
+    r"|(?:(?<=\b[A-Za-z])|(?<=Dr|Mr|Ms)|(?<=Mrs|Inc|Ltd))\.(?= )){0,120}?"
+)
 _WROTE = r"\s(?:wrote|writes) ?(?::|-{3,})"
 # "On Monday the bank wrote:" is the writer's own story, so a time, an address or a line is needed.
 _ATTRIBUTION = (
-    rf"(?:(?:^|\s)(?:> ?|-+ )?On {_DAY}{_SPAN}(?:{_TIME}|\n?{_ADDRESS}){_SPAN}"
-    rf"(?:\n{_SPAN})?{_WROTE}"
-    rf"|(?:^|\n)On {_DAY}{_SPAN}\d{_SPAN}, {_SPAN}{_WROTE}"
-    rf"|(?:^|\n){_SPAN}<{_ADDRESS}>(?:{_WROTE}| wrote on .*:)"
-    rf"|(?:^|\n)\d{{4}}-\d\d-\d\d \d?{_TIME}.*<{_ADDRESS}>:)"
+    rf"(?:^|\s)(?:> ?|-{{1,9}} )?On {_DAY}(?=(?s:.){{0,250}}?{_WROTE})"
+    rf"(?>{_SPAN}(?:{_TIME}|\n?[^\s@]@)){_SPAN}(?:\n{_SPAN})?{_WROTE}"
+    rf"|(?:^|\n)(?=.{{0,250}}?(?: wrote| writes|>:))"
+    rf"(?:On {_DAY}(?>{_SPAN}\d{_SPAN}, ){_SPAN}{_WROTE}"
+    rf"|{_SPAN}<{_ADDRESS}>(?:{_WROTE}| wrote on .*:)"
+    rf"|\d{{4}}-\d\d-\d\d \d?{_TIME}.*<{_ADDRESS}>:"
+    # Above lines that are marked as quoted, a name will do.
+    rf"|(?:[A-Z][\w.'’-]*,? ){{0,3}}[A-Z][\w.'’-]*{_WROTE}(?=\s*\n>))"
 )
-# Above lines that are marked as quoted, less will do.
-_ANNOUNCEMENT = rf"(?:{_ATTRIBUTION}|(?:^|\n){_SPAN}(?:{_WROTE}|<{_ADDRESS}>{_SPAN}:))"
-_QUOTED_LINES = r"(?:\n+[ \t]*>.*)+"
-_ROUTE = r"(?:From|Sent|Date|To|Cc|CC|Reply-To):.*"
 _FIELD = r"\*?(?:From|Sent|Date|To|Cc|CC|Bcc|Reply-To|Subject|Importance|Attachments):"
+_VALUE = r".{0,300}?"
 # A journey has a From, a To and a Date too.
 _HEADER = (
-    r"(?:^|\s)(?:[_-]{5,}\s*)?\*?From:(?:.*\s+\*?Sent:.*\s+\*?(?:To|Cc|Subject):"
-    rf"|.*(?:\s+{_FIELD}.*)+\s+\*?Subject:|.*@.*\s+\*?(?:Sent|Date|To):.*\s+\*?(?:Date|To):)"
+    rf"(?:^|\s)(?:[_-]{{5,80}}\s*)?(?=\*?From:(?:{_VALUE}\s\*?Sent:{_VALUE}\s\*?(?:To|Cc|Subject):"
+    rf"|.*(?:\n+{_FIELD}.*){{1,6}}\n+\*?Subject:|.*@.*\n+\*?(?:Sent|Date|To):.*\n+\*?(?:Date|To):))"
 )
-_HEADER_LINES = rf"(?:\n+(?:> ?)?{_FIELD}.*)+"
-_FORWARD = r"(?i:-{2,} ?forwarded message ?-{2,}|begin forwarded message:)"
-_ORIGINAL = r"(?i:-{2,} ?(?:original|reply) message ?-{2,})"
+_FORWARD = (
+    r"(?im:^[> ]*)?(?i:-{2,20} ?forwarded (?:message|by .{1,120}?) ?-{2,}|begin forwarded message:)"
+)
+_ORIGINAL = r"(?i:-{2,20} ?(?:original|reply) message ?-{2,})"
 _REPLY_LINE = (
-    r"(?i:[#=_—–-][ #=_—–-]*(?:please )?(?:type |write |enter )?(?:your )?(?:reply|respond|write)"
+    r"(?i:[#=_—–-][ #=_—–-]{0,80}"
+    r"(?:please )?(?:type |write |enter )?(?:your )?(?:reply|respond|write)"
     r"(?: only)? above this line[ #=_.—–-]*|(?m:^)(?:please )?(?:(?:type|write) your )?reply above "
     r"this line.*)"
 )
-_SUBJECT = (
-    r"^(?:(?i:re|fwd?)(?:\[\d+\])? ?: *|(?:AW|WG|SV): +|Subject: +|\[(?i:external|ext)\]:? *"
-    r"|\[(?i:ticket|case|request) ?(?:ID)?:? ?#?[\w-]*\d\]:? *)+"
+_EARLIER_MAIL = (
+    rf"(?P<forward>{_FORWARD})|(?P<reply>{_ATTRIBUTION}|{_REPLY_LINE})|{_ORIGINAL}|{_HEADER}"
 )
-_BANNER = (
-    r"(?i)^\W*(?:(?:caution|warning|external(?: e-?mail)?)\W+)?this (?:e-?mail|message) "
-    r"(?:originated|came|was sent|is) from (?:outside|an external)[^.\n]*[.\n]"
-    r"(?:\s*(?:please )?(?:do not|don't) (?:click|open)[^.]*\.)?"
+_ROUTE = r"(?:From|Sent|Date|To|Cc|CC|Reply-To):.*"
+_OWN_HEADER = rf"(?:{_ROUTE}\n)*(?:From|To):.*@.*(?:\n{_ROUTE})*"
+# The subject is left, as the first line of what was forwarded, unless the body follows on its line.
+_HEADER_LINES = rf"\A(?:\s*{_FIELD}.*(?=\n))+"
+_QUOTED_LINES = r"(?m)(?:^[ \t]*>.*\n?)+"
+
+_SHOWS_WHAT_FOLLOWS = (
+    r"(?i)\b(?:below|beneath|inline|in-line|in (?:red|blue|green|bold|caps)|forward(?:ed|ing)|fwd?"
+    r"|fyi|fya|following|passing)\b|(?<!look )\bforward\b|:\s*$"
 )
-_DEVICE = (
-    r"(?:\s(?:[—–-]+\s*)?Sent|\n(?:[—–-]+\s*)?sent) (?:from|via|with|using) "
-    r"(?i:(?:my |the )?(?:iphone|ipad|android|samsung|galaxy|blackberry|huawei|pixel|verizon|"
-    r"t-mobile|mobile|smartphone|phone|tablet|outlook|yahoo|gmail|proton|mail for|aol))"
-    r"(?: (?:[A-Z0-9][\w&-]*|for|on|smartphone|device|phone|tablet|secure email|app))*\.?"
-    r"(?i:[ ,-]*(?:please |so )*(?:excuse|forgive|pardon) [^.\n]*\.?)?"
-    r"|\sGet Outlook for (?:iOS|Android|Mac)(?: ?<http[^>]*>)?"
+_LEANS_ON_WHAT_FOLLOWS = (
+    r"(?i)\b(?:(?:this|these)(?! (?:morning|week|month|year|time|app)\b)|attached|thoughts|advise"
+    r"|her|him|his|s?he|(?:got|received|sent|came)\b.{0,30}\b(?:e?-?mail|message|note|it))\b"
 )
-_MAIL = r"(?:e-?mail|message|communication|transmission)"
-_NOTICE = (
-    rf"(?:(?:This|THIS|The (?:information|contents?) (?:\w+ )?(?:in|of|with) this) "
-    rf"(?i:(?:electronic )?{_MAIL}"
-    r"(?:,? \(?(?:and|including|together with|with)\s[^.?!]*)?"
-    r"\s(?:is|are|may\s(?:be|contain)|contains?)\s"
-    r"(?:(?:strictly|private|and|legally|information|that|which|is|may|be)\s)*"
-    r"(?:confidential|privileged|proprietary|(?:intended|meant)\s(?:only|solely|exclusively|for\sthe)))"
-    r"|If (?i:you(?: are|'re) not the intended recipient)"
-    rf"|If (?i:you (?:have )?received this {_MAIL} (?:in error|by mistake),? (?:please|notify))"
-    r"|P(?i:lease consider the environment before printing)"
-    rf"|You(?: are|'re)? receiv(?:ed|ing) this (?:{_MAIL} |notification )?because"
-    r"|(?:To unsubscribe(?: from th[^.?!]*)?,? (?:please )?(?:click|visit|reply|send)"
-    r"|Click here to unsub)"
-    rf"|This {_MAIL} (?:has been|was) (?:scanned|checked) for viruses"
-    rf"|This {_MAIL} is a service from|Reply to this {_MAIL} directly"
-    r"|To add additional comments, reply to this)"
+# In a note that tells nothing of its writer, these words do so too.
+_HANDS_ON = (
+    r"(?i)\b(?:that|it|one|they|them|their|see|look|handle|think|e?-?mail|message)\b"
+    r"|(?:^|[.,]\s)(?:please|pls|(?:can|could|would) (?:you|someone)|for)\b"
 )
-_NOTICE_TITLE = r"(?i:(?:confidentiality|legal|important|privacy)? ?(?:notice|note|disclaimer)\W+)"
-_QUOTE_HINT = r"wrote|writes|From:|(?i:message ?[-:]|above this line)|(?m:^>|>:)"
+_SHOWS_OUTPUT = (
+    r"(?i)\b(?:error|exception|warning|says?|said|shows?|prints?|output|reads?|fail\w*)\b"
+)
+_CORRESPONDENCE = r"(?i)\?|\b(?:i|we|you|your|hi|hello|dear|thanks?|regards)\b"
+# Words. A shorter note cannot be the whole message; a longer one is, unless it says otherwise.
+_SHORT_NOTE, _LONG_NOTE = 4, 40
+
+# RE2, for Arrow: without one of these, a text quotes no mail.
+REPLY_HINT = (
+    r"wrote|writes|From:|To:|(?i:message ?[-:]|above this line|forwarded by)|(?m:^[ \t]*>|>:)"
+)
+_MAY_QUOTE = re.compile(REPLY_HINT)
 
 
-def strip_replies(texts: Column) -> Column:
-    texts = where(texts, _QUOTE_HINT, _strip_quotes)
-    texts = replace(texts, _SUBJECT)
-    return where(texts, r"(?i:\bsent |get outlook|this|recipient|unsub|printing)", _strip_notices)
+class Mail(NamedTuple):
+    parts: list[str]  # What the sender wrote, and then each mail that was passed on.
+    quoted: list[str]  # The rest.
 
 
-def _strip_quotes(texts: Column) -> Column:
-    # What is forwarded is the message, so it loses only its header.
-    texts = replace(texts, rf"{_FORWARD}(?:{_HEADER_LINES})?", "\n")
-    texts = replace(texts, rf"(?:^|\n)From:.*(?:\n{_FIELD}.*)*\nSubject: *(?i:fwd?):.*", "\n")
-    texts = replace(texts, f"^{_REPLY_LINE}")
-    texts = replace(texts, rf"^(?:{_ROUTE}\n)*(?:From|To):.*@.*(?:\n{_ROUTE})*")
-    # An answer may stand under lines that are marked as quoted, or between them.
-    texts = where(texts, rf"{_ANNOUNCEMENT} *\n+[ \t]*>", _strip_marked_quotes)
-    texts = replace(texts, f"(?:{_ATTRIBUTION}|{_ORIGINAL}|{_HEADER}|{_REPLY_LINE}){_TO_END}")
-    # Unannounced, a quote starts as prose does; one after a colon is shown on purpose.
-    prose = rf">(?:[> ]* )?(?:[A-Z][a-z' ,]|(?:[a-z']+,? ){{4}}).*(?:{_QUOTED_LINES})?"
-    return replace(replace(texts, f"^{prose}"), rf"([^:,\s])\s*\n{prose}", r"\1")
+def read_mail(text: str, words_of: Callable[[str], str]) -> Mail:
+    """Splits a mail. `words_of` takes the greeting and the signature out of a note."""
+    if not _MAY_QUOTE.search(text):
+        return Mail([text], [])
+    text = re.sub(rf"\A{_REPLY_LINE}", "", text).lstrip()
+    header = re.match(_OWN_HEADER, text)
+    text = text[header.end() :].lstrip() if header else text
+    parts, quoted = _split(text, words_of)
+    return Mail(parts, [header[0], *quoted] if header else quoted)
 
 
-def _strip_marked_quotes(texts: Column) -> Column:
-    return replace(texts, rf"(?:{_ANNOUNCEMENT} *)?{_QUOTED_LINES}", "\n")
+def _split(text: str, words_of: Callable[[str], str]) -> Mail:
+    found = re.search(_EARLIER_MAIL, text)
+    if not found:
+        return _split_marked(text, is_announced=False)
+    note, rest = text[: found.start()], text[found.end() :]
+    if found["forward"]:
+        return _forwarded(note, rest)
+    if found["reply"] and re.match(r" *\n\s*>", rest):
+        return _split_marked(f"{note}\n{rest}", is_announced=True)
+    # Outlook puts the same header above a mail that is answered and one that is passed on.
+    words = words_of(note)
+    is_kept = not words or re.search(_SHOWS_WHAT_FOLLOWS, words) or re.match(r"(?i)fwd?:", note)
+    if is_kept or not (found["reply"] or _stands_alone(words, note, rest)):
+        return _forwarded(note, rest)
+    parts, quoted = _split_marked(note, is_announced=False)
+    return Mail(parts, [*quoted, rest])
 
 
-def _strip_notices(texts: Column) -> Column:
-    texts = replace(texts, _BANNER)
-    texts = replace(texts, rf"\s(?:[*_=-]{{2,}}\s*)?{_NOTICE_TITLE}?{_NOTICE}{_ASKS_NOTHING}")
-    return replace(texts, rf"(?m:(?:{_DEVICE}) *$)")
+def _stands_alone(words: str, note: str, earlier: str) -> bool:
+    """Whether a note is a message of its own, and not one that passes the earlier mail on."""
+    count, subject = len(words.split()), re.search(r"Subject:\*? *(?i:(re)|(fwd?)):", earlier[:600])
+    if subject and subject[2]:
+        return False
+    if count >= _LONG_NOTE or re.match(r"(?i)re:", note):
+        return True
+    if count < _SHORT_NOTE or re.search(_LEANS_ON_WHAT_FOLLOWS, words):
+        return False
+    if re.search(r"(?i)\bmy\b", words):
+        return True
+    return bool(subject or re.search(r"(?i)\bi\b", words)) and not re.search(_HANDS_ON, words)
+
+
+def _forwarded(note: str, mail: str) -> Mail:
+    """All that is passed on stays, with the mail that it quotes in turn."""
+    mail = re.sub(r"(?m)^[ \t]*> ?", "", mail) if mail.lstrip().startswith(">") else mail
+    header = re.match(_HEADER_LINES, mail)
+    if not header:
+        return Mail([note, mail], [])
+    subject = re.search(r"Subject:\*? *(.*)", header[0])
+    body = mail[header.end() :]
+    return Mail([note, subject[1] if subject and note.strip() else "", body], [header[0]])
+
+
+def _split_marked(text: str, is_announced: bool) -> Mail:
+    """Takes out the lines under ">". An answer may stand above, between or under them."""
+    own, quoted, position = [], [], 0
+    for found in re.finditer(_QUOTED_LINES, text):
+        before = text[position : found.start()]
+        if passed_on := re.match(rf"[> ]*(?:{_FORWARD}|(?={_FIELD}))", found[0]):
+            mail = _forwarded(
+                "".join([*own, before]), "> " + text[found.start() :][passed_on.end() :]
+            )
+            return Mail(mail.parts, quoted + mail.quoted)
+        is_first = is_announced and not position
+        if is_first or _is_quoted_mail(found[0], before.rstrip().rpartition("\n")[2], is_announced):
+            own.append(before)
+            quoted.append(found[0])
+        else:
+            own.append(before + found[0])
+        position = found.end()
+    return Mail(["".join([*own, text[position:]])], quoted)
+
+
+def _is_quoted_mail(lines: str, line_above: str, is_announced: bool) -> bool:
+    """Writers also put ">" before what they paste: an error, a command, somebody's words."""
+    if line_above.endswith(":") or re.match(r"\s*>>> \S*[=(]|\s*>>> (?:import|from) ", lines):
+        return False
+    if is_announced:
+        return True
+    if re.search(_SHOWS_WHAT_FOLLOWS, line_above) or re.search(_SHOWS_OUTPUT, line_above + lines):
+        return False
+    is_note = len(line_above.split()) < _SHORT_NOTE or re.search(_LEANS_ON_WHAT_FOLLOWS, line_above)
+    return not (line_above and is_note) and re.search(_CORRESPONDENCE, lines) is not None

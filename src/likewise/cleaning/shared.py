@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from likewise.cleaning.rule import Rule
+from likewise.text.sentences import sentences_of
 
-_BREAK = re.compile(r"([.!?:][\"')\]]?\s+|\n\s*)")
 _INSTRUCTION = Rule(
     r"""(?i)\byou(?:\ are|'re)\ an?\b | \bact\ as\b | \bthink\ step.by.step\b | \byour\ task\b
     | \bthe\ following\ (?:\w+\ )?(?:question|text|sentence|passage|problem|review)s?\b
@@ -19,6 +19,11 @@ _FORMAL = Rule(
       (?:answer|respond|translate|summari[sz]e|classify|rewrite|paraphrase|solve)\b(?!:)
     | \b(?:all\ rights\ reserved|privacy\ policy|registered\ (?:in|office)|do\ not\ reply
          |(?:to|or)\ unsubscribe|automatically\ generated|follow\ us|for\ contacting)\b"""
+)
+_TASK = Rule(
+    r"""(?i)(?:please\ )?(?:read|write|given|decide|extract|identify|explain|generate|determine
+        |label|rate|choose|describe|analy[sz]e|evaluate|convert|correct|in\ this\ task
+        |you\ will)\b"""
 )
 _LABEL = Rule(r"(?i)\W*(?:question|answer|instruction|input|response|user|assistant|q|a):\s*")
 _PERSONAL = Rule(r"\b(?i:i|my|me)\b")
@@ -34,17 +39,23 @@ class Shared(NamedTuple):
     footers: list[str]
 
 
-def find_shared(texts: list[str]) -> Shared:
+def find_shared(texts: list[str], is_wary: bool) -> Shared:
+    """The prompts and footers of some texts.
+
+    If `is_wary`, a sentence that could be a message counts only where nearly every text has it, so
+    that it tells none apart.
+    """
     copies = Counter(filter(None, texts))
     forward, backward = [], []
     for text in copies:
-        pieces = _BREAK.split(text)
-        if len(pieces) > 1:
-            sentences = list(map(str.__add__, pieces[::2], [*pieces[1::2], ""]))
+        if len(sentences := sentences_of(text)) > 1:
             forward.append(sentences)
             # A footer takes the space before it along, so that it starts with a whole word.
             backward.append(_from_the_end(sentences))
-    return Shared(_parts(forward, copies, True), _parts(backward, copies, False))
+    return Shared(
+        prompts=_parts(forward, copies, is_first=True, is_wary=is_wary),
+        footers=_parts(backward, copies, is_first=False, is_wary=is_wary),
+    )
 
 
 def _from_the_end(sentences: list[str]) -> list[str]:
@@ -53,7 +64,9 @@ def _from_the_end(sentences: list[str]) -> list[str]:
     return list(map(str.__add__, gaps, bare))[::-1]
 
 
-def _parts(texts: list[list[str]], copies: Counter[str], is_first: bool) -> list[str]:
+def _parts(
+    texts: list[list[str]], copies: Counter[str], is_first: bool, is_wary: bool
+) -> list[str]:
     def join(sentences: list[str]) -> str:
         return "".join(sentences if is_first else sentences[::-1])
 
@@ -67,7 +80,7 @@ def _parts(texts: list[list[str]], copies: Counter[str], is_first: bool) -> list
                 stop = _end_of_prompt(sharers[0], start, stop)
             run = join(sharers[0][start:stop]).strip()
             rests = [join(text[stop:]) for text in sharers]
-            if _is_boilerplate(run, rests, total, copies[run]):
+            if _is_boilerplate(run, rests, total, copies[run], is_wary):
                 parts.append(join(sharers[0][:stop]))
                 waiting.append((sharers, stop))
             elif not start and not _PERSONAL.pattern.search(run):
@@ -109,7 +122,7 @@ def _is_formal(run: str) -> bool:
     return bool(_FORMAL.pattern.search(run)) and not ("?" in run or _PERSONAL.pattern.search(run))
 
 
-def _is_boilerplate(run: str, rests: list[str], total: int, alone: int) -> bool:
+def _is_boilerplate(run: str, rests: list[str], total: int, alone: int, is_wary: bool) -> bool:
     """`alone` counts the texts that say nothing but `run`, which shows it to be a message."""
     count, words = len(rests), len(run.split())
     if _is_formal(run) and (words >= _LONG or not alone):
@@ -126,4 +139,6 @@ def _is_boilerplate(run: str, rests: list[str], total: int, alone: int) -> bool:
         return words >= _LONG and "?" not in run and count >= max(2 * _MANY, 0.9 * total)
     if "?" in run:
         return count >= max(_MANY, 0.9 * total)
+    if is_wary and not (words >= _LONG and _TASK.pattern.match(run)):
+        return count >= max(_MANY / 2, 0.8 * total)
     return count >= (0.02 * total if words >= _LONG else max(_MANY / 2, 0.5 * total))

@@ -1,0 +1,67 @@
+"""Applies every rule to one text, in the order in which a mail's layers come off."""
+
+import re
+from functools import partial
+
+from likewise.cleaning.greetings import GREETING_HINT, strip_greetings
+from likewise.cleaning.markup import MARKUP_HINT, strip_html, strip_markdown
+from likewise.cleaning.notices import NOTICE_HINT, strip_notices, strip_subject_marks
+from likewise.cleaning.replies import REPLY_HINT, read_mail
+from likewise.cleaning.signatures import SIGNATURE_HINT, strip_signatures
+
+# RE2, for Arrow, which passes over the texts that no rule would change far sooner than Python.
+HINTS = (MARKUP_HINT, REPLY_HINT, NOTICE_HINT, GREETING_HINT, SIGNATURE_HINT)
+# Without one of these, `keeps_details` changes nothing.
+DETAIL_HINT = rf"{REPLY_HINT}|@\w|\]|(?i)href|src=|<input|<option|<blockquote|&gt;|\byou"
+
+_FENCED = re.compile(r"(?m)^(```|~~~)[\w+-]*\n((?:[^`~]++|[`~](?![`~]{2}))++)(?<=\n)\1$")
+_SET_ASIDE = "\ufdd1"  # Unicode keeps this character for a program's own use.
+_WORDS = re.compile(r"[^\s!-/:-@\[-`{-~]|[:;]-?[()]")
+
+
+def message_of(text: str, keeps_details: bool = False) -> str:
+    """What the sender wrote or forwarded. A step that would leave no word is not taken.
+
+    With `keeps_details`, also whatever else can tell two messages apart: the mail that is
+    answered, where links and images point, a ticket's number, and who is spoken to.
+    """
+    if _SET_ASIDE in text:
+        return text
+    blocks: list[str] = []
+
+    def set_aside(code: str) -> str:
+        """No rule sees code."""
+        blocks.append(code)
+        return f"{_SET_ASIDE}{len(blocks) - 1}{_SET_ASIDE}"
+
+    def put_back(text: str) -> str:
+        pattern = rf"{_SET_ASIDE}(\d+){_SET_ASIDE}"
+        return re.sub(pattern, lambda found: put_back(blocks[int(found[1])]), text)
+
+    text = _FENCED.sub(lambda found: set_aside(found[2].removesuffix("\n")), text)
+    text = _or_else(strip_html(text, keeps_details, set_aside), text)
+    text = _or_else(strip_markdown(text, keeps_details), text)
+    mail = read_mail(text, words_of=partial(_bare, keeps_details=False))
+    parts = [_bare(part, keeps_details) for part in mail.parts]
+    message = "\n".join(filter(None, parts))
+    if not has_words(message):
+        # A mere "Thanks" is the message where there is no other.
+        message = _or_else("\n".join(part.strip() for part in mail.parts), text)
+    if keeps_details and message != text:
+        message = "\n".join([message, *(re.sub(r"(?m)^[> ]+", "", x.strip()) for x in mail.quoted)])
+    return put_back(message) if blocks else message
+
+
+def has_words(text: str) -> bool:
+    return _WORDS.search(text) is not None
+
+
+def _bare(part: str, keeps_details: bool) -> str:
+    """One writer's words, without what opens and closes them."""
+    part = strip_subject_marks(part.strip(), keeps_ticket=keeps_details)
+    part = strip_greetings(strip_notices(part), keeps_addressee=keeps_details)
+    return strip_signatures(part).strip()
+
+
+def _or_else(after: str, before: str) -> str:
+    return after.strip() if has_words(after) else before

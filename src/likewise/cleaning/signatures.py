@@ -1,0 +1,205 @@
+"""Sign-offs and signatures.
+
+A line goes only if it looks like part of a signature. Whatever else stands under a name is the
+writer's, and stays.
+"""
+
+import re
+
+from likewise.cleaning.names import CAPITAL, GIVEN_NAMES, NAME, NAME_WORD, OPENER
+from likewise.cleaning.rule import Rule
+
+_THANKS = r"""(?:(?:many\ )?thanks|thank\ you|thx|tia)
+    (?:\ (?:again|all|a\ lot|(?:so|very)\ much|in\ advance|kindly
+        |for\ (?:your|any|the|all\ your)\ (?:help|time|assistance|support|attention|patience)
+         (?:\ and\ (?:help|time|assistance|support|consideration))?))*"""
+_REGARDS = r"""(?:(?:with\ )?(?:kind|kindest|best|warm|warmest)\ (?:regards|wishes)
+    |yours\ (?:sincerely|faithfully|truly)|sincerely(?:\ yours)?|all\ the\ best)"""
+_FAREWELL = rf"""(?i:{_THANKS}(?:,?\ (?:and|&)\ (?:{_REGARDS}|regards))?|{_REGARDS}|regards
+    |rgds|cheers|respectfully|cordially|warmly|take\ care|(?:talk|speak)\ soon
+    |have\ a\ (?:nice|good|great)\ (?:day|weekend)
+    |(?:i\ )?look(?:ing)?\ forward\ to\ (?:hearing\ from\ you|your\ (?:reply|response))(?:\ soon)?
+    |any\ help\ (?:is|would\ be|will\ be)\ (?:much\ |greatly\ )?appreciated
+    |(?:best|yours|br|with\ thanks)(?=,|\ *\n))"""
+_FAREWELL_HINT = (
+    r"(?i)\s(?:(?:many |with )?thank|thx|tia\b|(?:with )?(?:kind|best|warm)|regards|"
+    r"sincerely|yours|"
+    r"all the best|rgds|cheers|respectfully|cordially|take care|(?:talk|speak) soon|br\b|"
+    r"have a (?:nice|good|great)|(?:i )?look(?:ing)? forward|any help)"
+)
+_CONTACT = r"(?:[\w.+-]++@[\w.-]*\w|(?:https?://|www\.)\S*[\w/]|[a-z-]++\.(?:com|org|net|io|co\.uk|example)\b)"
+# One word of a job title, a company, a postal address or a phone number.
+_DETAIL = rf"""(?:{_CONTACT}|(?:Inc|Ltd|Co|Corp|St|Tel|Ph|Ext|ext|Dept|Sr|Jr)\.
+    |IT\b|{CAPITAL}\.(?!$)
+    |(?!{OPENER}){CAPITAL}[\w'’&-]*+|[+(\#]*+\d(?:[\w()-]|\.\d)*+|\((?:s?he|they)/\w+\)
+    |(?:of|and|at|for|the|from|tel|phone|mobile|fax|ext|e-?mail|plc|[tmepw](?=:))\b)"""
+_DETAILS = rf"(?:(?:[ ,|/&:;•·()—–-]++|\.\ (?=[+\d]|\w+:|{_CONTACT})){_DETAIL}){{0,40}}+\)?"
+_ROLES = (
+    "Manager|Director|Engineer|Officer|Analyst|Assistant|Specialist|Consultant|Coordinator|Lead|"
+    "Executive|Administrator|Developer|President|Founder|Head|Supervisor|Accountant|CEO|CTO|CFO|VP"
+)
+_PHONE = r"\d{3}[ .)-]+\d{3,4}[ .-]?\d{3,4}"
+_SIGNED = rf"{NAME}(?!\ \#?\d+\.?$){_DETAILS}(?:\.?\ *(?=\n|$)|(?:\.|(?<=\.))(?=\ ))"
+_FORMAL = "(?:(?<=egards)|(?<=ishes)|(?<=cerely)|(?<=fully))"  # Only a signature follows these.
+_SIGN_OFF = Rule(
+    rf"""\s
+    (?: (?<=[.!?)\n]\s) | (?<=\n) | (?<=[.!?]\s\s)
+      | (?<![:"“']\s)(?<!\bsay\s)(?<!\bwith\s)(?<!\bor\s)
+        (?=(?:Kind|Best|Warm)\ [Rr]egards|Best\ wishes|Regards,|Sincerely,|Cheers,|Thanks,
+          |Many\ thanks|Best,|Thank\ you,|Warm\ wishes|Yours\ \w+ly) )
+    (?:{_FAREWELL}[,.!]*\s+(?={_FAREWELL})){{0,3}} {_FAREWELL}
+    (?P<signer> [,.!]*\ *\n\s*(?:[—–~-]+\ ?)? (?:{_SIGNED}|(?!{OPENER})[a-z]+$)
+      | (?:[,!]\ |[,.!]?\ [—–~-]+\ ?) {_SIGNED}
+      | (?:{_FORMAL}|(?<=heers))\.?\ {_SIGNED}
+      | (?:,|{_FORMAL})\ *(?=\n)
+      | {_FORMAL},\ [^\n]{{1,160}}+(?![^\n])
+      | \.?\ {NAME}\.?$ | (?<=anks)\ {NAME},{_DETAILS}$
+      | ,\ (?!{OPENER})[a-z]+$
+      | [,.!]*(?:\ ?:\))?\ *(?=$|\n--)
+    )"""
+)
+_MAY_SIGN_OFF = re.compile(_FAREWELL_HINT)
+_DASHED = Rule(
+    rf"(?:\n|\ (?<=[.!?]\ ))(?:--?|[—–~])(?<=[.!?\s]\s[-—–~]|\s--)\s?(?P<signer>{_SIGNED})"
+)
+# With no sign-off, a name is taken for a signature only if a job title or a contact follows it.
+_CARD = Rule(
+    rf"""\n(?<=[.!?\n]\n)(?P<signer>{NAME_WORD}\ {NAME}(?=\n|,\ |\ [|—–-]\ )
+    (?=(?s:.){{0,120}}?(?:\b(?:{_ROLES})\b|{_PHONE}|\w@\w)){_DETAILS})(?=\n|$)"""
+)
+_ANNOUNCES = Rule(
+    r""":$|\b(?i:details|address|contact|following|below|user|person|add|invite|remove|send|ship
+        |deliver|call|reach|new|change|update|him|her|them)\b"""
+)
+_FIRST_PERSON = Rule(r"\b(?i:i|my|me|we|our)\b")
+_LONGEST = 1_000  # Characters of a signature.
+
+# What ends a signature under "-- ", the mark that mail programs put above one.
+_AFTERTHOUGHT = Rule(r"(?m)^\W*(?i:p\.?\ ?(?:p\.?\ ?)?s\b|btw\b|edit:|update:)|^\ufdd1")
+# SQL and Lua start a comment with the same mark, and a patch a line that it takes out.
+_CODE = Rule(r"(?m)\A\s*--\ |^@@|[;{}]$|^\s*(?:SELECT|FROM|WHERE|INSERT|CREATE|select\ .*\ from)\b")
+
+_MESSAGE = Rule(
+    r"""\b(?:I|[Mm]y|[Ii]s|was|[Nn]ot|NOT|[Aa]lso|BTW|P\.?P?\.?S
+    |(?i:please|cannot|errors?|fail\w+|edit|update|order|invoice|attached|urgent|asap|broken?
+        |traceback|warning|cancel\w*|refund)
+    |\w+(?:Exception|Error))\b
+    |n['’]t\b|\?(?!\w)|:$|^\s*(?:[-*•]|\d+[.)])\ |[{}=$€£\ufdd1]|\w\(|;$"""
+)
+_WAYS_TO_REACH = Rule(
+    rf"""(?:\b(?i:tel(?:ephone)?|phone|ph|mob(?:ile)?|cell|fax|office|direct|e-?mail|web(?:site)?
+          |[tmepwfoc])\b\.?:?\ *)?
+      (?:<?(?:{_CONTACT}|(?:cid|tel):\S+)>?|@\w+
+        |(?:\+|\b(?=0)|\()\d[\d ().-]{{6,}}\d|\b\d{{3}}[ .-](?:\d{{3}}[ .-])?\d{{4}}\b)
+      (?:,?\ (?i:x|ext)\.?\ ?\d+)?
+    | \b(?i:tel|phone|mobile|cell|fax|ext|[tmpf])\b\.?:?\ *\d[\d ().-]+
+    | \((?i:s?he|they)/\w+\) | \bsince\ \d{{4}}
+    | \b\d+\w?,?\ (?:[\w.'’]+\ ){{1,3}}(?:St|Street|Rd|Road|Ave|Avenue|Lane|Ln|Way|Drive|Dr
+        |Blvd|Boulevard|Square|Place|Court|Park|Parkway|Plaza|Close|Row)\b
+    | \b(?:Suite|Floor|Box)\ \d+ | \b\d+\w\w\ Floor | ,\ [A-Z]{{2}}\ \d{{5}}(?:-\d{{4}})?
+    | \b[A-Z]{{1,2}}\d[A-Z\d]?\ \d[A-Z]{{2}}\b"""
+)
+_JOINING_WORDS = frozenset("of and at for the de van von der da la in plc".split())
+_JOB = Rule(rf"\b(?i:{_ROLES}|owner|customer|team|sales|support|student|nurse|teacher)\b")
+_LINE = Rule(r"\s*\n([^\n]*)")
+_MOST_LINES, _LONGEST_LINE, _WORDS_OF_A_JOB = 12, 160, 4
+
+# RE2, for Arrow: without one of these, a text has no signature.
+SIGNATURE_HINT = (
+    rf"(?:{_FAREWELL_HINT})|(?:[.!?]\s+|\n)(?:--?|[—–~])\s*\pL|\n-- ?\n"
+    rf"|\n.*(?:\b(?:{_ROLES})\b|{_PHONE}|\w@\w)"
+)
+
+
+def strip_signatures(text: str) -> str:
+    """The text without its sign-offs and signatures."""
+    if "\n--" in text:
+        text = _strip_delimited(text)
+    if hint := _MAY_SIGN_OFF.search(text):
+        text = _strip_sign_offs(text, hint.start())
+    return _strip_card(_strip_dashed_name(text))
+
+
+def has_message(text: str) -> bool:
+    """Whether a mail program's signature box holds a sentence, or anything else of a message."""
+    for line in text.split("\n"):
+        rest = _WAYS_TO_REACH.pattern.sub(" ", line)
+        is_sentence = sum(word.islower() for word in rest.split()) > 1 and not _is_detail(line)
+        if is_sentence or _MESSAGE.pattern.search(rest):
+            return True
+    return False
+
+
+def _is_detail(line: str) -> bool:
+    """Whether a line is no more than a name, a job title, a firm, or ways to reach them."""
+    rest = _WAYS_TO_REACH.pattern.sub(" ", line)
+    if len(rest) > _LONGEST_LINE or _MESSAGE.pattern.search(rest) or re.search(r"\d|\w:\s", rest):
+        return False
+    words = re.findall(r"[^\W\d_][\w'’-]*", rest)
+    small = [word for word in words if word.islower() and word not in _JOINING_WORDS]
+    if not small or (len(words) == 1 and words[0] in GIVEN_NAMES):
+        return True
+    is_job = _JOB.pattern.search(rest) is not None and not rest.rstrip().endswith((".", "!"))
+    return is_job and len(small) <= 2 and len(words) <= _WORDS_OF_A_JOB
+
+
+def _end_of_details(text: str, start: int) -> int:
+    """Where the lines of a signature end, that follow the name which ends at `start`."""
+    for _ in range(_MOST_LINES):
+        line = _LINE.pattern.match(text, start)
+        if not line or not _is_detail(line[1]):
+            break
+        start = line.end()
+    return start
+
+
+def _strip_sign_offs(text: str, start: int) -> str:
+    kept, position = [], 0
+    for found in _SIGN_OFF.pattern.finditer(text, start):
+        signer = found["signer"].strip(",.!:) \n—–~-")
+        if found.start() >= position and (_is_detail(signer) or signer.isalpha()):
+            kept.append(text[position : found.start()].rstrip())
+            position = _end_of_details(text, found.end())
+    return "".join([*kept, text[position:]]).rstrip()
+
+
+def _strip_delimited(text: str) -> str:
+    message, mark, rest = text.rpartition("\n-- \n")
+    if not mark:
+        # Without its space, the mark may be a mere rule between two parts of the message.
+        message, mark, rest = text.rpartition("\n--\n")
+        if not mark or _end_of_details("\n" + rest, 0) <= len(rest):
+            return text
+    afterthought = _AFTERTHOUGHT.pattern.search(rest)
+    signature = rest[: afterthought.start()] if afterthought else rest
+    if len(signature) > _LONGEST or _CODE.pattern.search(signature):
+        return text
+    return f"{_strip_delimited(message.rstrip())}\n{rest[len(signature) :]}".rstrip()
+
+
+def _closing(rule: Rule, text: str) -> re.Match[str] | None:
+    """Where a rule finds a name, under which there are only the lines of a signature."""
+    for found in rule.pattern.finditer(text, max(len(text) - _LONGEST, 0)):
+        if _end_of_details(text, found.end()) == len(text) and _is_detail(found["signer"]):
+            return found
+    return None
+
+
+def _strip_dashed_name(text: str) -> str:
+    found = _closing(_DASHED, text)
+    if not found:
+        return text
+    # After a headline, a dash sets off a subject; in a list, an item.
+    message = text[: found.start()].rstrip()
+    is_known = found["signer"].split()[0].strip(",.").lower() in GIVEN_NAMES
+    is_signed = "," in found[0] or _FIRST_PERSON.pattern.search(message)
+    is_item = "\n-" in message or (found[0].lstrip()[:2] == "- " and not is_known)
+    return message if is_signed and not is_item and not message.endswith(":") else text
+
+
+def _strip_card(text: str) -> str:
+    found = _closing(_CARD, text) if "\n" in text else None
+    if not found:
+        return text
+    message = text[: found.start()].rstrip()
+    return text if _ANNOUNCES.pattern.search(message.rpartition("\n")[2]) else message

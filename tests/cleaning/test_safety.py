@@ -1,0 +1,97 @@
+"""Cleaning never takes out what the sender wrote or forwarded."""
+
+import pytest
+
+from likewise.cleaning.cleaner import clean
+
+KEPT = "the boiler in flat nine leaks"
+SENTENCE = f"Since Friday {KEPT}."
+WROTE = "On Mon, 5 Jan 2026 at 10:02, Sam &lt;sam@example.com&gt; wrote:"
+OUTLOOK = "From: Ana <ana@example.com>\nSent: Monday\nTo: Sam\nSubject: {}\n\n"
+NOTES = ["FYI", "Can you take this one?", "Please deal with it by Friday", "Another for billing"]
+FORWARDS = [
+    "\n\n________________\n" + OUTLOOK.format("Water") + "{}",
+    "\n\n" + OUTLOOK.format("RE: Water") + "Hi,\n{}\nThanks,\nAna",
+    "\n\nThanks,\nSam\n\n-----Original Message-----\n" + OUTLOOK.format("Water") + "{}",
+    "\n\n-- \nSam Lee\n\nBegin forwarded message:\n\n> From: Ana\n> Subject: Water\n>\n> {}",
+    "\n\n> Begin forwarded message:\n> \n> From: Ana\n> Subject: Water\n> \n> {}",
+    '<div><br><blockquote type="cite"><div>Begin forwarded message:</div><div><b>From:</b> Ana'
+    "</div><div>{}</div></blockquote></div>",
+    '<div><blockquote type="cite"><div>Von: Ana</div><div>{}</div></blockquote></div>',
+    "<div><hr><b>From:</b> Ana<br><b>Sent:</b> Monday<br><b>To:</b> Sam<br></div><div>{}</div>",
+    "\n\nThis email is confidential.\n\n---------- Forwarded message ---------\nFrom: Ana\n\nOK\n\n"
+    "On 5 Jan 2026 at 10:02, Bo <bo@example.com> wrote:\n> {}",
+]
+FORMS = [
+    f'<div>Hi</div><div class="gmail_quote"><div class="gmail_attr">{WROTE}</div><blockquote '
+    'class="gmail_quote">What?</blockquote><div>{}</div><blockquote class="gmail_quote">When?'
+    "</blockquote></div>",
+    '<div>Good news</div><div class="gmail_signature">{}<br>Ana</div>',
+    "<p>Look:</p><blockquote>{}</blockquote>",
+    "<html><head><title>a</title><body><p>Look</p><!-- <p>{}</p></body></html>",
+    "My answers are below in red.\n\n" + OUTLOOK.format("RE: Water") + "What is wrong? {}",
+    "It is cold.\n\nThanks,\nAna\n\n{}",
+    "It is cold.\nKind regards\nAna Moreau\nOffice Manager\n{}",
+    "It is cold. Kind regards, {}",
+    "It is cold.\n-- \nAna\n\nP.S. {}",
+    "It is cold.\n--\n{}",
+    "It is cold.\n\nThis email is confidential. {}",
+    "I got this:\nThis message is confidential and {}",
+    "My landlord wrote:\n> {}\nMay he do that?",
+    "The job stops with an error.\n\n> {}",
+    "Send this.\n```\nHi,\nThanks,\nAna\n-- \n{}\n```",
+    "SELECT 1\n-- \n-- {}\nFROM flats",
+]
+
+
+@pytest.mark.parametrize("note", NOTES)
+@pytest.mark.parametrize("forward", FORWARDS)
+def test_a_forwarded_mail_stays_under_its_note(note, forward):
+    (cleaned,) = clean([note + forward.format(SENTENCE)])
+    assert cleaned.startswith(note)
+    assert KEPT in cleaned
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_senders_sentence_stays_wherever_it_stands(form):
+    assert KEPT in clean([form.format(SENTENCE)])[0]
+
+
+@pytest.mark.parametrize(
+    "line", ["Serial: XK-2231", "Account 4421", "SKU AB-77", "- two chairs", "x = f(y)", "URGENT"]
+)
+def test_a_detail_under_a_signature_stays(line):
+    assert clean([f"It broke.\n\nThanks,\nAna Moreau\n{line}"]) == [f"It broke.\n{line}"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hello Fresh, how do I cancel?",
+        "hello fresh, how do I cancel?",
+        "Hey Siri, is it raining?",
+        "Hello Kitty Backpack\nPink, 16 inch",
+        "Morning: two tablets",
+        "Do I want it? Thanks, no",
+        "I need these.\n- Milk",
+        "It is late.\nYou are receiving this email because your rent is overdue.",
+        "Ship it to my colleague.\n\nAna Moreau\n555 010 0199",
+    ],
+)
+def test_what_only_looks_like_a_courtesy_stays(text):
+    assert clean([text]) == [text]
+
+
+@pytest.mark.parametrize(
+    "signature",
+    ["\nAna Moreau", "    Ana Moreau", "ana, who is not in on fridays", "https://example.com/?a"],
+)
+def test_a_delimited_signature_goes_whole(signature):
+    text = f"{SENTENCE}\n-- \n{signature}\n\nIs it not a fine day? I think so."
+    assert clean([text]) == [SENTENCE]
+
+
+def test_code_keeps_its_indents_and_tags():
+    code = "if a:\n    b = '<b>x</b> &amp; *y*'"
+    assert clean([f"Why?\n```python\n{code}\n```"]) == [f"Why?\n{code}"]
+    assert clean(["<p>Why?</p><pre>if a:\n    b</pre>"]) == ["Why?\nif a:\n    b"]
