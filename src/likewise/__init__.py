@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from likewise.jobs.match.job import match
     from likewise.jobs.match.related import related
     from likewise.native.threads import set_threads
+    from likewise.jobs.match.search import search
+    from likewise.running.reading import read_table
     from likewise.scoring.loading import load
     from likewise.scoring.model import Model
     from likewise.training.adapting import adapt
@@ -42,8 +44,10 @@ __all__ = [
     "leaks",
     "load",
     "match",
+    "read_table",
     "related",
     "sample",
+    "search",
     "set_threads",
     "themes",
 ]
@@ -63,7 +67,9 @@ _HOMES = {
     "leaks": "jobs.leaks.search",
     "load": "scoring.loading",
     "match": "jobs.match.job",
+    "read_table": "running.reading",
     "related": "jobs.match.related",
+    "search": "jobs.match.search",
     "sample": "jobs.grouping.sampling",
     "set_threads": "native.threads",
     "themes": "jobs.grouping.themes",

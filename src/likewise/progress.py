@@ -1,6 +1,7 @@
 """A progress bar for long work, on a terminal only."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -29,6 +30,19 @@ def progress(description: str, total: float | None = None) -> Iterator[Show]:
 
     with ExitStack() as stack:
         yield show
+
+
+@contextmanager
+def busy(description: str) -> Iterator[None]:
+    """A pulsing bar for work that cannot say how far it is."""
+    with progress(description) as show:
+        timer = threading.Timer(1, show, [0])
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
 
 
 def _bar() -> Any:

@@ -91,7 +91,7 @@ def evaluate(
 ) -> None:
     """Measure how well the scores agree with gold grades or yes/no labels."""
     import likewise
-    from likewise.reports import agreement as views
+    from likewise.evaluation import agreement_views as views
 
     gold_files = _one_each(gold, "--gold", files)
     prediction_files = _one_each(predictions, "--predictions", files)
@@ -102,7 +102,7 @@ def evaluate(
     options = ReadOptions(sheet, encoding, separator, header)
     scorer = None if predictions else open_model(model, recipe, threads, careful)
     preparer, of_pairs = (
-        Preparer(clean, scorer.scorer.english_only),
+        Preparer(clean, bool(scorer and scorer.scorer.english_only)),
         (columns, gold, gold_column, predictions, scale, report),
     )
     if is_lookup(answer_column, group_column, text_columns, *of_pairs):

@@ -35,7 +35,7 @@ from likewise.cli.table_options import (
     open_pairs,
     report_blank,
 )
-from likewise.cli.task_options import busy
+from likewise.progress import busy
 from likewise.cli.text_options import CleanOption
 
 

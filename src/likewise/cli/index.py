@@ -24,11 +24,8 @@ from likewise.cli.table_options import (
     TextColumnsOption,
     column_option,
 )
-from likewise.cli.task_options import (
-    FileArgument,
-    busy,
-    check_paths,
-)
+from likewise.progress import busy
+from likewise.cli.task_options import FileArgument, check_paths
 from likewise.cli.text_options import CleanOption
 from likewise.errors import InputError
 

@@ -17,7 +17,6 @@ from likewise.errors import InputError
 from likewise.jobs.index.index import Index, entries_at, entries_of
 from likewise.jobs.index.store import is_database
 from likewise.native.threads import set_threads
-from likewise.reports.task_columns import id_column
 from likewise.scoring.model import Model
 from likewise.tables import columns
 from likewise.tables.options import ReadOptions
@@ -93,17 +92,3 @@ def open_index(
     return Index.load(file, model=chosen)
 
 
-def index_table(index: Index, positions: Rows | None = None) -> pa.Table:
-    """The id and the text of all entries, or of these; and the cells that were stored with them."""
-    entries = entries_of(index) if positions is None else entries_at(index, positions)
-    cells = [json.loads(each or "{}") for each in entries.cells]
-    names = dict.fromkeys(name for row in cells for name in row)
-    found = {"index_id" if "id" in names else "id": id_column(entries.ids.tolist())}
-    found["text"] = entries.texts
-    more = ((name, pa.array([row.get(name) for row in cells], pa.large_string())) for name in names)
-    return columns.add_columns(pa.table(found), more)
-
-
-def refuse_columns(file: str, *options: object) -> None:
-    if any(options):
-        raise InputError(f"{file} is an index, which has one text column. Choose no columns in it.")

@@ -6,4 +6,5 @@ current = Run([], [])
 
 
 def begin(arguments: list[str]) -> None:
-    current.arguments[:], current.warnings[:] = arguments, []
+    global current
+    current = Run(arguments, [])

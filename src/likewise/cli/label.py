@@ -24,7 +24,8 @@ from likewise.cli.table_options import (
     TextColumnsOption,
     column_option,
 )
-from likewise.cli.task_options import FileArgument, ReportOption, busy, check_paths, with_report
+from likewise.progress import busy
+from likewise.cli.task_options import FileArgument, ReportOption, check_paths, with_report
 from likewise.cli.text_options import CleanOption
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from likewise.cli.task_options import busy
+from likewise.progress import busy
 from likewise.errors import warn
 from likewise.jobs.leaks.result import Leaks
 from likewise.jobs.leaks.search import LeakSearch, first_texts

@@ -1,11 +1,14 @@
 """The entry point: picks the command, and turns every foreseen failure into one line."""
 
 import gc
+import logging
 import os
 import signal
 import sys
 import traceback
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
@@ -59,7 +62,7 @@ def run(arguments: list[str]) -> int:
     invocation.begin(arguments)
     try:
         app = build_app((arguments[0],) if arguments and arguments[0] in COMMANDS else COMMANDS)
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _showing_notes():
             warnings.simplefilter("default", LikewiseWarning)
             warnings.showwarning = _show_warning
             program = typer.main.get_command(app)
@@ -89,6 +92,20 @@ def run(arguments: list[str]) -> int:
         end = "" if cause.endswith((".", "?")) else "."
         return _fail(f"{cause}{end} See likewise {command}--help.")
     return status or 0
+
+
+@contextmanager
+def _showing_notes() -> Iterator[None]:
+    """The library logs what it chose, such as a column. A command prints that."""
+    logger, handler = logging.getLogger("likewise"), logging.StreamHandler(sys.stderr)
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

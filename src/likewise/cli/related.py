@@ -1,67 +1,23 @@
-"""likewise related: for each row, the likeliest earlier ones."""
+"""likewise related"""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from likewise.cleaning.preparing import Preparer
-from likewise.cli.coverage import report_coverage
-from likewise.cli.options import (
-    CarefulOption,
-    ModelOption,
-    RecipeOption,
-    ThreadsOption,
-    open_model,
-    say,
+import typer
+
+import likewise
+from likewise.cli import shared
+from likewise.cli.declaring import option, switch, takes
+from likewise.cli.printing import say
+
+
+@takes(
+    shared.COLUMN,
+    shared.top_k("The most earlier rows for each row.", default=5),
+    shared.OUTPUT,
+    *shared.COMPARING,
+    *shared.READING,
 )
-from likewise.cli.table_options import (
-    EncodingOption,
-    HeaderOption,
-    OutputOption,
-    ReadOptions,
-    SeparatorOption,
-    SheetOption,
-    TextColumnsOption,
-)
-from likewise.cli.task_options import FileArgument, busy, check_paths, top_k_option
-from likewise.cli.text_options import CleanOption
-
-
-def related(
-    file: FileArgument,
-    columns: TextColumnsOption = None,
-    top_k: Annotated[int, top_k_option("The most earlier rows for each row.")] = 5,
-    output: OutputOption = None,
-    clean: CleanOption = False,
-    model: ModelOption = None,
-    careful: CarefulOption = False,
-    recipe: RecipeOption = None,
-    threads: ThreadsOption = None,
-    sheet: SheetOption = None,
-    encoding: EncodingOption = None,
-    separator: SeparatorOption = None,
-    header: HeaderOption = None,
-) -> None:
+def related(file: shared.File, **options: Any) -> None:
     """For each row, such as a ticket, find the likeliest earlier ones. Name the title first."""
-    import likewise
-    from likewise.cli.inputs import read_input
-    from likewise.reports.task_columns import match_table
-    from likewise.tables.writing import write_table
-
-    check_paths(file, None, output)
-    scorer = open_model(model, recipe, threads, careful)
-    options, preparer = (
-        ReadOptions(sheet, encoding, separator, header),
-        Preparer(clean, scorer.scorer.english_only),
-    )
-    given = read_input(file, options, columns, preparer, output)
-    with busy("Comparing"):
-        found = likewise.related(
-            *given.fields, top_k=min(top_k, len(given.table) or 1), model=scorer
-        )
-        others = given.without_texts()
-        compared = [given.texts]
-        table = match_table(
-            scorer, given.table, compared, others, compared, given.originals[0], found
-        )
-    write_table(table, output, given.source)
-    say(f"Ranked the earlier rows for each of {len(given.table):,}, the likeliest first.")
-    report_coverage(scorer)
+    say(likewise.related(file, **options).summary())

@@ -24,7 +24,8 @@ from likewise.cli.table_options import (
     SheetOption,
     TextColumnsOption,
 )
-from likewise.cli.task_options import FileArgument, busy, check_paths
+from likewise.progress import busy
+from likewise.cli.task_options import FileArgument, check_paths
 from likewise.cli.text_options import CleanOption
 
 

@@ -97,14 +97,3 @@ def with_report(path: Path | None, page: Callable[[Run], str]) -> Iterator[None]
         yield
 
 
-@contextmanager
-def busy(description: str) -> Iterator[None]:
-    """A pulsing bar for work that cannot say how far it is."""
-    with progress(description) as show:
-        timer = threading.Timer(1, show, [0])
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            timer.join()

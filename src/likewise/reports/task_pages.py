@@ -12,7 +12,7 @@ from likewise.jobs.dedupe.job import Duplicates, doubtful_rows
 from likewise.jobs.match.job import Matches
 from likewise.pages.run import Run
 from likewise.pages.work_page import Item, Side, in_turns, slider, work_page
-from likewise.reports.task_summaries import dedupe_summary, match_summary
+from likewise.running.wording import dedupe_summary, match_summary
 from likewise.scoring.marking import stretches
 from likewise.scoring.model import Model
 from likewise.scoring.results import kind_names

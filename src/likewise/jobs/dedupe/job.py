@@ -1,200 +1,151 @@
-"""Marks the texts that repeat an earlier one."""
+"""`likewise.dedupe`."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
-
-import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, Unpack, cast
 
 from likewise.collection import copies, thresholds
-from likewise.collection.candidates.nearest import NONE, Allowed, Rows
-from likewise.collection.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
 from likewise.collection.chance import check_fitted_threshold
-from likewise.collection.decisions import Decision, as_decisions, locate
-from likewise.collection.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
-from likewise.collection.pairs import NO, Pairs, join_pairs, pick
-from likewise.errors import InputError, warn
-from likewise.jobs.dedupe import resolution
-from likewise.jobs.dedupe.against import twins_in
-from likewise.jobs.dedupe.resolution import Check, Settled
+from likewise.collection.fields import as_columns, as_keys
+from likewise.errors import InputError
+from likewise.jobs.dedupe.finding import find_duplicates
+from likewise.jobs.dedupe.page import dedupe_page
+from likewise.jobs.dedupe.result import Duplicates
+from likewise.jobs.index.as_input import open_index
 from likewise.jobs.index.index import Index
-from likewise.scoring.loading import ModelChoice, as_model
-from likewise.scoring.model import Model
-from likewise.scoring.results import Result, kind_names
+from likewise.pages.run import Run
+from likewise.progress import busy
+from likewise.running.calls import job
+from likewise.running.decision_files import read_decisions
+from likewise.running.given import Given, Keys, Unread, choose_columns
+from likewise.running.groups import named_keys
+from likewise.running.options import (
+    ColumnChoice,
+    PageOptions,
+    PathLike,
+    TextsOrTable,
+    column_names,
+)
+from likewise.running.request import Request, is_table
+from likewise.tables import columns
 from likewise.text.columns import Column
 
-# `python -m benchmarks.dedupe` shows the recall that these give.
-_NEAREST = 8
-_PROBES = 4
-_EXACT_PAIRS = 5e7
-_BLOCK_PAIRS = 1 << 20
 
-
-class Found(NamedTuple):
-    """The distinct rows that are not blank, and the close pairs among them."""
-
-    firsts: Rows  # Where each first occurs.
-    numbers: Rows  # For each row, which of them it is, or NONE.
-    pairs: Pairs
-
-
-class Evidence(NamedTuple):
-    """The close pairs, from which other thresholds can be tried."""
-
-    pairs: Pairs  # Sorted by preference.
-    rows: int
-    repeats: int  # Rows that are equal to an earlier one, and go at any threshold.
-
-    def merged_at(self, min_score: float) -> NDArray[np.bool_]:
-        """For each row, whether one of the pairs removes it."""
-        return resolution.merges(self.pairs, self.rows, min_score) != NONE
-
-    def removed_at(self, min_score: float) -> int:
-        return self.repeats + int(self.merged_at(min_score).sum())
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Duplicates(Result):
-    """For each text, in order. `scores` and `conflicts` are of the pair that the row names."""
-
-    duplicate_of: NDArray[np.int64]  # The position of the kept text; -1 if this one is kept.
-    scores: NDArray[np.float32]  # NaN where the row names no other.
-    conflicts: NDArray[np.object_]  # Their kinds, as text.
-    review_with: NDArray[np.int64]  # An earlier text that was close but not merged, or -1.
-    min_score: float
-    evidence: Evidence = field(repr=False)
-    indexed: list[int | str | None] | None = None  # With `against`: each text's twin there.
-
-    @property
-    def kept(self) -> NDArray[np.bool_]:
-        """True for each text that is not a duplicate."""
-        is_new = True if self.indexed is None else np.array([x is None for x in self.indexed], bool)
-        return (self.duplicate_of == NONE) & is_new
-
-
-def doubtful_rows(found: Duplicates) -> Rows:
-    """The near misses that are worth a person's time: two kept rows that all but merge."""
-    is_close = found.scores >= found.min_score - thresholds.DOUBT_MARGIN
-    are_kept = pick(found.kept, found.review_with, False)
-    return np.flatnonzero(is_close & are_kept & (found.conflicts == ""))
-
-
+@job("texts")
 def dedupe(
-    texts: Iterable[Any],
+    texts: TextsOrTable,
     *more_texts: Iterable[Any],
+    column: ColumnChoice = None,
+    group_by: Any = None,
     min_score: float | None = None,
+    against: Index | PathLike | None = None,
+    decisions: Any = None,
     exact: bool = False,
-    group_by: Iterable[Any] | None = None,
-    against: Index | None = None,
-    decisions: Iterable[Sequence[Any]] | None = None,
-    model: ModelChoice = None,
+    drop: bool = False,
+    cluster: str | None = None,
+    **options: Unpack[PageOptions],
 ) -> Duplicates:
-    """Keep the first of each group of texts that mean the same.
+    """Find the rows that say the same as another, so that one of them can go.
 
-    With `more_texts`, further columns of the same rows, all columns must agree. With `group_by`,
-    a key for each row, only rows with equal keys are compared. `exact` takes candidates from
-    every pair's cosine, however many there are. A text that the index `against` has is not kept.
-    `decisions` are triples of two texts and yes or no.
+    Args:
+        texts: Texts, or a table: a DataFrame, an Arrow table, a list of dicts or a `Path`.
+        more_texts: Further columns of texts for the same rows. All columns must agree.
+        column: A table's text column, or several. By default, the obvious one.
+        group_by: Compare only rows that are equal in these columns, or have equal keys here.
+        min_score: The lowest score of a duplicate. By default 4.5, or a fitted model's own.
+        against: An index, or its path. A row that it has is not kept.
+        decisions: A review's file, or triples of two texts and yes or no.
+        exact: Take candidates from every pair's cosine, however many there are.
+        drop: Leave the duplicates out of the result's table, and add no columns.
+        cluster: Run on this Dask scheduler, or on "local". The table must be Parquet files.
+        options: Those that all jobs share, such as `model`, `clean` and `output`.
+
+    >>> dedupe(["I can't log in", "I cannot log in!", "I can log in"]).duplicate_of.tolist()
+    [-1, 0, -1]
     """
-    if against is not None and (
-        not isinstance(against, Index) or more_texts or group_by is not None
-    ):
+    request = Request(options)
+    keys = named_keys(group_by, of_table=is_table(texts, column_names(column)))
+    if min_score is not None:
+        thresholds.check_min_score(min_score)
+    if cluster is not None:
+        if against is not None or decisions:
+            raise InputError("--against and --decisions run on one machine. Leave --cluster out.")
+        if not is_table(texts) or more_texts or (group_by is not None and not keys):
+            raise InputError("a cluster reads Parquet files. Give their Path, and name columns.")
+        return _on_cluster(
+            request, cluster, texts, column, keys, min_score=min_score, exact=exact, drop=drop
+        )
+
+    index = None if against is None else open_index(request, against)
+    given = request.prepare(request.read(texts, *more_texts, column=column, keys=keys, no_keys=True))
+    if index is not None and (len(given.fields) > 1 or group_by is not None):
         raise InputError("an index holds one text for each id. Give it one column, and no groups.")
-    model = as_model(against.model if against is not None and model is None else model)
-    keys = [] if group_by is None else [as_keys(group_by)]
-    columns, decided = as_columns((texts, *more_texts), *keys), as_decisions(decisions)
+    if keys:
+        group_by = copies.group_numbers(given.keys)
+    groups = [] if group_by is None else [as_keys(group_by)]
+    decided = read_decisions(request, decisions, given)
+    with busy("Comparing"):
+        found = find_duplicates(
+            request.model,
+            as_columns(given.fields, *groups),
+            groups,
+            min_score=_threshold(request, min_score, given.fields[0]),
+            exact=exact,
+            against=index,
+            decided=decided,
+        )
+    result = Duplicates(**vars(found), request=request, given=given, drop=drop, decisions=decided)
+    return result.delivered()
+
+
+def _threshold(request: Request, min_score: float | None, texts: Column) -> float:
     if min_score is None:
-        check_fitted_threshold(model, columns[0])
-    min_score = thresholds.choose_min_score(min_score, model, thresholds.DEDUPE)
-    found, check = find_pairs(model, columns, keys, min_score, exact, decided)
-    if against is None:
-        return decide(found, min_score, check)
-    twins = twins_in(against, model, columns[0].take(found.firsts), min_score, decided)
-    is_new = twins.positions == NONE
-    new_pairs = found.pairs.where(is_new[found.pairs.lefts] & is_new[found.pairs.rights])
-    result = decide(found._replace(pairs=new_pairs), min_score, check)
-    rows = np.flatnonzero(pick(~is_new, found.numbers, False))
-    repeats = result.evidence.repeats - int((result.duplicate_of[rows] != NONE).sum())
-    result.duplicate_of[rows], result.scores[rows] = NONE, twins.scores[found.numbers[rows]]
-    indexed = pick(twins.ids, found.numbers, None).tolist()
-    return replace(result, evidence=result.evidence._replace(repeats=repeats), indexed=indexed)
+        check_fitted_threshold(request.model, texts)
+    return thresholds.choose_min_score(min_score, request.model, thresholds.DEDUPE)
 
 
-def find_pairs(
-    model: Model,
-    columns: list[Column],
-    keys: list[pa.Array],
-    min_score: float,
+def _on_cluster(
+    request: Request,
+    cluster: str,
+    table: TextsOrTable,
+    column: ColumnChoice,
+    keys: Keys,
+    *,
+    min_score: float | None,
     exact: bool,
-    decisions: Sequence[Decision] = (),
-) -> tuple[Found, Check]:
-    """The close pairs, and a function that scores any others."""
-    keys = [copies.tidy(key) if key.type == pa.large_string() else key for key in keys]
-    distinct = distinct_rows(model, columns, copies.number_rows(keys)[1] if keys else None)
-    fields, groups, firsts, numbers = distinct
-    rows, decided = joined(fields), locate(list(decisions), distinct, distinct)
-    reach = Reach(_NEAREST, thresholds.cosine_floor(min_score), _PROBES, _EXACT_PAIRS)
-    earlier = Allowed(groups.searchsorted(groups), np.arange(len(firsts)))
-    proposed = Candidates(rows, among_themselves=True).propose(rows, reach, earlier, exact)
-    if decisions:
-        proposed = unpack_pairs(np.append(pack_pairs(*proposed), pack_pairs(*decided[:2])))
+    drop: bool,
+) -> Duplicates:
+    """The workers write the output. The table comes here only if the result is asked for it."""
+    from likewise.cluster.output import check_destination
+    from likewise.cluster.partitions import partitions_of
+    from likewise.cluster.starting import open_job
+    from likewise.cluster.texts import RemoteTexts
+    from likewise.jobs.dedupe import on_cluster
 
-    def check(lefts: Rows, rights: Rows) -> Pairs:
-        return decided.applied(verify_rows(model, fields, fields, lefts, rights))
+    wanted, model = column_names(column), request.model
+    with request.open(table, [*wanted, *dict(keys)], is_written_back=True) as source:
+        check_destination(request.output, source)
+        groups = [columns.find_column(source, *key) for key in keys]
+        positions = choose_columns(source, wanted, no_keys=True)
+        # Workers clean by what the first batch teaches.
+        first = next(source.stream(positions, whole_rows=False)).table
+        prepare = {
+            position: partial(request.preparer.prepare, source_name=source.name, column=number)
+            for number, position in enumerate(positions)
+        }
+        samples = [each(columns.texts(source, first, at)) for at, each in prepare.items()]
+        min_score = _threshold(request, min_score, samples[0])
+        with open_job(cluster, model, source) as remote:
+            texts = RemoteTexts(remote, partitions_of(source, prepare), positions)
+            found = on_cluster.dedupe(texts, groups, min_score, exact)
 
-    cuts = range(_BLOCK_PAIRS, len(proposed[0]), _BLOCK_PAIRS)
-    scored = map(check, *(np.split(side, cuts) for side in proposed))
-    pairs = join_pairs(resolution.worth_keeping(block, min_score) for block in scored)
-    return Found(firsts, numbers, pairs), check
+            def page(run: Run) -> str:
+                return texts.render(partial(dedupe_page, run, source.name, model, found=found))
 
-
-def decide(found: Found, min_score: float, check: Check) -> Duplicates:
-    """Settle the groups. This reads no text and no vector, except through `check`."""
-    firsts, numbers, count = found.firsts, found.numbers, len(found.firsts)
-    copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
-    pairs = resolution.complete(found.pairs, count, min_score, check)
-    distinct = resolution.settle(pairs, count, min_score)
-    _warn_of_broken(pairs.where(pairs.decisions != 0), distinct.duplicate_of, firsts)
-    settled = _spread(distinct, firsts, numbers, check)
-    pairs = pairs._replace(lefts=firsts[pairs.lefts], rights=firsts[pairs.rights])
-    evidence = Evidence(pairs, len(numbers), int((numbers != NONE).sum()) - count)
-    kinds = kind_names(settled.conflicts)
-    return Duplicates(
-        settled.duplicate_of, settled.scores, kinds, settled.review_with, min_score, evidence
-    )
-
-
-def _warn_of_broken(said: Pairs, duplicate_of: Rows, firsts: Rows) -> None:
-    leaders = np.where(duplicate_of == NONE, np.arange(len(firsts)), duplicate_of)
-    is_met, is_no = leaders[said.lefts] == leaders[said.rights], said.decisions == NO
-    if len((apart := said.where(~is_met & ~is_no)).lefts):
-        rows = firsts[[apart.rights[0], apart.lefts[0]]] + 1
-        warn(
-            "rows {:,} and {:,} were said to be the same, but other decisions keep them apart. "
-            "Such pairs: {:,}.".format(*rows, len(apart.lefts))
-        )
-    if len((met := said.where(is_met & is_no)).lefts):
-        rows = firsts[[met.rights[0], met.lefts[0], leaders[met.lefts[0]]]] + 1
-        warn(
-            "rows {:,} and {:,} were said to differ, but both lead to row {:,}. Decide on each "
-            "against that row. Such pairs: {:,}.".format(*rows, len(met.lefts))
-        )
-
-
-def _spread(distinct: Settled, firsts: Rows, numbers: Rows, check: Check) -> Settled:
-    """From the distinct rows to all rows.
-
-    A repeat of a removed row follows it. A repeat of a kept row is its duplicate.
-    """
-    duplicate_of = pick(pick(firsts, distinct.duplicate_of, NONE), numbers, NONE)
-    review_with = pick(pick(firsts, distinct.review_with, NONE), numbers, NONE)
-    scores, conflicts = pick(distinct.scores, numbers, np.nan), pick(distinct.conflicts, numbers, 0)
-    is_repeat = (numbers != NONE) & (duplicate_of == NONE)
-    is_repeat[firsts] = False
-    repeated, which = np.unique(numbers[is_repeat], return_inverse=True)
-    duplicate_of[is_repeat] = firsts[repeated][which]
-    scores[is_repeat] = check(repeated, repeated).scores[which]
-    review_with[is_repeat], conflicts[is_repeat] = NONE, 0
-    return Settled(duplicate_of, review_with, scores, conflicts)
+            with request.writing_page(request.report, page):
+                if request.output is not None:
+                    on_cluster.write_marked(texts, found, drop, request.output, source)
+    request.report_coverage()
+    request.output = request.output if request.output and request.output.is_file() else None
+    given = cast(Given, Unread(lambda: request.prepare(request.read(table, column=column))))
+    return Duplicates(**vars(found), request=request, given=given, drop=drop, decisions=[])

@@ -22,8 +22,9 @@ from likewise.collection.pairs import Pairs, join_pairs, pick
 from likewise.errors import InputError
 from likewise.jobs.dedupe import cluster_lists as lists
 from likewise.jobs.dedupe import resolution
-from likewise.jobs.dedupe.job import Duplicates, Found, decide, find_pairs
-from likewise.reports.task_columns import Marks, marked_table
+from likewise.jobs.dedupe.finding import Marked, Found, decide, find_pairs
+from likewise.jobs.dedupe.columns import Marks, marked_columns
+from likewise.tables.columns import add_columns
 from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
 from likewise.tables.source import Source
@@ -41,7 +42,7 @@ class _Distinct(NamedTuple):
     vectors: Vectors
 
 
-def dedupe(texts: RemoteTexts, keys: Sequence[int], min_score: float, exact: bool) -> Duplicates:
+def dedupe(texts: RemoteTexts, keys: Sequence[int], min_score: float, exact: bool) -> Marked:
     """`keys` are the positions of the columns to group by."""
     job, parts = texts.job, texts.parts
     rows = sum(part.rows for part in parts)
@@ -152,7 +153,7 @@ def _verify_here(
 
 
 def write_marked(
-    texts: RemoteTexts, found: Duplicates, drop: bool, output: Path | None, source: Source
+    texts: RemoteTexts, found: Marked, drop: bool, output: Path | None, source: Source
 ) -> None:
     """Every row with dedupe's columns or, with `drop`, the kept rows as they are."""
     rows = np.flatnonzero(np.maximum(found.duplicate_of, found.review_with) != NONE)
@@ -180,7 +181,9 @@ def _marked(
     places[rows - part.first_row] = np.arange(len(rows))
     arrays: Iterable[Any] = named
     marks = Marks._make(map(pick, arrays, repeat(places), (NONE, NONE, np.nan, False)))
+    if drop:
+        return table.filter(marks.duplicate_of == NONE), None
     own = [part.texts(table, position) for position in positions]
     others, columns = partners or Cells(np.empty(0, np.int64), own)
     places = others.searchsorted(marks.review_with)
-    return marked_table(model, table, own, columns, places, marks, drop), None
+    return add_columns(table, marked_columns(model, marks, own, columns, places)), None

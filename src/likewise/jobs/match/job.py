@@ -1,213 +1,155 @@
-"""The best candidates for each query."""
+"""`likewise.match`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import replace
+from typing import Any, Unpack
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from likewise.collection import copies, thresholds
-from likewise.collection.candidates.nearest import NONE, Allowed, Rows
-from likewise.collection.candidates.search import Candidates
-from likewise.collection.decisions import Decision, as_decisions, locate
-from likewise.collection.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
-from likewise.collection.pairs import NO, YES, Pairs, pick
-from likewise.collection.ranking import SHORTLIST, Ranking, check_top_k, places_of, rank
-from likewise.errors import InputError, warn
-from likewise.jobs.grouping.categories import as_labels
-from likewise.jobs.match.assignment import one_each
-from likewise.scoring.loading import ModelChoice, as_model
-from likewise.scoring.model import Model
-from likewise.scoring.results import Result, kind_names
+from likewise.collection.fields import as_one
+from likewise.collection.ranking import check_top_k
+from likewise.errors import InputError
+from likewise.jobs.index.as_input import index_rows, is_index, open_index, refuse_columns
+from likewise.jobs.index.index import Index
+from likewise.jobs.match.finding import Sides, find_matches
+from likewise.jobs.match.result import Matches
+from likewise.progress import busy
+from likewise.running.calls import job
+from likewise.running.decision_files import read_decisions
+from likewise.running.given import Given
+from likewise.running.groups import named_keys
+from likewise.running.options import ColumnChoice, PageOptions, TextsOrTable, column_names
+from likewise.running.request import Request, is_table
 from likewise.text.columns import Column
 
-Sides = tuple[Iterable[Any], Iterable[Any]]  # A column of the queries, and one of the candidates.
-_MOST_PHRASINGS = 256  # The ranks that are searched for distinct answers.
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Matches(Result):
-    """A row for each query and a column for each rank. As a table, a row for each of both."""
-
-    indices: NDArray[np.int64]  # The candidate's position; -1 for no match.
-    # Also of a candidate that fell short of the minimum. NaN where there was none.
-    scores: NDArray[np.float32]
-    runner_up_scores: NDArray[np.float32]  # Of the next rank.
-    conflicts: NDArray[np.object_]  # Their kinds, as text.
-    # For each query: its match may well be wrong, by its score and its lead over the runner-up.
-    close_calls: NDArray[np.bool_]
-    ranking: Ranking = field(repr=False)
-    withheld: NDArray[np.bool_] = field(repr=False)  # By `sure`, at any minimum score.
-
-    def _columns(self) -> dict[str, NDArray[Any]]:
-        queries, ranks = np.indices(self.indices.shape)
-        columns: dict[str, Any] = {
-            "query_index": queries,
-            "match_index": self.indices,
-            "rank": ranks + 1,
-            "score": self.scores,
-            "runner_up_score": self.runner_up_scores,
-            "conflicts": self.conflicts,
-        }
-        return {name: array.reshape(-1) for name, array in columns.items()}
-
-
+@job("queries", "candidates")
 def match(
-    queries: Iterable[Any],
-    candidates: Iterable[Any],
+    queries: TextsOrTable,
+    candidates: TextsOrTable | Index,
     top_k: int = 1,
-    min_score: float = 0,
+    min_score: float | None = None,
     *,
-    exact: bool = False,
-    one_to_one: bool = False,
+    column: ColumnChoice = None,
+    candidate_column: ColumnChoice = None,
     also: Sequence[Sides] = (),
-    group_by: Sides | None = None,
+    group_by: Any = None,
+    candidate_group_by: ColumnChoice = None,
+    answer_column: str | int | None = None,
     answers: Iterable[Any] | None = None,
+    one_to_one: bool = False,
     sure: bool = False,
-    decisions: Iterable[Sequence[Any]] | None = None,
-    model: ModelChoice = None,
+    decisions: Any = None,
+    exact: bool = False,
+    candidate_sheet: str | int | None = None,
+    **options: Unpack[PageOptions],
 ) -> Matches:
-    """For each query, the `top_k` best candidates that score at least `min_score`.
+    """Find the best candidates for each query, or say that there is none.
 
-    `exact` takes candidates from every pair's cosine, however many there are. `one_to_one` uses no
-    candidate twice. `also` holds further pairs of columns, which must all agree, and `group_by` a
-    pair of columns that must be equal. Of candidates with equal `answers`, only the best counts.
-    `sure` leaves close calls unmatched. `decisions` are triples of two texts and yes or no.
+    Args:
+        queries: Texts, or a table: a DataFrame, an Arrow table, a list of dicts or a `Path`.
+        candidates: The same, or an index.
+        top_k: The most matches for each query.
+        min_score: The lowest score of a match. By default 2.5; 1 with `one_to_one`; or a fitted
+            model's own.
+        column: The queries' text column, or several, which must all agree.
+        candidate_column: The candidates'. By default, those with the same names.
+        also: For bare texts: further pairs of columns, the queries' first.
+        group_by: Match only rows that are equal in these columns. For bare texts: a pair of
+            columns of keys.
+        candidate_group_by: The same columns, if the candidates name them otherwise.
+        answer_column: Candidates that are equal in this column are phrasings of one entry.
+        answers: For bare texts: each candidate's answer.
+        one_to_one: Join two lists, and use no candidate twice.
+        sure: Leave close calls unmatched.
+        decisions: A review's file, or triples of two texts and yes or no.
+        exact: Take candidates from every pair's cosine, however many there are.
+        candidate_sheet: The candidates' sheet, in a workbook.
+        options: Those that all jobs share, such as `model`, `clean` and `output`.
+
+    >>> faq = ["How do I reset my password?", "How long does delivery take?"]
+    >>> match(["I need to reset my password", "volcano"], faq).indices.tolist()
+    [[0], [-1]]
     """
-    top_k, min_score = check_top_k(top_k), thresholds.check_min_score(min_score)
-    if one_to_one and (top_k > 1 or answers is not None):
+    request, top_k = Request(options), check_top_k(top_k)
+    if one_to_one and (top_k > 1 or answers is not None or answer_column is not None):
         raise InputError("one to one, a query has a single match. Leave out the top k and answers.")
-    for pair in (*also, *([] if group_by is None else [group_by])):
+    if min_score is not None:
+        thresholds.check_min_score(min_score)
+    keys = named_keys(group_by, of_table=is_table(queries, column_names(column)))
+    for pair in (*also, *([] if keys or group_by is None else [group_by])):
         if not isinstance(pair, tuple | list) or len(pair) != 2 or isinstance(pair[0], str):
             raise InputError("give a pair of columns: that of the queries, and of the candidates.")
-    sides = [as_columns(side) for side in zip((queries, candidates), *also, strict=True)]
-    search = _Search(
-        as_model(model), sides, _groups(group_by, sides), as_decisions(decisions), exact
-    )
-    if one_to_one:
-        ranking = one_each(search.ranking, search.left.numbers, len(sides[1][0]), min_score)
-        _warn_of_lost(np.flatnonzero(search.has_yes & ~ranking.confirmed[:, 0]))
-    elif answers is not None:
-        ranking = _by_answer(search, _entries(answers, sides[1]), top_k + 1)
+    their_groups = column_names(candidate_group_by) or [name for name, _ in keys]
+    their_keys = [(name, "--candidate-group-by") for name in their_groups]
+    their_keys += [(name, "--answer-column") for name in column_names(answer_column)]
+
+    index = open_index(request, candidates) if is_index(candidates) else None  # type: ignore[arg-type]
+    asked = request.read(queries, *(own for own, _ in also), column=column, keys=keys)
+    if index is None:
+        offered = request.read_other(
+            candidates,  # type: ignore[arg-type]
+            *(theirs for _, theirs in also),
+            name="the candidates",
+            option="--candidate-column",
+            column=candidate_column,
+            keys=their_keys,
+            sheet=candidate_sheet,
+            like=asked,
+        )
+        _check_facing(asked, offered)
+        asked, offered = request.prepare_sides(asked, offered)
     else:
-        ranking = search.ranking(top_k + 1)
-    return matches(ranking, min_score, search.right.numbers, sure)
+        refuse_columns(candidate_column or also)
+        offered, asked = index_rows(index, keys=their_keys), request.prepare(asked)
+        asked = replace(asked, originals=[as_one(asked.originals)], fields=[asked.texts])
 
-
-def _warn_of_lost(queries: Rows) -> None:
-    if len(queries):
-        warn(
-            f"query {queries[0] + 1:,} lacks the candidate that you said yes to, since another "
-            f"query has it. Keep one yes for each candidate. Such queries: {len(queries):,}."
+    if keys or their_groups:
+        group_by = _groups(asked.keys, offered.keys[: len(their_groups)])
+    if offered.source is not None or index is not None:
+        top_k = min(top_k, max(len(offered.table), 1))
+    default = thresholds.JOIN if one_to_one else thresholds.MATCH
+    min_score = thresholds.choose_min_score(min_score, request.model, default)
+    decided = read_decisions(request, decisions, asked, offered)
+    with busy("Matching"):
+        found = find_matches(
+            request.model,
+            [asked.fields, offered.fields],
+            top_k=top_k,
+            min_score=min_score,
+            exact=exact,
+            one_to_one=one_to_one,
+            group_by=group_by,
+            answers=answers if answer_column is None else offered.keys[-1],
+            sure=sure,
+            decisions=decided,
         )
-
-
-def _groups(group_by: Sides | None, sides: list[list[Column]]) -> Sequence[Rows | None]:
-    if group_by is None:
-        return None, None
-    keys = [
-        key.to_pylist() if isinstance(key, pa.Array | pa.ChunkedArray) else list(key)
-        for key in group_by
-    ]
-    for columns, own in zip(sides, keys, strict=True):
-        as_columns(columns, pa.nulls(len(own)))
-    return np.split(as_keys(keys[0] + keys[1]).to_numpy(), [len(keys[0])])
-
-
-class _Search:
-    def __init__(
-        self,
-        model: Model,
-        sides: list[list[Column]],
-        groups: Sequence[Rows | None],
-        decisions: list[Decision],
-        exact: bool,
-    ) -> None:
-        self._model, self._exact = model, exact
-        all_scored = 2 * len(sides[1][0]) <= SHORTLIST * len(sides[0][0])
-        self.left, self.right = (
-            distinct_rows(model, *x, all_scored) for x in zip(sides, groups, strict=True)
-        )
-        copies.warn_of_blanks(self.left.numbers == NONE, "queries", "left unmatched")
-        copies.warn_of_blanks(self.right.numbers == NONE, "candidates", "left out of the search")
-        self._decided = decided = locate(decisions, self.left, self.right)
-        self.refused = [side[decided.decisions == NO] for side in decided[:2]]
-        self.has_yes = np.isin(self.left.numbers, decided.lefts[decided.decisions == YES])
-
-    def ranking(self, depth: int, asking: Rows | None = None, taken: Rows | None = None) -> Ranking:
-        """Of the queries `asking`, or all; among the candidates that are not `taken`."""
-        numbers, offered = self.left.numbers, self.right.numbers.copy()
-        queries, candidates = joined(self.left.fields), joined(self.right.fields)
-        lefts, rights = np.arange(len(queries.vectors)), np.arange(len(candidates.vectors))
-        more: tuple[Rows, Rows] | None = self._decided[:2]
-        if asking is not None:
-            offered[taken], more = NONE, None
-            lefts, numbers = np.unique(numbers[asking], return_inverse=True)
-            rights = np.unique(offered[offered != NONE])
-            offered = np.where(offered == NONE, NONE, rights.searchsorted(offered))
-            queries, candidates = queries.take(lefts), candidates.take(rights)
-
-        def check(some: Rows, others: Rows) -> Pairs:
-            fields = self.left.fields, self.right.fields
-            pairs = verify_rows(self._model, *fields, lefts[some], rights[others], False)
-            return self._decided.applied(pairs)._replace(lefts=some, rights=others)
-
-        own, theirs = self.left.groups[lefts], self.right.groups[rights]
-        allowed = Allowed(theirs.searchsorted(own), theirs.searchsorted(own, "right"))
-        places = places_of(offered)
-        found = rank(
-            queries, Candidates(candidates), places, depth, check, self._exact, allowed, more
-        )
-        return found.of_rows(numbers)
-
-
-def _entries(answers: Iterable[Any], candidates: list[Column]) -> Rows:
-    """A number for each candidate's answer. One without an answer is an entry of its own."""
-    labels, numbers = as_labels(answers, "answer"), dict[Any, int]()
-    as_columns(candidates, pa.nulls(len(labels)))
-    found = [row if x is None else numbers.setdefault(x, row) for row, x in enumerate(labels)]
-    return np.array(found, np.int64)
-
-
-def _by_answer(search: _Search, answers: Rows, depth: int) -> Ranking:
-    phrasings = int(np.bincount(answers).max(initial=1))
-    ranking = search.ranking(max(min(depth * phrasings, _MOST_PHRASINGS), depth))
-    found = pick(answers, ranking.indices, NONE)
-    for query, candidate in zip(*search.refused, strict=True):  # A no is to the whole entry.
-        rows, entries = search.left.numbers == query, answers[search.right.numbers == candidate]
-        found[rows] = np.where(
-            np.isin(found[rows], entries) & ~ranking.confirmed[rows], NONE, found[rows]
-        )
-    order = np.argsort(found, axis=1, kind="stable")
-    is_first = np.zeros(found.shape, bool)
-    is_new = np.diff(np.take_along_axis(found, order, axis=1), axis=1, prepend=NONE) != 0
-    np.put_along_axis(is_first, order, is_new, axis=1)
-    ranks = np.argsort(~is_first, axis=1, kind="stable")[:, :depth]
-    return ranking.of_ranks(np.where(np.take_along_axis(is_first, ranks, axis=1), ranks, NONE))
-
-
-def close_calls(ranking: Ranking, numbers: Rows) -> NDArray[np.bool_]:
-    """`numbers` is equal for equal candidates. A copy of the match is no rival to it."""
-    (best, second), rivals = ranking.scores[:, :2].T, pick(numbers, ranking.indices[:, :2], NONE)
-    lead = np.where(rivals[:, 0] == rivals[:, 1], thresholds.LEAD, best - np.nan_to_num(second))
-    is_close = (lead < np.float32(thresholds.LEAD)) | (best + lead < thresholds.SURE)
-    return is_close & (best < 5) & ~ranking.confirmed[:, 0]
-
-
-def matches(ranking: Ranking, min_score: float, numbers: Rows, sure: bool = False) -> Matches:
-    """The last rank serves only as the runner-up of the one before."""
-    is_match = ((ranking.scores >= min_score) | ranking.confirmed)[:, :-1]
-    is_doubtful = close_calls(ranking, numbers)
-    is_close = is_doubtful & is_match[:, 0]
-    is_match &= ~(is_close & sure)[:, None]
     return Matches(
-        np.where(is_match, ranking.indices[:, :-1], NONE),
-        ranking.scores[:, :-1].copy(),
-        ranking.scores[:, 1:].copy(),
-        kind_names(ranking.conflicts[:, :-1] * is_match),
-        is_close,
-        ranking,
-        is_doubtful & sure,
-    )
+        **vars(found),
+        request=request,
+        given=asked,
+        offered=offered,
+        min_score=min_score,
+        decisions=decided,
+    ).delivered()
+
+
+def _check_facing(asked: Given, offered: Given) -> None:
+    if len(asked.fields) != len(offered.fields):
+        raise InputError(
+            f"the queries have {len(asked.fields)} text columns, and the candidates "
+            f"{len(offered.fields)}. Give one --candidate-column for each --column."
+        )
+
+
+def _groups(ours: list[Column], theirs: list[Column]) -> Sides:
+    """One number for the rows of both sides that are equal in all their keys."""
+    if len(ours) != len(theirs):
+        raise InputError(
+            "the sides have other groups. Give one --candidate-group-by for each --group-by."
+        )
+    both = [pa.concat_arrays(pair) for pair in zip(ours, theirs, strict=True)]
+    queries, candidates = np.split(copies.group_numbers(both), [len(ours[0])])
+    return queries, candidates

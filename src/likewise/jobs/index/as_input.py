@@ -1,0 +1,64 @@
+"""An index where a job takes a table."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from likewise.collection.candidates.nearest import Rows
+from likewise.errors import InputError
+from likewise.jobs.index.index import Index, entries_at, entries_of
+from likewise.jobs.index.store import is_database
+from likewise.running.given import Given, Keys
+from likewise.running.options import PathLike
+from likewise.running.request import Request
+from likewise.running.wording import id_column
+from likewise.tables import columns
+from likewise.tables.cells import as_text
+
+
+def is_index(value: Any) -> bool:
+    """An `Index`, or the `Path` of a saved one."""
+    is_file = isinstance(value, os.PathLike) and str(value) != "-"
+    return isinstance(value, Index) or (is_file and is_database(Path(value)))
+
+
+def open_index(request: Request, index: Index | PathLike) -> Index:
+    """The index's own model becomes the job's, unless the job names another."""
+    if not isinstance(index, Index):
+        if not isinstance(index, str | os.PathLike):
+            raise InputError(f"got a {type(index).__name__}, not an index. Give one, or its path.")
+        request.protect(index)
+        index = Index.load(index, model=request.model if request.names_model else None)
+    if not request.names_model:
+        request.model = index.model
+    return index
+
+
+def index_rows(index: Index, positions: Rows | None = None, keys: Keys = ()) -> Given:
+    """All entries, or those at these positions, as the table that a job was given."""
+    table = index_table(index, positions)
+    for key, option in keys:
+        if key not in table.column_names:
+            known = ", ".join(table.column_names)
+            raise InputError(f'the index has no column "{key}". Give {option} one of {known}.')
+    texts, cells = [as_text(table["text"])], [as_text(table[key]) for key, _ in keys]
+    return Given("the index", table, [table.column_names.index("text")], texts, texts, cells)
+
+
+def index_table(index: Index, positions: Rows | None = None) -> pa.Table:
+    """The id and the text of all entries, or of these; and the cells that were stored with them."""
+    entries = entries_of(index) if positions is None else entries_at(index, positions)
+    cells = [json.loads(each or "{}") for each in entries.cells]
+    names = dict.fromkeys(name for row in cells for name in row)
+    found = {"index_id" if "id" in names else "id": id_column(entries.ids.tolist())}
+    found["text"] = entries.texts
+    more = ((name, pa.array([row.get(name) for row in cells], pa.large_string())) for name in names)
+    return columns.add_columns(pa.table(found), more)
+
+
+def refuse_columns(column: object) -> None:
+    if column:
+        raise InputError("an index has one text column. Choose no columns in it.")

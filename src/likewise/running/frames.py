@@ -1,0 +1,123 @@
+"""Tables that a program holds in memory, to Arrow and back to their own kind."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from likewise.errors import InputError
+from likewise.tables.cells import MIXED, Cell, Kind, as_text, mixed_column, to_cell, values_of
+from likewise.tables.source import Batch, Source
+from likewise.text.nested import role_of
+
+_UNCONVERTED = (pa.ArrowException, OverflowError, TypeError, ValueError)
+
+
+class FrameSource(Source):
+    """A table in memory, read as a file would be."""
+
+    def __init__(self, name: str, frame: Any) -> None:
+        self.name, self.resources = name, ExitStack()
+        self._table = _to_arrow(frame)
+        self.schema = self._table.schema
+        self._take_sample(self._table)
+
+    def fraction_read(self) -> float | None:
+        return None
+
+    def _batches(self, needed: Sequence[int], whole_rows: bool) -> Iterator[Batch]:
+        yield Batch(self._table)
+
+
+def is_path(value: Any) -> bool:
+    """One `Path`, or a list of them. A string is a text."""
+    several = value if isinstance(value, list | tuple) and value else [value]
+    return all(isinstance(each, os.PathLike) for each in several)
+
+
+def is_frame(value: Any, has_columns: bool = False) -> bool:
+    """Whether this is a table in memory. Turns of a chat are texts, unless a column is named."""
+    if isinstance(value, list | tuple):
+        if not value:
+            return has_columns
+        are_rows = all(isinstance(row, Mapping) for row in value)
+        return are_rows and (has_columns or not all(map(role_of, value)))
+    return hasattr(type(value), "columns") or hasattr(type(value), "column_names")
+
+
+def library_of(value: Any) -> str:
+    """Such as "pandas", found without importing it."""
+    homes = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
+    return next((home for home in homes if home in ("pandas", "polars")), "")
+
+
+def with_plain_types(table: pa.Table) -> pa.Table:
+    """A column whose cells each have a type, as from JSON or a workbook, gets one for all."""
+    columns = [_plain(column) if column.type == MIXED else column for column in table.columns]
+    return pa.Table.from_arrays(columns, names=table.column_names)
+
+
+def extended(frame: Any, rows: NDArray[np.int64] | None, new: pa.Table) -> Any:
+    """These rows of a DataFrame or list of dicts, or all, with new columns. It is a copy."""
+    if library_of(frame) == "pandas":
+        import pandas
+
+        taken = frame.copy() if rows is None else frame.take(rows)
+        whole_numbers = {pa.int64(): pandas.Int64Dtype()}  # Or blanks would make them floats.
+        for name, column in new.to_pandas(types_mapper=whole_numbers.get).items():
+            taken[name] = column.array
+        return taken
+    if library_of(frame) == "polars":
+        import polars
+
+        taken = frame if rows is None else frame[rows]
+        return taken.with_columns(polars.Series(name, new[name]) for name in new.column_names)
+    taken = frame if rows is None else [frame[row] for row in rows.tolist()]
+    cells = new.to_pylist() if new.num_columns else [{}] * len(taken)
+    return [{**row, **more} for row, more in zip(taken, cells, strict=True)]
+
+
+def _to_arrow(frame: Any) -> pa.Table:
+    if isinstance(frame, list | tuple):
+        keys = dict.fromkeys(key for row in frame for key in row) or {"text": None}
+        columns = [_column([row.get(key) for row in frame]) for key in keys]
+        return pa.Table.from_arrays(columns, names=list(map(str, keys)))
+    if library_of(frame) == "pandas":
+        columns = [_column(series) for _, series in frame.items()]
+        return pa.Table.from_arrays(columns, names=list(map(str, frame.columns)))
+    if hasattr(frame, "to_arrow") and library_of(frame) == "polars":
+        return frame.to_arrow()
+    if not hasattr(frame, "__arrow_c_stream__"):
+        raise InputError(
+            f"a {type(frame).__name__} cannot be read as a table. Collect it into a DataFrame, an "
+            "Arrow table or a list of dicts."
+        )
+    return pa.table(frame)
+
+
+def _column(values: Any) -> pa.Array | pa.ChunkedArray:
+    try:
+        return pa.array(values, from_pandas=True)
+    except _UNCONVERTED:
+        return mixed_column(map(_cell, values))
+
+
+def _cell(value: Any) -> Cell:
+    is_missing = value is None or type(value).__name__ in ("NAType", "NaTType")
+    if is_missing or (isinstance(value, float) and np.isnan(value)):
+        return None
+    try:
+        return to_cell(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
+    except TypeError:
+        return str(value), Kind.TEXT
+
+
+def _plain(column: pa.ChunkedArray) -> pa.Array:
+    try:
+        return pa.array(values_of(column))
+    except _UNCONVERTED:
+        return as_text(column)

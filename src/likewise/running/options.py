@@ -1,0 +1,52 @@
+"""The keywords that the jobs share. Each is the command's option of the same name."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias, TypedDict
+
+from likewise.scoring.loading import ModelChoice
+
+PathLike: TypeAlias = str | os.PathLike[str]
+# Texts, or a table: a DataFrame, an Arrow table, a list of dicts or a `pathlib.Path`.
+TextsOrTable: TypeAlias = Iterable[Any] | os.PathLike[str]
+# One column or several, each by name, by number from 1, or by a path such as "messages.user".
+ColumnChoice: TypeAlias = str | int | Sequence[str | int] | None
+
+
+class ModelOptions(TypedDict, total=False):
+    """Which model compares the texts, and how they are prepared for it."""
+
+    model: ModelChoice
+    careful: bool
+    recipe: str | None
+    clean: bool | None
+    threads: int | None
+
+
+class ReadingOptions(ModelOptions, total=False):
+    """Also how a file is read, where the file itself leaves doubt."""
+
+    sheet: str | int | None
+    encoding: str | None
+    separator: str | None
+    header: bool | None
+
+
+class TableOptions(ReadingOptions, total=False):
+    """Also where the result goes. A path that cannot be written is refused before the work."""
+
+    output: PathLike | None
+
+
+class PageOptions(TableOptions, total=False):
+    """Also where the result's page goes."""
+
+    report: PathLike | None
+
+
+def column_names(choice: ColumnChoice) -> list[str]:
+    """The choice as the command line would spell it."""
+    if choice is None:
+        return []
+    several = choice if isinstance(choice, list | tuple) else [choice]
+    return [str(name) for name in several]

@@ -1,0 +1,60 @@
+"""The cells and phrases that several jobs write. Rows are numbered from 1."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from likewise.collection.candidates.nearest import NONE, Rows
+from likewise.scoring.model import Model
+from likewise.text.columns import Column
+
+
+def row_numbers(positions: Rows) -> NDArray[Any]:
+    return np.ma.masked_equal(positions + 1, NONE + 1)
+
+
+def conflict_words(
+    model: Model,
+    lefts: Sequence[Column],
+    rights: Sequence[Column],
+    partners: Rows,
+    has_conflict: NDArray[np.bool_],
+) -> Column:
+    """The conflicts of each left row with `partners[row]`, in all columns; null where none."""
+
+    @lru_cache(4_096)
+    def words(left: str, right: str) -> list[str]:
+        return [str(conflict) for conflict in model.explain(left, right).conflicts]
+
+    rows = np.flatnonzero(has_conflict)
+    columns = [
+        map(words, left.take(rows).to_pylist(), right.take(partners[rows]).to_pylist())
+        for left, right in zip(lefts, rights, strict=True)
+    ]
+    cells = np.full(len(partners), None)
+    cells[rows] = [
+        "; ".join(c for found in row for c in found) for row in zip(*columns, strict=True)
+    ]
+    return pa.array(cells, pa.large_string())
+
+
+def id_column(ids: Sequence[Any]) -> pa.Array:
+    """Of numbers if all are, and else of texts."""
+    if any(isinstance(id, str) for id in ids):
+        return pa.array([None if id is None else str(id) for id in ids], pa.large_string())
+    return pa.array(ids, pa.int64())
+
+
+def counted(count: int, one: str, several: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else several or f'{one}s'}"
+
+
+def other_thresholds(count_at: Callable[[float], int], min_score: float, lowest: float) -> str:
+    """Up to five round thresholds near the chosen one."""
+    steps = np.arange(0, 5.01, 0.25 if min_score > 4 else 0.5)
+    near = steps[(steps >= lowest) & (steps <= min_score + 1) & (steps != min_score)][-5:]
+    return "; ".join(f"{count_at(step):,} at {step:g}" for step in near.tolist())
