@@ -10,9 +10,11 @@ from likewise.scoring.kinds import KINDS
 SOURCE = Path(likewise.__file__).parent
 # A part may import only those after it.
 LAYERS = (
-    "__main__ cli dask_backend reports tables training evaluation sklearn langchain tasks scoring "
-    "cleaning vectors text native errors _version"
+    "__main__ cli training evaluation sklearn langchain jobs running cluster pages tables sameness "
+    "collection scoring cleaning vectors text native progress errors _version"
 ).split()
+# The same in scoring/aligning: the stages that a pair goes through, from the last to the first.
+STAGES = "scorer kernels explain score conflicts align read workspace stored".split()
 MODULES = {
     ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__"): (
         ast.parse(path.read_text("utf-8"))
@@ -43,6 +45,25 @@ def test_imports_point_one_way():
         own = LAYERS.index(module.split(".")[1])
         upwards = [x for x in imported_names(module) if x.split(".")[1] not in LAYERS[own:]]
         assert not upwards, module
+
+
+def test_a_stage_of_the_aligner_imports_only_earlier_ones():
+    prefix = "likewise.scoring.aligning."
+    for module in (name for name in MODULES if name.startswith(prefix)):
+        allowed = STAGES[STAGES.index(module.split(".")[3]) :]
+        imported = [name for name in imported_names(module) if name.startswith(prefix)]
+        assert not [name for name in imported if name.split(".")[3] not in allowed], module
+
+
+def test_commands_use_only_the_public_interface_and_their_own_printing():
+    for module in (name for name in MODULES if name.startswith("likewise.cli.")):
+        used = {name.split(".")[1] for name in imported_names(module)}
+        used |= {
+            node.attr
+            for node in ast.walk(MODULES[module])
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "likewise"
+        }
+        assert used <= {"cli", *likewise.__all__}, module
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from likewise.jobs.leaks.search import leaks
     from likewise.jobs.match.job import match
     from likewise.jobs.match.related import related
-    from likewise.native.threads import set_threads
     from likewise.jobs.match.search import search
+    from likewise.native.threads import set_threads
     from likewise.running.reading import read_table
     from likewise.scoring.loading import load
     from likewise.scoring.model import Model

@@ -54,8 +54,8 @@ def ablate(
 ) -> None:
     """Measure the paper's eight runs and sif side by side, and test what each step adds."""
     from likewise.evaluation import ablation
+    from likewise.evaluation import ablation_views as views
     from likewise.evaluation.gold import as_gold
-    from likewise.reports import ablation as views
     from likewise.text.columns import as_list
     from likewise.text.whole_file import whole_file
 

@@ -2,16 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from likewise.cleaning.preparing import Preparer
-from likewise.cli.table_options import ReadOptions, choose_columns
-from likewise.cli.task_options import with_report
-from likewise.pages.run import Run
 from likewise.progress import progress
 
 if TYPE_CHECKING:
@@ -52,5 +47,3 @@ def open_job(cluster: str, model: "Model", source: "Source") -> Iterator["Job"]:
     check_parquet(source)
     with connect(cluster) as client:
         yield Job(client, model, progress)
-
-

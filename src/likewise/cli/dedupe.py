@@ -1,9 +1,6 @@
 """likewise dedupe"""
 
-from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 import likewise
 from likewise.cli import shared

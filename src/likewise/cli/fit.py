@@ -35,8 +35,8 @@ from likewise.cli.table_options import (
     open_pairs,
     report_blank,
 )
-from likewise.progress import busy
 from likewise.cli.text_options import CleanOption
+from likewise.progress import busy
 
 
 def fit(

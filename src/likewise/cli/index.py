@@ -24,10 +24,10 @@ from likewise.cli.table_options import (
     TextColumnsOption,
     column_option,
 )
-from likewise.progress import busy
 from likewise.cli.task_options import FileArgument, check_paths
 from likewise.cli.text_options import CleanOption
 from likewise.errors import InputError
+from likewise.progress import busy
 
 
 def index(

@@ -1,6 +1,5 @@
 """Reads a command's table, with its texts as they are to be compared."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +10,8 @@ from likewise.cleaning.preparing import Preparer
 from likewise.cli.options import open_model
 from likewise.cli.table_options import choose_columns
 from likewise.cli.task_options import shared_name
-from likewise.collection.candidates.nearest import Rows
 from likewise.collection.fields import as_one
-from likewise.errors import InputError
-from likewise.jobs.index.index import Index, entries_at, entries_of
+from likewise.jobs.index.index import Index
 from likewise.jobs.index.store import is_database
 from likewise.native.threads import set_threads
 from likewise.scoring.model import Model
@@ -90,5 +87,3 @@ def open_index(
     if model or recipe or careful:
         chosen = open_model(model, recipe, threads, careful)
     return Index.load(file, model=chosen)
-
-

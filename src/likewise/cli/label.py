@@ -24,9 +24,9 @@ from likewise.cli.table_options import (
     TextColumnsOption,
     column_option,
 )
-from likewise.progress import busy
 from likewise.cli.task_options import FileArgument, ReportOption, check_paths, with_report
 from likewise.cli.text_options import CleanOption
+from likewise.progress import busy
 
 
 def label(

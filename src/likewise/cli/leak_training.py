@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from likewise.progress import busy
 from likewise.errors import warn
 from likewise.jobs.leaks.result import Leaks
 from likewise.jobs.leaks.search import LeakSearch, first_texts
 from likewise.jobs.leaks.views import Files
-from likewise.progress import Show, progress
+from likewise.progress import Show, busy, progress
 from likewise.scoring.model import Model
 from likewise.tables.census import Census
 from likewise.tables.copying import is_folder, write_without

@@ -82,8 +82,8 @@ def leaks(
     """Find test rows that also occur in training data. The exit status is 1 if there are any."""
     from likewise.cli import leak_inputs
     from likewise.cli.leak_training import Training
+    from likewise.jobs.leaks import views as reports
     from likewise.jobs.leaks.search import LeakSearch, Settings
-    from likewise.reports import leaks as reports
     from likewise.tables.copying import check_copy
     from likewise.tables.shards import find_shards, rereadable
     from likewise.tables.writing import check_output, open_writer, write_table

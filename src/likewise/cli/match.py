@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 import likewise
 from likewise.cli import shared
-from likewise.cli.declaring import option, switch, takes
+from likewise.cli.declaring import switch, takes
 from likewise.cli.printing import say
 
 
@@ -30,7 +28,9 @@ from likewise.cli.printing import say
     *shared.READING,
 )
 def match(
-    queries: Annotated[Path, shared.table_argument("QUERIES", "A table of texts to look up, or -.")],
+    queries: Annotated[
+        Path, shared.table_argument("QUERIES", "A table of texts to look up, or -.")
+    ],
     candidates: Annotated[
         Path, shared.table_argument("CANDIDATES", "A table or an index to find them in.")
     ],

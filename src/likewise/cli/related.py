@@ -1,13 +1,10 @@
 """likewise related"""
 
-from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 import likewise
 from likewise.cli import shared
-from likewise.cli.declaring import option, switch, takes
+from likewise.cli.declaring import takes
 from likewise.cli.printing import say
 
 

@@ -24,9 +24,9 @@ from likewise.cli.table_options import (
     SheetOption,
     TextColumnsOption,
 )
-from likewise.progress import busy
 from likewise.cli.task_options import FileArgument, check_paths
 from likewise.cli.text_options import CleanOption
+from likewise.progress import busy
 
 
 def sample(

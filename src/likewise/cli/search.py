@@ -7,7 +7,7 @@ import typer
 
 import likewise
 from likewise.cli import shared
-from likewise.cli.declaring import option, switch, takes
+from likewise.cli.declaring import option, takes
 from likewise.cli.printing import say
 
 

@@ -99,7 +99,9 @@ RECIPE = option(
     "For word vectors: sif (the default), or run1, run2, run3, run3-lemma, each also with -nostop.",
     metavar="RECIPE",
 )
-THREADS = option("threads", int | None, "Threads to use. Default: every CPU that is allowed.", min=1)
+THREADS = option(
+    "threads", int | None, "Threads to use. Default: every CPU that is allowed.", min=1
+)
 COMPARING = (CLEAN, MODEL, CAREFUL, RECIPE, THREADS)
 
 READING = (

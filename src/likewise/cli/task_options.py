@@ -1,6 +1,5 @@
 """What the commands that work on whole collections share."""
 
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,6 @@ import typer
 from likewise.cli import invocation
 from likewise.errors import InputError
 from likewise.pages.run import Run
-from likewise.progress import progress
 
 if TYPE_CHECKING:
     from likewise.tables.source import Source
@@ -95,5 +93,3 @@ def with_report(path: Path | None, page: Callable[[Run], str]) -> Iterator[None]
     with whole_file(path) as draft:
         draft.write_text(page(invocation.current), "utf-8", "replace")
         yield
-
-

@@ -14,7 +14,7 @@ from likewise.collection.fields import as_columns
 from likewise.collection.pairs import pick
 from likewise.errors import InputError
 from likewise.jobs.grouping.categories import as_labels
-from likewise.jobs.match.job import match
+from likewise.jobs.match.finding import find_matches
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
 
@@ -70,7 +70,7 @@ def shortlists(
     is_answerable = pick(np.bincount(offered[offered != NONE]), wanted, 0) > (groups is not None)
     if not is_answerable.any():
         raise InputError("no text has an answer, or shares its group. Check the columns.")
-    ranking = match(queries, candidates, DEPTHS[-1], model=model).ranking
+    ranking = find_matches(model, [[queries], [candidates]], top_k=DEPTHS[-1]).ranking
     is_self = (ranking.indices == np.arange(len(queries))[:, None]) & (groups is not None)
     ranking = ranking.of_ranks(np.argsort(is_self, axis=1, kind="stable")[:, :-1])
     is_right = (pick(offered, ranking.indices, NONE) == wanted[:, None]) & is_answerable[:, None]

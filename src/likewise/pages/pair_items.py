@@ -1,21 +1,14 @@
 """What the pages that show pairs of rows share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import NONE, Rows
-from likewise.collection.decisions import Decision
-from likewise.collection.pairs import best_of_each
-from likewise.jobs.dedupe.job import Duplicates, doubtful_rows
-from likewise.jobs.match.job import Matches
-from likewise.pages.run import Run
-from likewise.pages.work_page import Item, Side, in_turns, slider, work_page
+from likewise.pages.work_page import Item
 from likewise.scoring.marking import stretches
 from likewise.scoring.model import Model
-from likewise.scoring.results import kind_names
 from likewise.text.columns import Column
+from likewise.text.rows import Rows
 
 EXPLAINED = 2_000  # The first pairs get the model's own marks.
 
@@ -40,5 +33,3 @@ def explained(model: Model, item: Item) -> Item:
 
 def first_then_rest(chosen: Rows, rest: Rows) -> list[int]:
     return [*chosen.tolist(), *rest[~np.isin(rest, chosen)].tolist()]
-
-

@@ -4,20 +4,18 @@ import os
 from pathlib import Path
 from typing import Any
 
+from likewise.collection import copies
+from likewise.collection.decisions import COLUMNS, Decision, as_decisions
 from likewise.collection.fields import as_one
+from likewise.errors import InputError
+from likewise.pages.work_page import DECISIONS_VERSION
 from likewise.running.frames import is_frame
 from likewise.running.given import Given
 from likewise.running.request import Request
-
-from likewise.collection import copies
-from likewise.collection.candidates.nearest import NONE
-from likewise.collection.decisions import COLUMNS, Decision, as_decisions
-from likewise.errors import InputError
-from likewise.pages.work_page import DECISIONS_VERSION
 from likewise.tables import columns
 from likewise.tables.options import ReadOptions
-from likewise.tables.reading import open_table
-from likewise.text.columns import Column, as_column
+from likewise.text.columns import as_column
+from likewise.text.rows import NONE
 
 
 def read_decisions(request: Request, given: Any, *tables: Given) -> list[Decision]:

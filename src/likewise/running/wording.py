@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
 
 
 def row_numbers(positions: Rows) -> NDArray[Any]:

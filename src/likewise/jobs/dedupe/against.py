@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.decisions import Decision
 from likewise.collection.fields import verify_rows
 from likewise.collection.pairs import best_of_each
@@ -15,6 +14,7 @@ from likewise.jobs.index.index import Index
 from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
 
 _TRIED = 4  # The best by score, of which any may differ too much.
 

@@ -8,7 +8,8 @@ from math import isqrt
 
 import numpy as np
 
-from likewise.collection.candidates.nearest import Rows, Vectors, nearest
+from likewise.collection.candidates.nearest import nearest
+from likewise.text.rows import Rows, Vectors
 
 _FEWEST_ROWS = 25_000  # Of a list. Below this, Dask's cost for a task is felt.
 # `python -m benchmarks.scale` shows the recall and the copies of a row that these give.

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import Rows
 from likewise.running.wording import conflict_words, row_numbers
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
+from likewise.text.rows import Rows
 
 
 class Marks(NamedTuple):

@@ -1,29 +1,28 @@
 """Finds the rows that repeat an earlier one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from likewise.collection import copies, thresholds
-from likewise.collection.candidates.nearest import NONE, Allowed, Rows
+from likewise.collection.candidates.nearest import Allowed
 from likewise.collection.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
-from likewise.collection.chance import check_fitted_threshold
-from likewise.collection.decisions import Decision, as_decisions, locate
-from likewise.collection.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
+from likewise.collection.decisions import Decision, locate
+from likewise.collection.fields import distinct_rows, joined, verify_rows
 from likewise.collection.pairs import NO, Pairs, join_pairs, pick
-from likewise.errors import InputError, warn
+from likewise.errors import warn
 from likewise.jobs.dedupe import resolution
 from likewise.jobs.dedupe.against import twins_in
 from likewise.jobs.dedupe.resolution import Check, Settled
 from likewise.jobs.index.index import Index
-from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
 
 # `python -m benchmarks.dedupe` shows the recall that these give.
 _NEAREST = 8

@@ -77,7 +77,9 @@ def dedupe(
         )
 
     index = None if against is None else open_index(request, against)
-    given = request.prepare(request.read(texts, *more_texts, column=column, keys=keys, no_keys=True))
+    given = request.prepare(
+        request.read(texts, *more_texts, column=column, keys=keys, no_keys=True)
+    )
     if index is not None and (len(given.fields) > 1 or group_by is not None):
         raise InputError("an index holds one text for each id. Give it one column, and no groups.")
     if keys:

@@ -15,20 +15,20 @@ from likewise.cluster.shuffle import Cells, addressed, shuffle
 from likewise.cluster.texts import RemoteTexts
 from likewise.collection import copies
 from likewise.collection.candidates.lists import SAMPLE_PER_LIST, find_centroids
-from likewise.collection.candidates.nearest import NONE, Rows, Vectors
 from likewise.collection.candidates.search import pack_pairs
 from likewise.collection.fields import embed_fields, joined, verify_rows
 from likewise.collection.pairs import Pairs, join_pairs, pick
 from likewise.errors import InputError
 from likewise.jobs.dedupe import cluster_lists as lists
 from likewise.jobs.dedupe import resolution
-from likewise.jobs.dedupe.finding import Marked, Found, decide, find_pairs
 from likewise.jobs.dedupe.columns import Marks, marked_columns
-from likewise.tables.columns import add_columns
+from likewise.jobs.dedupe.finding import Found, Marked, decide, find_pairs
 from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
+from likewise.tables.columns import add_columns
 from likewise.tables.source import Source
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows, Vectors
 
 _MOST_ROWS = 2**31 - 1  # A pair of rows is packed into one number.
 

@@ -5,20 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.decisions import Decision
 from likewise.collection.pairs import best_of_each
 from likewise.jobs.dedupe.finding import Marked, doubtful_rows
-from likewise.jobs.match.finding import Ranked
+from likewise.jobs.dedupe.summary import dedupe_summary
+from likewise.pages.pair_items import EXPLAINED, explained, first_then_rest, row_text
 from likewise.pages.run import Run
 from likewise.pages.work_page import Item, Side, in_turns, slider, work_page
-from likewise.pages.pair_items import EXPLAINED, explained, first_then_rest, row_text
-from likewise.scoring.marking import stretches
 from likewise.scoring.model import Model
 from likewise.scoring.results import kind_names
 from likewise.text.columns import Column
-
-from likewise.jobs.dedupe.summary import dedupe_summary
+from likewise.text.rows import NONE
 
 _JUST_PASSED = 0.15  # A merge this close to the threshold is worth a look too.
 
@@ -95,5 +92,3 @@ def dedupe_page(
         "command": run.command("--min-score", "--decisions"),
     }
     return work_page(run, words, items(), len(order), steps, queue=len(queue), decisions=decisions)
-
-

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.candidates.search import pack_pairs, unpack_pairs
 from likewise.collection.pairs import NO, YES, Pairs, best_of_each, join_pairs, pick
 from likewise.native.jit import kernel
+from likewise.text.rows import NONE, Rows
 
 Check = Callable[[Rows, Rows], Pairs]  # Scores the given later and earlier rows.
 

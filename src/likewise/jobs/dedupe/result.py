@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.decisions import Decision
 from likewise.jobs.dedupe.columns import Marks, marked_columns
 from likewise.jobs.dedupe.finding import Marked
@@ -14,6 +13,7 @@ from likewise.jobs.dedupe.summary import dedupe_summary
 from likewise.pages.run import Run
 from likewise.running.result import JobResult
 from likewise.running.wording import id_column
+from likewise.text.rows import NONE, Rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -11,8 +11,7 @@ from likewise.jobs.grouping.labelling import Labels
 from likewise.jobs.grouping.themes import Themes
 from likewise.pages.run import Run
 from likewise.pages.work_page import MOST_ROWS, Item, Side, in_turns, work_page
-from likewise.running.wording import row_numbers
-from likewise.running.wording import counted
+from likewise.running.wording import counted, row_numbers
 from likewise.scoring.marking import printable
 from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns

@@ -7,7 +7,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from likewise.collection.candidates.nearest import Rows
 from likewise.errors import InputError
 from likewise.jobs.index.index import Index, entries_at, entries_of
 from likewise.jobs.index.store import is_database
@@ -17,6 +16,7 @@ from likewise.running.request import Request
 from likewise.running.wording import id_column
 from likewise.tables import columns
 from likewise.tables.cells import as_text
+from likewise.text.rows import Rows
 
 
 def is_index(value: Any) -> bool:

@@ -14,8 +14,7 @@ from likewise.jobs.leaks.findings import KINDS, OVERLAP
 from likewise.jobs.leaks.result import Leaks
 from likewise.pages.run import Run
 from likewise.pages.work_page import Item, Side, slider, work_page
-from likewise.running.wording import conflict_words, row_numbers
-from likewise.running.wording import counted
+from likewise.running.wording import conflict_words, counted, row_numbers
 from likewise.scoring.marking import Stretch
 from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns, new_table

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.ranking import SHORTLIST, Ranking, count_within, empty_ranking
+from likewise.text.rows import NONE, Rows
 
 _CONFIRMED = 100  # Added to the score of a pair that a person has said yes to.
 _STEPS = 10_000  # To a point. With whole numbers, rounding cannot keep the solver going round.

@@ -1,6 +1,5 @@
 """Finds, for each row, the likeliest earlier ones."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,19 +7,18 @@ import numpy as np
 from likewise.collection import copies
 from likewise.collection.candidates.nearest import (
     NO_FLOOR,
-    NONE,
     Allowed,
     none_nearest,
     offer,
     products_in_blocks,
 )
-from likewise.collection.fields import as_columns, as_one
-from likewise.collection.ranking import check_top_k, empty_ranking
+from likewise.collection.fields import as_one
+from likewise.collection.ranking import empty_ranking
 from likewise.collection.words import read_words
 from likewise.jobs.match.finding import Ranked, matches
-from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model, judge
 from likewise.text.columns import Column
+from likewise.text.rows import NONE
 
 # Chosen on the dev tickets: the cosine of the meanings beside that of the words, and how much more
 # the first column counts than the others.

@@ -9,19 +9,19 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from likewise.collection import copies, thresholds
-from likewise.collection.candidates.nearest import NONE, Allowed, Rows
+from likewise.collection.candidates.nearest import Allowed
 from likewise.collection.candidates.search import Candidates
-from likewise.collection.decisions import Decision, as_decisions, locate
+from likewise.collection.decisions import Decision, locate
 from likewise.collection.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
 from likewise.collection.pairs import NO, YES, Pairs, pick
-from likewise.collection.ranking import SHORTLIST, Ranking, check_top_k, places_of, rank
-from likewise.errors import InputError, warn
+from likewise.collection.ranking import SHORTLIST, Ranking, places_of, rank
+from likewise.errors import warn
 from likewise.jobs.grouping.categories import as_labels
 from likewise.jobs.match.assignment import one_each
-from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
 
 Sides = tuple[Iterable[Any], Iterable[Any]]  # A column of the queries, and one of the candidates.
 _MOST_PHRASINGS = 256  # The ranks that are searched for distinct answers.

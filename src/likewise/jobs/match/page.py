@@ -5,20 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.decisions import Decision
-from likewise.collection.pairs import best_of_each
-from likewise.jobs.dedupe.finding import Marked, doubtful_rows
 from likewise.jobs.match.finding import Ranked
+from likewise.jobs.match.summary import match_summary
+from likewise.pages.pair_items import EXPLAINED, explained, first_then_rest, row_text
 from likewise.pages.run import Run
 from likewise.pages.work_page import Item, Side, in_turns, slider, work_page
-from likewise.pages.pair_items import EXPLAINED, explained, first_then_rest, row_text
-from likewise.scoring.marking import stretches
 from likewise.scoring.model import Model
 from likewise.scoring.results import kind_names
 from likewise.text.columns import Column
-
-from likewise.jobs.match.summary import match_summary
+from likewise.text.rows import NONE
 
 _MOST_CANDIDATES = 10
 

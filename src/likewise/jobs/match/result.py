@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.decisions import Decision
 from likewise.collection.fields import as_one
 from likewise.jobs.match.finding import Ranked
@@ -18,6 +17,7 @@ from likewise.running.given import Given
 from likewise.running.result import JobResult
 from likewise.running.wording import conflict_words, row_numbers
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

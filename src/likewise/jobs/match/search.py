@@ -6,7 +6,6 @@ from typing import Any, Unpack
 import numpy as np
 
 from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import Rows
 from likewise.errors import InputError
 from likewise.jobs.index.as_input import index_rows, is_index, open_index, refuse_columns
 from likewise.jobs.index.hits import Hits
@@ -19,6 +18,7 @@ from likewise.running.result import JobResult
 from likewise.running.wording import conflict_words, counted, row_numbers
 from likewise.tables.writing import check_output
 from likewise.text.columns import as_column
+from likewise.text.rows import Rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,7 +48,11 @@ class Found(Hits, JobResult):
             partners=np.arange(len(self)),
             has_conflict=self.conflicts != "",
         )
-        return [("row", row_numbers(self.indices)), ("score", self.scores), ("conflicts", conflicts)]
+        return [
+            ("row", row_numbers(self.indices)),
+            ("score", self.scores),
+            ("conflicts", conflicts),
+        ]
 
 
 @job("texts")

@@ -1,14 +1,8 @@
 """What `match` found, in a few lines."""
 
-from collections.abc import Callable
-
-import numpy as np
-
-from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import NONE
-from likewise.jobs.dedupe.finding import Marked, doubtful_rows
 from likewise.jobs.match.finding import Ranked
 from likewise.running.wording import counted, other_thresholds
+from likewise.text.rows import NONE
 
 
 def match_summary(found: Ranked, min_score: float) -> str:
@@ -20,10 +14,9 @@ def match_summary(found: Ranked, min_score: float) -> str:
         "Close calls among them" if is_matched[found.close_calls].any() else "Close calls left out"
     )
     note = f" {fate}: {close:,}." if close else ""
+    others = other_thresholds(matched, min_score, lowest=min_score - 1)
     return (
         f"Matched {is_matched.sum():,} of {counted(len(is_matched), 'query', 'queries')} at "
         f"--min-score {min_score:g}.{note}\n"
-        f"Queries that other thresholds would match: {other_thresholds(matched, min_score, min_score - 1)}."
+        f"Queries that other thresholds would match: {others}."
     )
-
-

@@ -1,1 +1,0 @@
-"""Terminal views and HTML pages."""
