@@ -46,7 +46,9 @@ def test_all_columns_must_agree_and_groups_are_kept_apart():
 
 def test_an_entry_with_several_phrasings_takes_one_rank():
     phrasings = ["reset my password", "I forgot my password", "password reset", "change my e-mail"]
-    found = likewise.match(["how to reset a password"], phrasings, 3, answers=["a", "a", "a", "b"])
+    found = likewise.match(
+        ["how to reset a password"], phrasings, 3, 0, answers=["a", "a", "a", "b"]
+    )
     assert found.indices[0, 1:].tolist() == [3, -1]
     assert found.runner_up_scores[0, 0] == found.scores[0, 1]
 

@@ -91,7 +91,7 @@ def test_a_table_comes_back_as_its_own_kind(kind):
 
 
 def test_python_has_the_commands_threshold_and_warnings():
-    assert likewise.match(["volcano"], FAQ).indices.tolist() == [[-1]]
+    assert likewise.match(["volcano"], FAQ, candidate_column="question").indices.tolist() == [[-1]]
     german = [
         f"Ich kann mich nicht mit der Karte {n} anmelden, und das ist nicht gut" for n in "ABC"
     ]

@@ -8,7 +8,7 @@ from functools import wraps
 from numbers import Real
 from typing import Any, ParamSpec, TypeVar, get_args
 
-from likewise.errors import heard
+from likewise.errors import InputError, heard
 from likewise.native.threads import using_threads
 from likewise.pages.run import Run
 
@@ -16,6 +16,8 @@ Arguments = ParamSpec("Arguments")
 Outcome = TypeVar("Outcome")
 
 _TWO_VALUES = ("--columns", "--scale")  # Other options take one value, and are repeated.
+_READ_FROM_FILES = ("decisions", "gold", "predictions")  # A string is a path there, not a text.
+_MOST_PATHS = 100  # A longer list holds texts, and is not worth going through.
 _run: ContextVar[Run] = ContextVar("run")
 
 
@@ -42,6 +44,7 @@ def job(
                 given = signature.bind(*arguments, **keywords)
             except TypeError as error:
                 raise TypeError(f"{function.__name__}() {error}") from None
+            _check_standard_input(given.arguments)
             run = Run(_command_line(function.__name__, given, files, flags or {}), warnings=[])
             outer_run, outer_warnings = _run.set(run), heard.set(run.warnings)
             try:
@@ -67,6 +70,18 @@ def _with_shared_keywords(function: Callable[..., Any]) -> inspect.Signature:
         for name, kind in declared.__annotations__.items()
     ]
     return signature.replace(parameters=[*own, *shared])
+
+
+def _check_standard_input(arguments: Mapping[str, Any]) -> None:
+    """Before any of it is read."""
+    readers = 0
+    for keyword, value in arguments.items():
+        is_list_of_paths = isinstance(value, list | tuple) and len(value) <= _MOST_PATHS
+        kinds = os.PathLike | str if keyword in _READ_FROM_FILES else os.PathLike
+        for each in value if is_list_of_paths else [value]:
+            readers += isinstance(each, kinds) and str(each) == "-" and keyword != "output"
+    if readers > 1:
+        raise InputError("standard input can be read only once. Give files for the others.")
 
 
 def _command_line(

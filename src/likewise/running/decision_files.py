@@ -9,10 +9,10 @@ from likewise.collection.decisions import COLUMNS, Decision, as_decisions
 from likewise.collection.fields import as_one
 from likewise.errors import InputError
 from likewise.pages.work_page import DECISIONS_VERSION
-from likewise.running.frames import is_frame
 from likewise.running.given import Given
 from likewise.running.request import Request
 from likewise.tables import columns
+from likewise.tables.frames import is_frame
 from likewise.tables.options import ReadOptions
 from likewise.text.columns import as_column
 from likewise.text.rows import NONE

@@ -20,10 +20,6 @@ class Inputs:
 
     def add(self, path: Path, is_written_back: bool = False) -> None:
         """`is_written_back`: the result is this table with new columns, so it may replace it."""
-        if str(path) == "-" and path in self._kept:
-            raise InputError(
-                "standard input can be read only once. Give a file for one of the two."
-            )
         # What comes through standard input is not looked at for all that replacing it would lose.
         (self._replaceable if is_written_back and str(path) != "-" else self._kept).append(path)
 

@@ -11,8 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from likewise.collection.fields import as_columns, as_one
-from likewise.running import frames
-from likewise.tables import columns
+from likewise.tables import columns, frames
 from likewise.tables.choosing import text_column
 from likewise.tables.names import plain
 from likewise.tables.source import Source

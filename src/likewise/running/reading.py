@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from likewise.running.frames import with_plain_types
 from likewise.running.options import PathLike
 from likewise.running.request import sheet_name
+from likewise.tables.frames import with_plain_types
 from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 

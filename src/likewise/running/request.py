@@ -12,13 +12,14 @@ from typing import Any
 from likewise.cleaning.preparing import Preparer
 from likewise.errors import InputError
 from likewise.pages.run import Run
-from likewise.running import frames, given
+from likewise.running import given
 from likewise.running.calls import current_run
 from likewise.running.destinations import Inputs
 from likewise.running.given import Given, Keys
 from likewise.running.options import ColumnChoice, PathLike, TextsOrTable, column_names
 from likewise.scoring.loading import as_model, load
 from likewise.scoring.model import Model
+from likewise.tables import frames
 from likewise.tables.columns import find_column
 from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from likewise.errors import InputError
 from likewise.pages.run import Run
-from likewise.running import frames
 from likewise.running.given import Given
 from likewise.running.options import PathLike
 from likewise.running.request import Request, as_path
 from likewise.scoring.results import Result
+from likewise.tables import frames
 from likewise.tables.cells import as_text
 from likewise.tables.columns import add_columns
 from likewise.tables.writing import write_table
