@@ -1,9 +1,10 @@
 """Texts as sequences of hashed words, the same for every model.
 
 A word is a run of letters and digits, whatever their case and accents. An apostrophe, or a comma
-between digits, is passed over.
+between digits, is passed over. In a script without spaces, each character is a word.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -20,6 +21,10 @@ from likewise.vectors.keys import mix
 BREAK, PASSED_OVER = 0, 1
 TABLED = 0x3040  # Later characters have no case, and little punctuation.
 _COMMA = ord(",")
+_PLANE = 0x10000  # Beyond it lie emoji and rare Chinese characters, each a word by itself.
+# Thai and Lao, Tibetan, Myanmar, Khmer, Japanese and Chinese.
+_UNSPACED = ((0xE00, 0x10A0), (0x1780, 0x1800), (0x3040, 0xA000), (0xF900, 0xFB00))
+_VARIANTS = range(0xFE00, _PLANE)  # Wide and narrow forms of other characters.
 
 
 class Words(NamedTuple):
@@ -32,30 +37,51 @@ class Words(NamedTuple):
 
 
 def read_words(texts: Column) -> Words:
+    """The words of each text, without case, accents or punctuation."""
+    return split_words(texts, _word_alphabet(), bytes_per_word=2)
+
+
+def split_words(texts: Column, letters: NDArray[np.int64], bytes_per_word: int = 1) -> Words:
+    """The words of each text as an `alphabet` tells them apart."""
     encoded = utf8(texts)
-    most = int(encoded.offsets[-1] - encoded.offsets[0]) // 2 + len(texts)
+    most = int(encoded.offsets[-1] - encoded.offsets[0]) // bytes_per_word + len(texts)
     words = Words(np.zeros(len(texts) + 1, np.int64), *np.empty((3, most), np.int64))
-    _read(encoded, letter_values(), words)
+    _read(encoded, letters, words)
     return Words(words.firsts, *(array[: words.firsts[-1]] for array in words[1:]))
+
+
+def alphabet(value: Callable[[str], int]) -> NDArray[np.int64]:
+    """A table for `split_words`, from what each character adds to a word's hash.
+
+    `value` gives BREAK, PASSED_OVER, a letter, or a negative number for a word by itself.
+    """
+    letters = np.arange(_PLANE)
+    for codes in (range(TABLED), _VARIANTS):
+        letters[codes.start : codes.stop] = [value(chr(code)) for code in codes]
+    for start, stop in _UNSPACED:
+        script = letters[start:stop]
+        script[script > 127] *= -1  # Their digits have become ASCII, and still form numbers.
+    return letters
 
 
 @cache
 def letter_values() -> NDArray[np.int64]:
-    """What each character adds to a word's hash."""
+    """What each character below TABLED adds to a word's hash."""
+    return np.abs(_word_alphabet()[:TABLED])
 
-    def value(character: str) -> int:
-        folded = fold_character(character)
-        if folded in ("", "'") or "\u0300" <= character <= "\u036f":
-            return PASSED_OVER
-        if (
-            folded.isspace()
-            or folded != folded.strip()
-            or (folded.isascii() and not folded.isalnum())
-        ):
-            return BREAK
-        return ord(folded[0])
 
-    return np.array([value(chr(code)) for code in range(TABLED)])
+@cache
+def _word_alphabet() -> NDArray[np.int64]:
+    return alphabet(_letter_value)
+
+
+def _letter_value(character: str) -> int:
+    folded = fold_character(character)
+    if folded in ("", "'") or "\u0300" <= character <= "\u036f":
+        return PASSED_OVER
+    if folded.isspace() or folded != folded.strip() or (folded.isascii() and not folded.isalnum()):
+        return BREAK
+    return ord(folded[0])
 
 
 @kernel
@@ -67,13 +93,13 @@ def _read(texts: Utf8, letters: NDArray[np.int64], words: Words) -> None:
         while at < stop:
             start = at
             code, at = (np.int64(data[at]), at + 1) if data[at] < 128 else decode(data, at, stop)
-            letter: Any = table[code] if code < TABLED else code
-            if code == _COMMA and is_digit(previous) and at < stop and is_digit(data[at]):
-                continue
+            letter: Any = table[code] if code < _PLANE else -code
             if letter == BREAK:
-                previous = BREAK
+                is_in_number = is_digit(previous) and at < stop and is_digit(data[at])
+                if not (code == _COMMA and is_in_number):
+                    previous = BREAK
             elif letter != PASSED_OVER:
-                if previous == BREAK:
+                if previous <= BREAK or letter < 0:
                     out.starts[count], state, digits, count = start, 0, 0, count + 1
                 state, digits, previous = mix(state, letter), digits | is_digit(letter), letter
                 out.hashes[count - 1], out.ends[count - 1] = (state & ~1) | digits, at

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.pairs import best_of_each
+from likewise.collection.passages.runs import Numbers, hash_runs
 from likewise.collection.words import Words, read_words
-from likewise.jobs.leaks.runs import Numbers, hash_runs
 from likewise.text.columns import Column, as_column, utf8
 
 KINDS = ("exact", "contained", "near", "overlap", "reworded")

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from likewise.collection import copies
 from likewise.collection.boilerplate import Boilerplate
 from likewise.collection.candidates.nearest import Rows
+from likewise.collection.passages.runs import Numbers, owners_of
 from likewise.collection.words import read_words
 from likewise.jobs.leaks.clutter import without_licences
 from likewise.jobs.leaks.findings import read_block
 from likewise.jobs.leaks.questions import Question, are_options, question_in
-from likewise.jobs.leaks.runs import Numbers, owners_of
 from likewise.text.columns import Column, as_column
 from likewise.text.recipes import stop_words
 

@@ -11,10 +11,10 @@ import numpy as np
 from likewise.collection import copies, thresholds
 from likewise.collection.candidates.nearest import Rows
 from likewise.collection.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
+from likewise.collection.passages.runs import equal_pairs
 from likewise.collection.words import read_words
 from likewise.jobs.leaks.findings import NEAR, NO_MATCHES, Block, Matches, whole_matches
 from likewise.jobs.leaks.items import Items
-from likewise.jobs.leaks.runs import equal_pairs
 from likewise.jobs.leaks.windows import Windows
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded

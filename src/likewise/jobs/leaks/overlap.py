@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from likewise.collection.candidates.nearest import NONE
 from likewise.collection.candidates.search import pack_pairs
+from likewise.collection.passages.runs import RUN
 from likewise.jobs.leaks.findings import IN_PART, OVERLAP, Block, Matches, new_matches
 from likewise.jobs.leaks.items import Items
-from likewise.jobs.leaks.runs import RUN
 from likewise.jobs.leaks.windows import Windows
 
 # A word weighs 1, or less if it is a stop word; divided by the test rows that share its run.

@@ -7,9 +7,17 @@ from numpy.typing import NDArray
 
 from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.pairs import best_of_each
+from likewise.collection.passages.runs import (
+    RUN,
+    Numbers,
+    Table,
+    entries,
+    hash_runs,
+    index_keys,
+    owners_of,
+)
 from likewise.collection.words import Words, read_words
 from likewise.jobs.leaks.findings import Block
-from likewise.jobs.leaks.runs import RUN, Numbers, Table, entries, hash_runs, index_keys, owners_of
 from likewise.native.jit import kernel, part
 from likewise.native.memory import pointers
 from likewise.text.columns import Column, Utf8, utf8

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from likewise.collection import copies
 from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.pairs import pick
+from likewise.collection.passages.runs import equal_pairs
 from likewise.errors import warn
 from likewise.jobs.leaks.findings import (
     CLEAR,
@@ -24,7 +25,6 @@ from likewise.jobs.leaks.findings import (
 )
 from likewise.jobs.leaks.items import Items
 from likewise.jobs.leaks.overlap import STOCK_TEXTS, are_stock
-from likewise.jobs.leaks.runs import equal_pairs
 from likewise.scoring.model import Model, judge
 from likewise.scoring.results import Result, kind_names
 from likewise.text.columns import as_column

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from likewise.collection import copies
+from likewise.collection.passages.runs import equal_pairs
 from likewise.jobs.leaks.findings import (
     CLEAR,
     CONTAINED,
@@ -20,7 +21,6 @@ from likewise.jobs.leaks.findings import (
 )
 from likewise.jobs.leaks.items import Items
 from likewise.jobs.leaks.quotes import Quotes
-from likewise.jobs.leaks.runs import equal_pairs
 from likewise.text.columns import as_column
 
 _FEWEST_WORDS = 3  # In a shorter text, such as "C++", the marks may be all that matters.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.jobs.leaks.runs import Numbers, Table, entries, index_keys
+from likewise.collection.passages.runs import Numbers, Table, entries, index_keys
 from likewise.native.jit import inline, kernel, part
 from likewise.native.memory import pointers
 

@@ -1,0 +1,1 @@
+"""Compares long texts by the passages that they share."""

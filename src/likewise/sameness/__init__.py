@@ -1,0 +1,1 @@
+"""Decides whether two texts say the same."""
