@@ -18,7 +18,7 @@ def main() -> None:
     texts, queries, model = texts[QUERIES:], texts[:QUERIES], likewise.load()
     index, vectors = likewise.Index(texts), model.embed(texts)
     found = [index.search(query).indices for query in queries]
-    with patch("likewise.collection.candidates.search._MANY_CANDIDATES", np.inf):
+    with patch("likewise.collection.candidates.search._FEW_CANDIDATES", np.inf):
         recall = np.mean(
             [np.isin(index.search(x).indices, y) for x, y in zip(queries, found, strict=True)]
         )

@@ -5,10 +5,18 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info
 
 import likewise
-from likewise.collection.candidates.lists import find_centroids, nearest_lists
-from likewise.collection.candidates.nearest import Allowed, compare_all, nearest, none_nearest
+from likewise.collection.candidates import search
+from likewise.collection.candidates.hamming import nearest_bits, tiled
+from likewise.collection.candidates.lists import find_centroids
+from likewise.collection.candidates.nearest import (
+    Allowed,
+    all_allowed,
+    compare_all,
+    nearest,
+    none_nearest,
+)
 from likewise.collection.candidates.rare_words import RareWords
-from likewise.collection.candidates.search import Candidates, Reach
+from likewise.collection.candidates.search import Candidates, Reach, pack_pairs
 from likewise.collection.words import read_words
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import as_column
@@ -45,35 +53,52 @@ def test_the_nearest_equal_a_plain_sort(queries, candidates, count, floor):
         assert ((starts[query] <= rows) & (rows < stops[query])).all()
 
 
-def test_lists_find_nearly_all_close_pairs_for_a_fraction_of_the_cosines(cosines_computed):
-    rows = wordless(clustered(40_000))
-    earlier = Allowed(np.zeros(40_000, np.int64), np.arange(40_000))
+@settings(max_examples=25, deadline=None)
+@given(st.integers(1, 1_500), st.integers(1, 40), st.integers(1, 5), st.booleans())
+def test_the_nearest_sketches_equal_a_plain_sort(count, wanted, lists, has_ties):
+    random = np.random.default_rng(count)
+    bits, queries = (random.integers(-(2**63), 2**63, (n, 4)) for n in (count, 20))
+    bits &= 7 if has_ties else -1
+    homes, probed = random.integers(0, lists, count), random.integers(0, lists, (20, 1))
+    starts, stops = np.sort(random.integers(0, count + 1, (2, 20)), axis=0)
+    tiles, allowed = tiled(bits, homes, lists), Allowed(starts, stops)
+    hits = nearest_bits(tiles, queries, wanted, allowed, probed=probed if lists > 1 else None)
+    for query, found in enumerate(hits.found.reshape(20, -1)):
+        rows = np.arange(starts[query], stops[query])
+        rows = rows[homes[rows] == probed[query]]
+        distances = np.bitwise_count((bits[rows] ^ queries[query]).view(np.uint64)).sum(axis=1)
+        expected = np.sort(distances.astype(np.int64) << 32 | rows)[:wanted]
+        assert sorted(found[: hits.counts[query]]) == expected.tolist()
 
-    def pairs(exact):
-        cosines_computed.clear()
-        found = Candidates(rows).propose(rows, Reach(8, 0.9, 8, 0), earlier, exact)
-        return set(zip(*found, strict=True)), sum(cosines_computed)
 
-    (all_pairs, all_cost), (some_pairs, cost) = pairs(True), pairs(False)
-    assert len(some_pairs & all_pairs) > 0.97 * len(all_pairs) > 50_000
-    assert all(right < left for left, right in some_pairs)
-    assert cost < all_cost / 5
+@pytest.mark.parametrize("probes", [1, 100], ids=["in lists", "all sketches"])
+@pytest.mark.parametrize("offset", [0, 0.4], ids=["spread", "all much alike"])
+def test_sketches_find_nearly_all_close_pairs(monkeypatch, probes, offset):
+    monkeypatch.setattr(search, "_ROWS_PER_PROBE", 4_096)
+    monkeypatch.setattr(search, "CROWDED", 2)
+    rows = wordless(unit(clustered(20_000) + offset))
+    earlier = Allowed(np.zeros(20_000, np.int64), np.arange(20_000))
+    reach = Reach(8, 0.98 if offset else 0.9, probes, exact_pairs=0)
+    every, some = (Candidates(rows).near(rows, reach, earlier, exact) for exact in (True, False))
+    assert len(every.lefts) > 25_000
+    assert np.isin(pack_pairs(*every[:2]), pack_pairs(*some[:2])).mean() > 0.97
+    assert (some.rights < some.lefts).all()
+    products = (rows.vectors[some.lefts] * rows.vectors[some.rights]).sum(axis=1)
+    assert some.cosines == pytest.approx(products, abs=1e-5)
 
 
-def test_equal_vectors_do_not_cost_their_square_and_all_meet_the_first(cosines_computed):
-    count = 100_000
+def test_equal_vectors_all_meet_the_first():
+    count = 150_000
     rows = wordless(unit(np.ones((count, 8))))
     earlier = Allowed(np.zeros(count, np.int64), np.arange(count))
-    lefts, rights = Candidates(rows).propose(rows, Reach(2, 0.9, 8, 0), earlier)
+    lefts, rights = Candidates(rows).propose(rows, Reach(2, 0.9), earlier)
     assert lefts[rights == 0].tolist() == list(range(1, count))
-    assert sum(cosines_computed) < 4_000 * count
 
 
-def test_a_home_list_is_the_nearest_centroid():
+def test_centroids_lie_nearer_to_the_rows_than_a_sample_does():
     vectors = clustered(2_000)
-    centroids = find_centroids(vectors, 20)
-    expected = np.argsort(-(vectors @ centroids.T), axis=1)[:, :3]
-    assert (nearest_lists(vectors, centroids, 3) == expected).mean() > 0.999
+    fits = [(vectors @ x.T).max(axis=1).mean() for x in (find_centroids(vectors, 20), vectors[:20])]
+    assert fits[0] > fits[1] + 0.03
 
 
 def test_threads_change_no_result_and_leave_blas_as_it_was():
@@ -89,15 +114,23 @@ def test_threads_change_no_result_and_leave_blas_as_it_was():
     assert threadpool_info() == before
 
 
-@pytest.mark.parametrize("width", [5, 64, 70])
-def test_rare_words_find_the_nearest_row_that_shares_them(width):
+def test_rare_words_find_the_rows_that_share_most():
     texts = [f"parcel {number} for shelf {side}" for number in range(100) for side in "ab"]
-    vectors = unit(np.random.default_rng(0).standard_normal((200, width)))
-    index = RareWords(Embedded(as_column(texts), vectors), among_themselves=False)
-    queries = Embedded(as_column(["Parcel #42, kindly", "nothing known"]), vectors[[85, 0]])
-    allowed = Allowed(np.zeros(2, np.int64), np.full(2, 200))
-    found = index.best(queries, np.arange(2), allowed, -2.0)
-    assert [set(row) - {-1} for row in found.tolist()] == [{85}, set()]
+    index = RareWords(as_column([*texts, "parcel 42 of Okonkwo for shelf c"]))
+    queries = as_column(["Parcel #42, kindly", "nothing known", "okonkwo's 42? Okonkwo", "42"])
+    allowed = Allowed(np.zeros(4, np.int64), np.array([200, 201, 201, 85]))
+    assert [set(row) - {-1} for row in index.best(queries, allowed, 2).tolist()] == [
+        {84, 85},
+        set(),
+        {84, 200},
+        {84},
+    ]
+
+
+def test_common_numbers_are_rare_together():
+    texts = as_column([f"row {a} seat {b}" for a in range(100) for b in range(100, 200)])
+    found = RareWords(texts).best(as_column(["seat 107, row 3"]), all_allowed(1, len(texts)), 1)
+    assert found.tolist() == [[307]]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +138,7 @@ def test_rare_words_find_the_nearest_row_that_shares_them(width):
     [
         ("“Don’t stop”—CAFÉ, 1,200!", ["dont", "stop", "cafe", "1200"]),
         ("a,b\u00a0c\n1, 2", ["a", "b", "c", "1", "2"]),
-        ("ПРИВЕТ 配送。遅れ", ["привет", "配送", "遅れ"]),
+        ("ПРИВЕТ 配送。遅れ", ["привет", "配", "送", "遅", "れ"]),
         (" ?! ", []),
     ],
 )

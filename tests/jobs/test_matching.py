@@ -3,7 +3,6 @@ import pytest
 
 import likewise
 from likewise import Index, InputError, LikewiseWarning
-from likewise.collection import ranking
 
 
 def match(queries, candidates, top_k=1, min_score=0, **options):
@@ -18,8 +17,7 @@ def test_every_row_finds_its_twin(sentences):
     assert (found.scores == 5).all()
 
 
-def test_twins_are_found_through_lists_too(monkeypatch, given_vectors, cosines_computed):
-    monkeypatch.setattr(ranking, "_EXACT_PAIRS", 0)
+def test_twins_are_found_through_sketches_too(given_vectors, cosines_computed):
     vectors = np.random.default_rng(0).standard_normal((20_000, 8))
     model = given_vectors({f"t{row}": vector for row, vector in enumerate(vectors)})
     texts = list(model.scorer.vectors)

@@ -13,7 +13,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import likewise
+from likewise.collection.candidates.nearest import NO_FLOOR, all_allowed, none_nearest
 from likewise.collection.candidates.sketches import Sketches
 from likewise.errors import InputError, MissingExtraError
 from likewise.scoring.model2vec_export import export_model2vec
@@ -56,7 +59,10 @@ def _score() -> None:
 def _embed() -> None:
     model = likewise.load()
     vectors = model.embed(_TEXTS)
-    Sketches(vectors).near(vectors[0], 1)  # Only a very large index needs these,
+    count = len(vectors)
+    allowed, found = all_allowed(count, count), none_nearest(count, 1, NO_FLOOR)
+    # Only very many rows need the kernels of sketches and lists,
+    Sketches(vectors).compare(vectors, np.arange(count), allowed, found, wanted=1, most_met=1)
     with_new_words(model.scorer.contents().arrays, _TEXTS)  # and only `adapt` this.
 
 

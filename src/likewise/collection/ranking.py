@@ -21,8 +21,8 @@ SHORTLIST = 32
 _DOCUMENT_BYTES, _DOCUMENT_SPARE = 8_192, 6
 # A query's best candidate may be far from it, so lists must be searched more widely than for
 # duplicates, and are put off for longer.
-_PROBES = 32
-_EXACT_PAIRS = 4e9
+_PROBES = 16
+_EXACT_PAIRS = 3e7
 _BLOCK_PAIRS = 1 << 20
 _MISSING = (NONE, np.nan, 0, False)
 

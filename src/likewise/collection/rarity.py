@@ -120,7 +120,7 @@ def overlaps(left: Terms, right: Terms, lefts: Rows, rights: Rows) -> NDArray[np
 
     def compare_block(start: int, stop: int) -> None:
         block = slice(start, stop)
-        _overlaps(left, right, lefts[block], rights[block], _table("f4"), found[block])
+        _overlaps(left, right, lefts[block], rights[block], zeros_for_slots("f4"), found[block])
 
     in_blocks(compare_block, len(lefts), _BLOCK_PAIRS)
     return found
@@ -139,11 +139,11 @@ def _read_in_blocks(read_block: Any, texts: int) -> Terms:
 def _distinct(firsts: NDArray[np.int64], hashes: NDArray[np.int64]) -> Terms:
     size = len(hashes)
     terms = Terms(np.zeros_like(firsts), np.empty(size, np.int32), np.empty(size, np.float32))
-    _tally(firsts, hashes, _table("i4"), terms)
+    _tally(firsts, hashes, zeros_for_slots("i4"), terms)
     return Terms(terms.firsts, terms.slots[: terms.firsts[-1]], terms.weights[: terms.firsts[-1]])
 
 
-def _table(kind: str) -> NDArray[Any]:
+def zeros_for_slots(kind: str) -> NDArray[Any]:
     """This thread's zero for each slot. Whoever writes to it leaves zeros again."""
     if kind not in vars(_scratch):
         vars(_scratch)[kind] = np.zeros(SLOTS, kind)

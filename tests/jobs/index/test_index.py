@@ -72,11 +72,11 @@ def test_sketches_find_what_the_full_product_does(monkeypatch):
     rng = np.random.default_rng(0)
     texts = [" ".join(rng.choice(WORDS, 5)) for _ in range(8_000)]
     queries, index = [f"a {text}" for text in texts[:20]], Index(texts)
-    exact = [index.search(query).indices for query in queries]
-    monkeypatch.setattr("likewise.collection.candidates.search._MANY_CANDIDATES", 0)
+    sketched = [index.search(query).indices for query in queries]
+    monkeypatch.setattr("likewise.collection.candidates.search._FEW_CANDIDATES", len(texts))
     shared = [
-        np.isin(best, index.search(query).indices)
-        for query, best in zip(queries, exact, strict=True)
+        np.isin(index.search(query).indices, found)
+        for query, found in zip(queries, sketched, strict=True)
     ]
     assert np.mean(shared) >= 0.97
 

@@ -9,14 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.native.jit import inline, kernel
-from likewise.native.memory import pointers
+from likewise.native.memory import CACHE_LINE, address, pointers, prefetch
 from likewise.native.threads import in_blocks
-from likewise.native.vectors import LANES, lane_maximum, load
+from likewise.native.vectors import LANES, add_scaled, lane_maximum, lane_sum, load, zeros
+from likewise.progress import progress
 from likewise.text.rows import NONE, Rows, Vectors
 
 NO_FLOOR = -2.0
 _BLOCK_QUERIES = 512
 _BLOCK_COSINES = 1 << 20
+_LONGEST_BLOCK = 1 << 34  # Multiplications: under a second, so that Ctrl-C is heard.
+_BLOCK_PAIRS = 1 << 15
+AHEAD = 4  # A vector is fetched from memory this many pairs before it is needed.
 
 
 class Allowed(NamedTuple):
@@ -31,6 +35,9 @@ class Nearest(NamedTuple):
 
     rows: NDArray[np.int32]
     cosines: NDArray[np.float32]
+
+    def flat(self) -> "Nearest":
+        return Nearest(self.rows.reshape(-1), self.cosines.reshape(-1))
 
 
 def all_allowed(queries: int, candidates: int) -> Allowed:
@@ -61,26 +68,30 @@ def compare_all(
         last = int(allowed.stops[block].max())
         for first in range(int(allowed.starts[block].min()), last, step):
             end = min(first + step, last)
-            offer(vectors @ candidates[first:end].T, block, np.arange(first, end), allowed, found)
+            offer(products(vectors, candidates[first:end]), block, first, allowed, found)
 
-    products_in_blocks(compare_block, len(asking), _BLOCK_QUERIES)
+    size = min(_BLOCK_QUERIES, max(_LONGEST_BLOCK // max(candidates.size, 1), 16))
+    search_in_blocks(compare_block, len(asking), size)
 
 
-def compare_some(
-    queries: Vectors,
-    asking: Rows,
-    candidates: Vectors,
-    members: Rows,
-    allowed: Allowed,
-    found: Nearest,
-) -> None:
-    """Offer the candidates in `members`, which is sorted, to the queries in `asking`."""
-    if not (len(asking) and len(members)):
-        return
-    vectors, step = candidates.take(members, axis=0), max(_BLOCK_COSINES // len(members), 1)
-    for start in range(0, len(asking), step):
-        block = asking[start : start + step]
-        offer(queries.take(block, axis=0) @ vectors.T, block, members, allowed, found)
+def products(vectors: Vectors, others: Vectors) -> Vectors:
+    """`vectors @ others.T`. A lone vector avoids BLAS, whose threads would fight a server's."""
+    if len(vectors) == 1:
+        return np.einsum("ij,j->i", others, vectors[0])[None]
+    return vectors @ others.T
+
+
+def cosines_of(left: Vectors, right: Vectors, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
+    """The dot products of chosen pairs of rows, without copying those rows."""
+    found, width = np.empty(len(lefts), np.float32), left.shape[1]
+    left, right = left.reshape(-1), right.reshape(-1)
+    lefts, rights = (np.ascontiguousarray(rows, np.int64) for rows in (lefts, rights))
+
+    def compare_block(start: int, stop: int) -> None:
+        _cosines(left, right, width, lefts[start:stop], rights[start:stop], found[start:stop])
+
+    in_blocks(compare_block, len(lefts), _BLOCK_PAIRS)
+    return found
 
 
 class _OneBlasThread:
@@ -122,8 +133,25 @@ def products_in_blocks(work: Callable[[int, int], None], total: int, block: int)
         work(0, total)
 
 
+def search_in_blocks(work: Callable[[int, int], None], total: int, block: int) -> None:
+    """`products_in_blocks`, with a progress bar."""
+    if total <= block:
+        products_in_blocks(work, total, block)
+        return
+    caller = threading.get_ident()
+    with progress("Searching", total) as show:
+
+        def shown(start: int, stop: int) -> None:
+            work(start, stop)
+            if threading.get_ident() == caller:
+                show(stop)
+
+        products_in_blocks(shown, total, block)
+
+
 @inline
-def _replace_lowest(found: Nearest, heap: int, size: int, row: int, cosine: float) -> None:
+def replace_lowest(found: Nearest, heap: int, size: int, row: int, cosine: float) -> None:
+    """Put a row into the heap of `size` places that starts at `heap`."""
     place = 0
     while 2 * place + 1 < size:
         child = 2 * place + 1
@@ -138,34 +166,59 @@ def _replace_lowest(found: Nearest, heap: int, size: int, row: int, cosine: floa
 
 
 @inline
-def first_from(values: NDArray[np.int64], size: int, wanted: int) -> int:
-    """The position of the first of some sorted values that is not below `wanted`."""
-    low, high = 0, size
+def first_from(values: NDArray[np.int64], low: int, high: int, wanted: int) -> int:
+    """The position of the first of the sorted `values[low:high]` that is not below `wanted`."""
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if values[middle] < wanted else (low, middle)
     return low
 
 
-def offer(cosines: Vectors, asking: Rows, members: Rows, allowed: Allowed, found: Nearest) -> None:
-    """`cosines[i, j]` is that of query `asking[i]` and candidate `members[j]`."""
-    heaps = Nearest(found.rows.reshape(-1), found.cosines.reshape(-1))
-    _offer(cosines.reshape(-1), asking, members, allowed, heaps, found.rows.shape[1])
+@inline
+def dot(left: Vectors, at: int, right: Vectors, other_at: int, width: int) -> float:
+    lanes = zeros()
+    for column in range(0, width - LANES + 1, LANES):
+        lanes = add_scaled(lanes, load(left, at + column), load(right, other_at + column))
+    total = lane_sum(lanes)
+    for column in range(width - width % LANES, width):
+        total += left[at + column] * right[other_at + column]
+    return total
+
+
+@inline
+def fetch(vectors: Vectors, at: int, width: int) -> None:
+    for column in range(0, width, CACHE_LINE // 4):
+        prefetch(address(vectors, at + column))
+
+
+@kernel
+def _cosines(
+    left: Vectors, right: Vectors, width: int, lefts: Rows, rights: Rows, found: Vectors
+) -> None:
+    own, other = pointers(left), pointers(right)
+    for pair in range(len(lefts)):
+        if pair + AHEAD < len(lefts):
+            fetch(other, rights[pair + AHEAD] * width, width)
+        found[pair] = dot(own, lefts[pair] * width, other, rights[pair] * width, width)
+
+
+def offer(cosines: Vectors, asking: Rows, first: int, allowed: Allowed, found: Nearest) -> None:
+    """`cosines[i, j]` is that of query `asking[i]` and candidate `first + j`."""
+    _offer(cosines.reshape(-1), asking, first, allowed, found.flat(), found.rows.shape[1])
 
 
 @kernel
 def _offer(
-    cosines: Vectors, asking: Rows, members: Rows, allowed: Allowed, found: Nearest, size: int
+    cosines: Vectors, asking: Rows, first: int, allowed: Allowed, found: Nearest, size: int
 ) -> None:
-    values, rows, heaps, width = pointers(cosines), pointers(members), pointers(found), len(members)
+    values, heaps, width = pointers(cosines), pointers(found), len(cosines) // len(asking)
     for position in range(len(asking)):
-        query, line = asking[position], position * width
-        heap = query * size
-        last = first_from(rows, width, allowed.stops[query])
-        for first in range(first_from(rows, width, allowed.starts[query]), last, LANES):
-            is_whole = first + LANES <= last
-            if is_whole and lane_maximum(load(values, line + first)) <= heaps.cosines[heap]:
+        query, line = asking[position], position * width - first
+        heap, stop = query * size, min(allowed.stops[query], first + width)
+        for start in range(max(allowed.starts[query], first), stop, LANES):
+            is_whole = start + LANES <= stop
+            if is_whole and lane_maximum(load(values, line + start)) <= heaps.cosines[heap]:
                 continue
-            for member in range(first, min(first + LANES, last)):
-                if values[line + member] > heaps.cosines[heap]:
-                    _replace_lowest(heaps, heap, size, rows[member], values[line + member])
+            for row in range(start, min(start + LANES, stop)):
+                if values[line + row] > heaps.cosines[heap]:
+                    replace_lowest(heaps, heap, size, row, values[line + row])

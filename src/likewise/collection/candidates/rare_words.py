@@ -1,4 +1,4 @@
-"""Candidates that share a query's rarest words.
+"""Finds the candidates that share a query's rare words.
 
 Among thousands of rows from one template, the highest cosines are those of rows with another
 order number or name. The true duplicate is the row that has the same one.
@@ -9,144 +9,139 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import Allowed, first_from
+from likewise.collection.candidates.nearest import (
+    Allowed,
+    Nearest,
+    first_from,
+    none_nearest,
+    replace_lowest,
+)
+from likewise.collection.rarity import SLOTS, rarity, zeros_for_slots
 from likewise.collection.words import Words, read_words
 from likewise.native.jit import inline, kernel
 from likewise.native.memory import pointers
 from likewise.native.threads import in_blocks
-from likewise.native.vectors import LANES, add_scaled, lane_sum, load, zeros
-from likewise.scoring.scorer import Embedded
-from likewise.text.columns import Column
-from likewise.text.rows import NONE, Rows, Vectors
+from likewise.text.columns import Column, utf8
+from likewise.text.rows import Rows
 from likewise.vectors.keys import mix
 
-# A text has a key for each choice among its three rarest words, so that a word more or less does
-# not hide it, and one for all its numbers together.
-KEYS = 8
-_MOST_SHARING = 24  # A key that more rows have is not rare.
-_BLOCK_TEXTS = 4_096
-_ROW_BITS = 32
-_ROW_MASK = (1 << _ROW_BITS) - 1
-
-
-class RareWords:
-    def __init__(self, candidates: Embedded, among_themselves: bool) -> None:
-        """Where the queries are the candidates, a word that occurs once can pair nothing."""
-        self._vectors = candidates.vectors
-        self._fewest = 2 if among_themselves else 1
-        texts = candidates.texts
-        self._counts = np.zeros(1 << min((32 * len(texts)).bit_length(), 24), np.int32)
-        for start in range(0, len(texts), _BLOCK_TEXTS):
-            _count(read_words(texts[start : start + _BLOCK_TEXTS]).hashes, self._counts)
-        keys = self._keys(texts)
-        self._postings = (keys | np.arange(len(texts))[:, None])[keys != 0]
-        self._postings.sort()
-
-    def best(
-        self, queries: Embedded, asking: Rows, allowed: Allowed, floor: float
-    ) -> NDArray[np.int32]:
-        """For each query in `asking` and each of its keys, the nearest candidate, or NONE."""
-        keys = self._keys(queries.texts.take(asking))
-        rows = np.full(keys.shape, NONE, np.int32)
-        index = _Index(self._postings, self._vectors.reshape(-1), self._vectors.shape[1])
-
-        def look_up(start: int, stop: int) -> None:
-            block = asking[start:stop]
-            bounds = Allowed(allowed.starts[block], allowed.stops[block])
-            vectors = queries.vectors[block].reshape(-1)
-            _look_up(index, keys[start:stop], vectors, bounds, floor, rows[start:stop])
-
-        in_blocks(look_up, len(asking), _BLOCK_TEXTS)
-        return rows
-
-    def _keys(self, texts: Column) -> NDArray[np.int64]:
-        keys = np.zeros((len(texts), KEYS), np.int64)
-
-        def fill(start: int, stop: int) -> None:
-            _fill_keys(read_words(texts[start:stop]), self._counts, self._fewest, keys[start:stop])
-
-        in_blocks(fill, len(texts), _BLOCK_TEXTS)
-        return keys
+# A word that more of the allowed rows have is not looked up, so a query's cost does not grow.
+MOST_SHARING = 64
+_MOST_MET = 1 << 14  # Rows, for one query.
+_BLOCK_BYTES = 1 << 18
+_ROW_BITS, _KEY_BITS = 32, 31
+_ROW_MASK, _KEY_MASK = (1 << _ROW_BITS) - 1, (1 << _KEY_BITS) - 1
 
 
 class _Index(NamedTuple):
-    postings: NDArray[np.int64]  # A key in the high bits, a row in the low ones; sorted.
-    vectors: Vectors
-    width: int
+    postings: Rows  # A key, and a row that has it in the low bits; sorted.
+    firsts: Rows  # Where the postings start for each value of `posting >> shift`.
+    shift: int
+    shares: NDArray[np.float32]  # Of each row: 1 / sqrt(its keys), so that long rows do not win.
+    weights: NDArray[np.float32]  # Of a key, by the number of rows that have it.
 
 
-@inline
-def _slot(word: int, slots: int) -> int:
-    return (word >> 1) & (slots - 1)
+class RareWords:
+    """An inverted index. A text's keys are its words, and all its numbers together."""
+
+    def __init__(self, texts: Column) -> None:
+        parts, sizes = [np.empty(0, np.int64)], np.empty(len(texts), np.float32)
+
+        def read_block(start: int, stop: int) -> None:
+            keys = _keys(texts[start:stop])
+            rows = keys >> _ROW_BITS
+            sizes[start:stop] = np.bincount(rows, minlength=stop - start)
+            parts.append((keys & _KEY_MASK) << _ROW_BITS | (rows + start))
+
+        in_blocks(read_block, len(texts), _block_size(texts))
+        postings = np.concatenate(parts)
+        postings.sort()
+        buckets = len(postings).bit_length() * 7 // 8
+        shift = _ROW_BITS + _KEY_BITS - max(buckets, 1)
+        firsts = postings.searchsorted(np.arange(1 << max(buckets, 1)) << shift)
+        self._index = _Index(
+            postings,
+            np.append(firsts, len(postings)),
+            shift,
+            shares=1 / np.sqrt(np.maximum(sizes, 1)),
+            weights=np.square(rarity(np.arange(MOST_SHARING + 1), max(len(texts), MOST_SHARING))),
+        )
+
+    def best(self, queries: Column, allowed: Allowed, count: int) -> NDArray[np.int32]:
+        """For each query, the `count` rows that share most with it, in no order; or NONE."""
+        found = none_nearest(len(queries), count, 0)
+
+        def look_up(start: int, stop: int) -> None:
+            bounds = Allowed(allowed.starts[start:stop], allowed.stops[start:stop])
+            heaps = Nearest(found.rows[start:stop], found.cosines[start:stop]).flat()
+            keys, met = _keys(queries[start:stop]), np.empty(_MOST_MET, np.int64)
+            _look_up(self._index, keys, bounds, zeros_for_slots("f4"), met, heaps, count)
+
+        in_blocks(look_up, len(queries), _block_size(queries))
+        return found.rows
+
+
+def _block_size(texts: Column) -> int:
+    offsets = utf8(texts).offsets
+    return max(_BLOCK_BYTES * len(texts) // max(int(offsets[-1] - offsets[0]), 1), 1)
+
+
+def _keys(texts: Column) -> Rows:
+    """Each text's position, and one of its keys in the low bits; sorted, and each once."""
+    words = read_words(texts)
+    keys = np.empty(len(words.hashes) + len(texts), np.int64)
+    keys = keys[: _fill_keys(words, keys)]
+    keys.sort()
+    return keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
 
 
 @kernel
-def _count(hashes: NDArray[np.int64], counts: NDArray[np.int32]) -> None:
-    for word in hashes:
-        counts[_slot(word, len(counts))] += 1
-
-
-@inline
-def _key(total: int) -> int:
-    return mix(total, 0) & ~_ROW_MASK
-
-
-@kernel
-def _fill_keys(
-    words: Words, counts: NDArray[np.int32], fewest: int, keys: NDArray[np.int64]
-) -> None:
-    """A rank is a word's count and then its hash, so that all texts break ties alike."""
-    unset = (1 << 63) - 1
-    for text in range(len(keys)):
-        first = second = third = unset
-        numbers = 0
+def _fill_keys(words: Words, keys: Rows) -> int:
+    count = 0
+    for text in range(len(words.firsts) - 1):
+        numbers = total = 0
         for word in words.hashes[words.firsts[text] : words.firsts[text + 1]]:
-            numbers += (word >> 24) * (word & 1)  # Shifted, so that the sum cannot overflow.
-            count = np.int64(counts[_slot(word, len(counts))])
-            rank = (count << _ROW_BITS) | ((word >> _ROW_BITS) & _ROW_MASK)
-            if count >= fewest and rank != first and rank != second:
-                third = min(third, max(second, rank))
-                first, second = min(first, rank), min(second, max(first, rank))
-        keys[text, 0] = _key(numbers)
-        for choice in range(
-            1, 8 if third < unset else 4 if second < unset else 2 * (first < unset)
-        ):
-            total = first * (choice & 1) + second * (choice >> 1 & 1) + third * (choice >> 2)
-            keys[text, choice] = _key(total)
+            key = (word >> _ROW_BITS) & _KEY_MASK
+            numbers, total = numbers + (word & 1), total + key * (word & 1)
+            keys[count], count = text << _ROW_BITS | key, count + 1
+        if numbers > 1:
+            key = (mix(total, 0) >> _ROW_BITS) & _KEY_MASK
+            keys[count], count = text << _ROW_BITS | key, count + 1
+    return count
 
 
 @inline
-def _dot(left: Vectors, at: int, right: Vectors, other_at: int, width: int) -> float:
-    lanes = zeros()
-    for column in range(0, width - LANES + 1, LANES):
-        lanes = add_scaled(lanes, load(left, at + column), load(right, other_at + column))
-    total = lane_sum(lanes)
-    for column in range(width - width % LANES, width):
-        total += left[at + column] * right[other_at + column]
-    return total
+def _position(index: _Index, posting: int) -> int:
+    """Of the first posting that is not below this one."""
+    bucket = posting >> index.shift
+    return first_from(index.postings, index.firsts[bucket], index.firsts[bucket + 1], posting)
 
 
 @kernel
 def _look_up(
     index: _Index,
-    keys: NDArray[np.int64],
-    queries: Vectors,
+    keys: Rows,
     allowed: Allowed,
-    floor: float,
-    rows: NDArray[np.int32],
+    sums: NDArray[np.float32],
+    met: Rows,
+    found: Nearest,
+    size: int,
 ) -> None:
-    table, size, width = pointers(index), len(index.postings), index.width
-    for query in range(len(keys)):
-        for choice in range(KEYS):
-            key, best = keys[query, choice], floor
-            if key == 0:
-                continue
-            at = first_from(table.postings, size, key | allowed.starts[query])
-            end = key | allowed.stops[query]
-            if at + _MOST_SHARING < size and table.postings[at + _MOST_SHARING] < end:
-                continue
-            while at < size and table.postings[at] < end:
-                row, at = table.postings[at] & _ROW_MASK, at + 1
-                cosine = _dot(pointers(queries), query * width, table.vectors, row * width, width)
-                if cosine > best:
-                    rows[query, choice], best = row, cosine
+    """`sums` is all zeros before and after. Rows that are SLOTS apart share a place in it."""
+    table, heaps, total, count = pointers(index), pointers(found), len(index.postings), 0
+    for at in range(len(keys)):
+        query, key = keys[at] >> _ROW_BITS, (keys[at] & _KEY_MASK) << _ROW_BITS
+        first, end = _position(table, key | allowed.starts[query]), key | allowed.stops[query]
+        is_rare = first + MOST_SHARING >= total or table.postings[first + MOST_SHARING] >= end
+        if is_rare and count + MOST_SHARING <= len(met):
+            last = first_from(table.postings, first, min(first + MOST_SHARING, total), end)
+            for posting in range(first, last):
+                row = met[count] = table.postings[posting] & _ROW_MASK
+                count += sums[row % SLOTS] == 0
+                sums[row % SLOTS] += table.weights[last - first]
+        if at + 1 == len(keys) or keys[at + 1] >> _ROW_BITS != query:
+            for row in met[:count]:
+                evidence, sums[row % SLOTS] = sums[row % SLOTS] * table.shares[row], 0
+                if evidence > heaps.cosines[query * size]:
+                    replace_lowest(heaps, query * size, size, row, evidence)
+            count = 0

@@ -1,43 +1,56 @@
-"""Chooses how to search, and turns what is found into pairs."""
+"""The one search for candidates: it chooses how to look, and turns what is found into pairs."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from likewise.collection.candidates.lists import (
-    ROUNDS,
-    SAMPLE_PER_LIST,
-    compare_in_lists,
-    list_count,
-)
+from likewise.collection.candidates.hamming import BITS
 from likewise.collection.candidates.nearest import (
+    NO_FLOOR,
     Allowed,
+    Nearest,
     all_allowed,
     compare_all,
-    compare_some,
+    cosines_of,
     none_nearest,
 )
 from likewise.collection.candidates.rare_words import RareWords
 from likewise.collection.candidates.sketches import Sketches
 from likewise.scoring.scorer import Embedded
-from likewise.text.rows import NONE, Rows
+from likewise.text.rows import NONE, Rows, Vectors
 
-# A query that may see no more candidates than this sees them all, for less than lists would cost.
-_FEW_CANDIDATES = 4_096
-# From this many on, a lone query meets only those whose sketches are near its own.
-_MANY_CANDIDATES = 100_000
+# A query that may see no more candidates than this gets the cosine of each.
+_FEW_CANDIDATES = 2_048
+# For each nearest row that is wanted, this many get a cosine; and some more, above all for a lone
+# query, whose time goes elsewhere. `python -m benchmarks.jobs recall` shows what that finds.
+_COSINES_PER_NEAREST, _MORE_COSINES, _MORE_FOR_LONE = 4, 16, 384
+_ROWS_PER_PROBE = 8_192
+_LISTS_PAY = 4  # Lists are made once they spare a query all but one in so many rows.
 # Where even the last of a query's nearest has this cosine, they may have crowded out a better one.
 CROWDED = 0.7
+# Such a query looks at so many rows that share its rare words, and takes the nearest of those.
+_CROWD_MET, _CROWD_TAKEN = 24, 4
+_BLOCK_QUERIES = 1 << 16
 
 
 class Reach(NamedTuple):
-    """How far a task looks."""
+    """How far a job looks."""
 
     nearest: int  # The candidates that each query takes by cosine.
-    floor: float  # The lowest cosine worth a score.
-    probes: int  # The k-means lists that each query searches.
-    exact_pairs: float  # Up to this many pairs, every one's cosine is computed.
+    floor: float = NO_FLOOR  # The lowest cosine worth a score.
+    probes: int = 4  # Among very many rows, a query meets the sketches of 8,192 for each of these.
+    exact_pairs: float = 3e7  # Up to this many pairs, every one's cosine is computed.
+    by_words: int = 0  # The further candidates that each query takes for their rare words.
+
+
+class Proposals(NamedTuple):
+    """Pairs of a query and a candidate, sorted by query and then by candidate, each once."""
+
+    lefts: Rows
+    rights: Rows
+    cosines: NDArray[np.float32]
 
 
 class Candidates:
@@ -47,34 +60,89 @@ class Candidates:
         self, embedded: Embedded, among_themselves: bool = False, lasting: bool = False
     ) -> None:
         """`lasting` ones will be asked often enough to repay their sketches."""
-        self.embedded = embedded
-        self._among_themselves, self._lasting = among_themselves, lasting
+        self.embedded, self._lasting = embedded, lasting
 
     def propose(
         self, queries: Embedded, reach: Reach, allowed: Allowed | None = None, exact: bool = False
     ) -> tuple[Rows, Rows]:
-        """Positions of queries and of their candidates, sorted, each pair once."""
-        vectors, total = self.embedded.vectors, len(queries.vectors)
-        allowed = allowed or all_allowed(total, len(vectors))
-        found = none_nearest(total, max(min(reach.nearest, len(vectors)), 1), reach.floor)
-        widths = allowed.stops - allowed.starts
-        by_lists = widths > _FEW_CANDIDATES
-        by_lists &= not exact and _lists_pay(widths[by_lists], len(vectors), reach)
-        if self._lasting and total == 1 and len(vectors) >= _MANY_CANDIDATES:
-            near = self._sketches.near(queries.vectors[0], reach.nearest)
-            compare_some(queries.vectors, np.arange(1), vectors, near, allowed, found)
-        else:
-            compare_all(queries.vectors, np.flatnonzero(~by_lists), vectors, allowed, found)
-        if by_lists.any():
-            asking = np.flatnonzero(by_lists)
-            compare_in_lists(queries.vectors, asking, vectors, allowed, found, reach.probes)
-        pairs = [_packed(np.arange(total), found.rows)]
-        is_crowded = (found.rows[:, 0] != NONE) & (found.cosines[:, 0] >= CROWDED)
-        asking = np.flatnonzero(by_lists | (is_crowded & (widths > reach.nearest)))
-        if len(asking):
-            rows = self._rare_words.best(queries, asking, allowed, reach.floor)
-            pairs.append(_packed(asking, rows))
-        return unpack_pairs(np.concatenate(pairs))
+        """`near`, without the cosines."""
+        return self.near(queries, reach, allowed, exact)[:2]
+
+    def near(
+        self, queries: Embedded, reach: Reach, allowed: Allowed | None = None, exact: bool = False
+    ) -> Proposals:
+        """Each query's likely candidates. `exact` computes the cosine of every allowed pair."""
+        total = len(queries.vectors)
+        allowed = allowed or all_allowed(total, len(self.embedded.vectors))
+        found = self._by_cosine(queries.vectors, reach, allowed, exact)
+        parts = [
+            self._with_rare_words(
+                queries, slice(start, start + _BLOCK_QUERIES), found, reach, allowed
+            )
+            for start in range(0, max(total, 1), _BLOCK_QUERIES)
+        ]
+        return (
+            parts[0]
+            if len(parts) == 1
+            else Proposals(*map(np.concatenate, zip(*parts, strict=True)))
+        )
+
+    def _by_cosine(self, queries: Vectors, reach: Reach, allowed: Allowed, exact: bool) -> Nearest:
+        vectors, widths = self.embedded.vectors, allowed.stops - allowed.starts
+        count = max(min(reach.nearest, len(vectors)), 1)
+        found = none_nearest(len(queries), count, reach.floor)
+        wanted = _COSINES_PER_NEAREST * count
+        wanted += _MORE_FOR_LONE if len(queries) == 1 else _MORE_COSINES
+        is_wide = widths > max(_FEW_CANDIDATES, 4 * wanted)
+        pairs = int(widths[is_wide].sum())
+        # Sketching a row costs as much as BITS cosines.
+        is_wide &= not exact and (
+            self._lasting or pairs > max(reach.exact_pairs, BITS * len(vectors))
+        )
+        compare_all(queries, np.flatnonzero(~is_wide), vectors, allowed, found)
+        if is_wide.any():
+            most_met = reach.probes * _ROWS_PER_PROBE
+            has_lists = len(vectors) > _LISTS_PAY * most_met and pairs > most_met * len(vectors)
+            by_lists = is_wide & (widths > most_met) & has_lists
+            scanning, probing = np.flatnonzero(is_wide & ~by_lists), np.flatnonzero(by_lists)
+            self._sketches.compare(queries, scanning, allowed, found, wanted)
+            self._sketches.compare(queries, probing, allowed, found, wanted, most_met)
+        return found
+
+    def _with_rare_words(
+        self, queries: Embedded, block: slice, found: Nearest, reach: Reach, allowed: Allowed
+    ) -> Proposals:
+        """For a block of the queries: the pairs in `found`, and those that share rare words."""
+        rows, cosines = found.rows[block], found.cosines[block]
+        asking = np.arange(block.start, block.start + len(rows))
+        has_more = allowed.stops[block] - allowed.starts[block] > reach.nearest
+        is_crowded = has_more & (rows[:, 0] != NONE) & (cosines[:, 0] >= CROWDED)
+        parts = [(pack_pairs(asking[:, None], rows)[rows != NONE], cosines[rows != NONE])]
+        for chosen, met, taken in (
+            (asking[has_more], reach.by_words, reach.by_words),
+            (asking[is_crowded], _CROWD_MET, _CROWD_TAKEN),
+        ):
+            if met and len(chosen):
+                rows, cosines = self._by_words(queries, chosen, allowed, met, taken)
+                is_near = (rows != NONE) & (cosines > reach.floor)
+                parts.append((pack_pairs(chosen[:, None], rows)[is_near], cosines[is_near]))
+        pairs, cosines = map(np.concatenate, zip(*parts, strict=True))
+        pairs, firsts = np.unique(pairs, return_index=True)
+        return Proposals(pairs >> 32, pairs & 0xFFFFFFFF, cosines[firsts])
+
+    def _by_words(
+        self, queries: Embedded, asking: Rows, allowed: Allowed, met: int, taken: int
+    ) -> Nearest:
+        """Of the `met` rows that share most with each query, the `taken` nearest."""
+        bounds = Allowed(allowed.starts[asking], allowed.stops[asking])
+        rows = self._rare_words.best(queries.texts.take(asking), bounds, met)
+        cosines, cells = np.full(rows.shape, NO_FLOOR, np.float32), np.nonzero(rows != NONE)
+        theirs = self.embedded.vectors
+        cosines[cells] = cosines_of(queries.vectors, theirs, asking[cells[0]], rows[cells])
+        if taken == met:
+            return Nearest(rows, cosines)
+        best = np.argsort(-cosines, axis=1, kind="stable")[:, :taken]
+        return Nearest(np.take_along_axis(rows, best, 1), np.take_along_axis(cosines, best, 1))
 
     @cached_property
     def _sketches(self) -> Sketches:
@@ -82,21 +150,7 @@ class Candidates:
 
     @cached_property
     def _rare_words(self) -> RareWords:
-        return RareWords(self.embedded, self._among_themselves)
-
-
-def _lists_pay(widths: Rows, candidates: int, reach: Reach) -> bool:
-    """Whether lists would save at least half of the cosines, and there are enough to matter."""
-    pairs = widths.sum()
-    if pairs <= reach.exact_pairs:
-        return False
-    lists = list_count(candidates, reach.probes)
-    building = lists * (lists * SAMPLE_PER_LIST * ROUNDS + candidates + len(widths))
-    return bool(2 * (building + pairs * reach.probes / lists) < pairs)
-
-
-def _packed(asking: Rows, rows: np.ndarray) -> Rows:
-    return pack_pairs(asking[:, None], rows)[rows != NONE]
+        return RareWords(self.embedded.texts)
 
 
 def pack_pairs(lefts: Rows, rights: Rows) -> Rows:

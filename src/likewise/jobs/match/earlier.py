@@ -45,7 +45,7 @@ def find_earlier(model: Model, columns: list[Column], top_k: int) -> Ranked:
         shared = (words[start:stop] @ by_word).tocoo()
         seen = shared.col < stop
         merits[shared.row[seen], shared.col[seen]] += shared.data[seen]
-        offer(merits, np.arange(start, stop), np.arange(stop), earlier, found)
+        offer(merits, np.arange(start, stop), 0, earlier, found)
 
     products_in_blocks(compare_block, len(rows), min(_BLOCK_CELLS // (count + 1) + 1, _BLOCK_ROWS))
     best = np.take_along_axis(found.rows, np.lexsort([found.rows, -found.cosines]), axis=1)
