@@ -1,6 +1,6 @@
 """Picks the columns that hold texts or gold labels, where that is obvious."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +10,9 @@ from likewise.tables.columns import describe, find_column, listing
 from likewise.tables.source import Source
 
 _PROSE_WORDS = 3  # On average. Names, places and categories have fewer.
+# A column hardly varies if one value has this share of the rows, or each comes this often. Both
+# are past what a table of texts with many duplicates shows, and a doubt only costs a --column.
+_COMMONEST_SHARE, _MEAN_REPEATS = 0.75, 3
 _PEOPLE = frozenset("customer client user author owner agent employee person assignee".split())
 # The STS Benchmark: genre, file, year, number, gold, text, text, and sometimes two sources.
 _STSB_GOLD, _STSB_TEXTS = 4, (5, 6)
@@ -71,7 +74,10 @@ class _Profile(NamedTuple):
 def text_column(
     source: Source, wanted: str | None = None, option: str = "--column", no_keys: bool = False
 ) -> int:
-    """`no_keys`: beside other data, single words or people's names are not taken for the texts."""
+    """The position of the column that is `wanted`, or else of the one that plainly holds texts.
+
+    `no_keys`: beside other data, single words or people's names are not taken for the texts.
+    """
     if wanted is not None:
         return find_column(source, wanted, option)
     profiles = _profiles(source)
@@ -81,6 +87,7 @@ def text_column(
     named_text = [profile for profile in texts if names.plain(profile.name) == "text"]
     for candidates in (profiles, named_text, _likeliest(texts) or texts):
         if len(candidates) == 1:
+            _check_varied(source, candidates[0], profiles, option)
             return candidates[0].position
     raise InputError(
         f"it is not clear which column of {source.name} holds the texts. {listing(source)} "
@@ -168,6 +175,28 @@ def _profiles(source: Source) -> list[_Profile]:
         _Profile(at, name * source.has_header, names.filled(row[at] for row in source.sample))
         for at, name in enumerate(source.names)
     ]
+
+
+def _check_varied(source: Source, chosen: _Profile, profiles: list[_Profile], option: str) -> None:
+    """Rows that share a status or a line of small print are not therefore alike."""
+    rows = len(source.sample)
+    counts = Counter(row[chosen.position] for row in source.sample)
+    if rows < 2 or not _hardly_varies(counts):
+        return
+    others = [profile for profile in profiles if profile is not chosen and not profile.is_id]
+    if chosen.is_bare_name:  # Such a name is only doubted for another column of texts.
+        others = [profile for profile in others if profile.is_text]
+    if any(len(set(profile.cells)) > len(counts) for profile in others):
+        raise InputError(
+            f"it is not clear which column of {source.name} holds the texts: column "
+            f"{describe(source, chosen.position)} hardly varies in the first {rows:,} rows. "
+            f"{listing(source)} Choose one with {option}."
+        )
+
+
+def _hardly_varies(counts: Counter[str]) -> bool:
+    rows, most = counts.total(), max(counts.values())
+    return most >= _COMMONEST_SHARE * rows or rows >= _MEAN_REPEATS * len(counts)
 
 
 def _likeliest(texts: list[_Profile]) -> list[_Profile]:

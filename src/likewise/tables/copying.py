@@ -11,7 +11,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from likewise.errors import InputError
 from likewise.tables.arrow_reading import ArrowSource
@@ -35,9 +34,8 @@ from likewise.tables.source import Source
 from likewise.tables.workbook_writing import WorkbookWriter
 from likewise.tables.writing import check_output, is_standard_output, open_writer
 from likewise.text.files import packed_like
+from likewise.text.rows import Rows
 from likewise.text.whole_file import check_folder, check_writable, whole_file, whole_folder
-
-Rows = NDArray[np.int64]
 
 _LINES = (".jsonl", ".ndjson")
 

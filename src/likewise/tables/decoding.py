@@ -2,12 +2,13 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO, NamedTuple
 
-from likewise.errors import InputError, warn
+from likewise.errors import InputError
 from likewise.tables import limits
-from likewise.text.encodings import encoding_of
+from likewise.text.encodings import WINDOWS, encoding_of, first_utf8_line
 from likewise.text.files import packing_of, reporting_damage, unpacker
 
 HEAD_BYTES = 2 << 20
@@ -50,8 +51,7 @@ class TextFile:
                 f"{name} does not look like text. Save it as CSV, JSON Lines, Parquet or .xlsx, "
                 "or name its encoding, for example with --encoding utf-16-le."
             )
-        if not (encoding or self.encoding.startswith(("utf", "cp1252"))):
-            warn(f"{name}: took it for {self.encoding} text. If it is not, pass --encoding.")
+        self._may_be_mixed = self.encoding == WINDOWS and not encoding
 
     def blocks(self) -> Iterator[bytes]:
         """UTF-8 is passed on unchecked, since the parsers check it. They call `undecodable`."""
@@ -62,6 +62,8 @@ class TextFile:
             return
         decoder, line, block = codecs.getincrementaldecoder(self.encoding)(), 1, first
         while True:
+            if self._may_be_mixed and (mixed := first_utf8_line(block)) is not None:
+                raise self._mixed(line + mixed)
             try:
                 text = decoder.decode(block, final=not block)
             except UnicodeError as error:
@@ -83,6 +85,15 @@ class TextFile:
 
     def fraction_read(self) -> float | None:
         return min(self._file.tell() / self._size, 1) if self._size else None
+
+    def _mixed(self, utf8_line: int) -> InputError:
+        lines = self._first.decode(errors="surrogateescape")
+        stray_line = len(re.findall(r"\r\n?|\n", re.split("[\udc80-\udcff]", lines)[0])) + 1
+        return InputError(
+            f"{self.name}, line {stray_line}: these bytes are not UTF-8, but there is UTF-8 on "
+            f"line {utf8_line}, so the file mixes two encodings. Mend the lines that are not "
+            "UTF-8, or pass --encoding windows-1252 to read all of it as that."
+        )
 
     def _needs_more_lines(self) -> bool:
         """Very long texts must not hide the table's shape."""

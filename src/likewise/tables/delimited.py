@@ -29,6 +29,8 @@ class DelimitedSource(Source):
         rows, lines_before = self._first_rows()
         top, self.has_header = self._find_start(rows, ending, options.header, named)
         self._lines_skipped = lines_before[top + self.has_header]
+        if any(map(names.filled, rows[:top])):
+            self.left_out = ["titles"]
         body = rows[top + self.has_header :]
         if self._lines_skipped and dialect.quoted:
             self._check_top()

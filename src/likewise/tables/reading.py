@@ -17,6 +17,7 @@ from likewise.tables.decoding import TextFile
 from likewise.tables.delimited import DelimitedSource
 from likewise.tables.json_reading import JsonFile
 from likewise.tables.options import AUTOMATIC, ReadOptions
+from likewise.tables.refusals import refuse_binary, refuse_records
 from likewise.tables.shards import (
     ARROW_ENDINGS,
     JSON_ENDINGS,
@@ -30,14 +31,6 @@ from likewise.tables.shards import (
 )
 from likewise.tables.source import Source
 from likewise.tables.spooling import SpooledSource
-
-# How files that are not read begin, and what to do with them.
-_REFUSED = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or has a password. Save it as plain .xlsx",
-    rb"\x80[\x02-\x05]": "a pickle, which could run code. Save the table as Parquet or CSV",
-    rb'7z\xbc\xaf|\x04"M\x18': "compressed, and not with gzip, zstd, bzip2 or xz. Unpack it",
-    rb"%PDF-|\x89PNG|\xff\xd8\xff|SQLite f": "in a format that is not read. Export a CSV",
-}
 
 
 def open_table(
@@ -75,9 +68,7 @@ def open_shard(
     """A file's first bytes count for more than its ending. `is_whole`: there is no other shard."""
     file = resources.enter_context(shard.path.open("rb")) if shard.path else sys.stdin.buffer
     name, ending, start = shard.name, ending_of(shard.relative), file.read(8)
-    for pattern, verdict in _REFUSED.items():
-        if re.match(pattern, start):
-            raise InputError(f"{name} is {verdict}.")
+    refuse_binary(name, start)
     if start.startswith(b"PAR1\x15") or ending in PARQUET_ENDINGS:
         from likewise.tables.parquet import ParquetSource
 
@@ -92,6 +83,8 @@ def open_shard(
     is_json = re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text.head) and not options.separator
     if is_json or ending in JSON_ENDINGS:
         return JsonFile(text, ending)
+    if not options.separator:
+        refuse_records(name, text.head)
     return DelimitedSource(text, ending, options, named)
 
 

@@ -56,7 +56,7 @@ class Source(ABC):
     has_header: bool = True
     dialect: Dialect | None = None
     sheet: str | None = None
-    left_out: str | None = None  # What else the file holds, which writing over it would lose.
+    left_out: Sequence[str] = ()  # What else the file holds, which writing over it would lose.
     resources: ExitStack
 
     @property

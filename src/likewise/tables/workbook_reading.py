@@ -3,7 +3,6 @@
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -15,7 +14,7 @@ from likewise.tables.buffers import TEXT
 from likewise.tables.cells import mixed_column, to_cell
 from likewise.tables.header import find_start
 from likewise.tables.options import ReadOptions
-from likewise.tables.sheet_markup import Survey, mended, sheet_members, survey
+from likewise.tables.sheet_markup import Markup, Survey
 from likewise.tables.source import BATCH_ROWS, SAMPLE_ROWS, Batch, Source
 
 # A SyntaxError is of the XML. An OSError is of a seek to where a damaged archive points.
@@ -41,6 +40,8 @@ class WorkbookSource(Source):
         del rows[: next((at for at, row in enumerate(rows) if _is_filled(row)), len(rows))]
         head = [list(map(_text, row)) for row in rows[:SAMPLE_ROWS]]
         top, self.has_header = find_start(name, head, options.header, named, usual=True)
+        if top:
+            self.left_out = [*self.left_out, "titles"]
         columns = list(zip(*rows[top:], strict=True))
         filled = [at for at, column in enumerate(columns) if _is_filled(column)]
         columns = columns[filled[0] : filled[-1] + 1] if filled else []
@@ -56,15 +57,13 @@ class WorkbookSource(Source):
                 f"{self.name} unpacks to {size // 10**6:,} MB, and the limit is "
                 f"{limits.WORKBOOK_BYTES // 10**6:,} MB. Save the sheet as CSV."
             )
-        members = sheet_members(self.name, archive)
-        survey_of = cache(lambda title: survey(archive, members[title]))
+        markup = Markup(self.name, archive)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
-        self.sheet = _choose_sheet(self.name, book, wanted, survey_of)
-        found = survey_of(self.sheet)
-        if len(members) > 1 or found.has_formulas:
-            self.left_out = "formulas" if found.has_formulas else "other sheets"
-        if copy := mended(self.name, archive, found):
+        self.sheet = _choose_sheet(self.name, book, wanted, markup.survey)
+        found = markup.survey(self.sheet)
+        self.left_out = sorted(found.extras) + ["other sheets"] * (len(markup.sheets) > 1)
+        if copy := markup.mended(found):
             book = CalamineWorkbook.from_filelike(copy)
         return book.get_sheet_by_name(self.sheet).to_python(skip_empty_area=False)
 

@@ -3,7 +3,7 @@
 import math
 import tempfile
 from contextlib import ExitStack
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, BinaryIO
 
@@ -14,15 +14,10 @@ from xlsxwriter.exceptions import FileCreateError
 from likewise.errors import InputError
 from likewise.tables import limits
 from likewise.tables.cells import as_text, values_of
+from likewise.tables.sheet_styles import TIME_FORMATS
 from likewise.tables.source import BATCH_ROWS
 
 _EXACT_DIGITS = 15  # Excel shows zeros after that many.
-_TIME_FORMATS = {
-    date: "yyyy-mm-dd",
-    datetime: "yyyy-mm-dd hh:mm:ss",
-    time: "hh:mm:ss",
-    timedelta: "[h]:mm:ss",
-}
 _INSTEAD = "Write .csv or .parquet instead."
 
 
@@ -53,7 +48,7 @@ class WorkbookWriter:
             self._sheet = book.add_worksheet()
         self._resources.callback(self._sheet.row_data_fh.close)
         self._formats = {
-            kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()
+            kind: book.add_format({"num_format": code}) for kind, code in TIME_FORMATS.items()
         }
         self._whole = book.add_format({"num_format": "0"})
         self._write_rows(pa.concat_tables(self._tables), book.add_format({"bold": True}))
@@ -90,7 +85,7 @@ class WorkbookWriter:
             isinstance(value, Decimal) and len(value.as_tuple().digits) <= _EXACT_DIGITS
         ):
             self._sheet.write_number(row, position, float(text))
-        elif type(value) in _TIME_FORMATS and _is_excel_time(value):
+        elif type(value) in TIME_FORMATS and _is_excel_time(value):
             self._sheet.write_datetime(row, position, value, self._formats[type(value)])
         elif text:
             self._write_text(row, position, text)

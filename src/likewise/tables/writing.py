@@ -1,5 +1,6 @@
 """Writes a table in the format that its path's ending names, or to standard output."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -74,9 +75,21 @@ def is_standard_output(path: Path | None) -> bool:
 
 
 def is_input(path: Path | None, source: Source | None) -> bool:
+    """Whether `path` is a file of the source, also one that came as `- < path`."""
     if not (path and source and path.exists()):
         return False
-    return any(shard.path and path.samefile(shard.path) for shard in source.shards)
+    return any(
+        path.samefile(shard.path) if shard.path else is_standard_input(path)
+        for shard in source.shards
+    )
+
+
+def is_standard_input(path: Path) -> bool:
+    """Whether the shell has opened this file as standard input."""
+    try:
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+    except (OSError, ValueError, AttributeError):  # Closed, or replaced as in a notebook.
+        return False
 
 
 def check_output(path: Path | None, source: Source | None = None) -> None:
@@ -94,7 +107,8 @@ def check_output(path: Path | None, source: Source | None = None) -> None:
     if source and len(source.shards) > 1 and is_input(path, source):
         raise InputError(f"{path} is one of the files of {source.name}. Write a new file.")
     if source and source.left_out and is_input(path, source):
-        raise InputError(f"writing over {path} would lose its {source.left_out}. Write a new file.")
+        lost = ", ".join(source.left_out)
+        raise InputError(f"writing over {path} would lose its {lost}. Write a new file.")
 
 
 @contextmanager
@@ -166,8 +180,13 @@ def _dialect(ending: str, source: Source | None, schema: pa.Schema) -> Dialect:
 def _standard_output() -> Iterator[BinaryIO]:
     try:
         sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        if isinstance(sys.stdout.buffer, io.RawIOBase):
+            # With PYTHONUNBUFFERED, `write` may take only some of the bytes and raise nothing.
+            with open(sys.stdout.fileno(), "wb", closefd=False) as file:
+                yield file
+        else:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
     except OSError as error:
         if not ends_output(error):
             raise

@@ -8,19 +8,62 @@ import lzma
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from likewise.errors import InputError
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
-def _zstd(file: Any, mode: str = "rb") -> Any:
-    import pyarrow as pa
+HEAD_BYTES = 1 << 20
+_PACKED_BYTES = 1 << 16  # Read at a time.
 
-    stream = pa.CompressedInputStream if mode == "rb" else pa.CompressedOutputStream
-    return stream(pa.PythonFile(file, mode[0]), "zstd")
+
+class _Streams(io.RawIOBase):
+    """The content of compressed streams that follow each other, perhaps with zeros between.
+
+    `lzma.open` and `bz2.open` stop without a word at the first bytes that begin no stream. So they
+    lose all that follows the padding that xz allows, or the damaged start of a later stream.
+    """
+
+    def __init__(self, file: Any, decompressor: Callable[[], Any]) -> None:
+        self._file, self._decompressor = file, decompressor
+        self._stream = decompressor()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = b""
+        while not content:
+            if self._stream.eof:
+                if not (packed := self._after_padding()):
+                    return 0
+                self._stream = self._decompressor()
+            elif not self._stream.needs_input:
+                packed = b""
+            elif not (packed := self._file.read(_PACKED_BYTES)):
+                raise EOFError("it ends inside a stream")
+            content = self._stream.decompress(packed, len(buffer))
+        buffer[: len(content)] = content
+        return len(content)
+
+    def _after_padding(self) -> bytes:
+        packed: bytes = self._stream.unused_data.lstrip(b"\0")
+        while not packed and (more := self._file.read(_PACKED_BYTES)):
+            packed = more.lstrip(b"\0")
+        return packed
+
+
+def _open_zstd(file: Any) -> Any:
+    """With the largest window there is: `zstd --long` asks for more than is allowed by default."""
+    window = zstd.DecompressionParameter.window_log_max
+    return zstd.open(file, options={window: window.bounds()[1]})
 
 
 _MAGIC = {
@@ -29,16 +72,20 @@ _MAGIC = {
     ".xz": (b"\xfd7zXZ",),
     ".zst": (b"\x28\xb5\x2f\xfd", b"P*M\x18"),  # pzstd begins with a frame that is skipped.
 }
-_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zst": _zstd}
+_OPENERS: dict[str, Any] = {
+    ".gz": gzip.open,
+    ".bz2": lambda file: io.BufferedReader(_Streams(file, bz2.BZ2Decompressor)),
+    ".xz": lambda file: io.BufferedReader(_Streams(file, lzma.LZMADecompressor)),
+    ".zst": _open_zstd,
+}
 _PACKERS: dict[str, Any] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, compresslevel=3, fileobj=file, mtime=0),
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": _zstd,
-    ".zstd": _zstd,
+    ".zst": zstd.open,
+    ".zstd": zstd.open,
 }
 PACKED_ENDINGS = tuple(_PACKERS)
-HEAD_BYTES = 1 << 20
 
 
 def packing_of(start: bytes) -> str:
@@ -56,7 +103,7 @@ def reporting_damage(name: object) -> Iterator[None]:
     """For a block that reads from a compressed file."""
     try:
         yield
-    except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+    except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         if getattr(error, "errno", None):
             raise
         raise InputError(

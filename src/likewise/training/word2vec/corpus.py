@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from likewise.errors import InputError
-from likewise.text.encodings import encoding_of
+from likewise.text.encodings import WINDOWS, encoding_of, first_utf8_line
 from likewise.text.files import HEAD_BYTES, unpacked
 from likewise.training.word2vec.wikipedia import articles, is_dump
 
@@ -76,6 +76,11 @@ def _texts(files: Sequence[Path], encoding: str | None) -> Iterator[tuple[str, b
                 raise InputError(
                     f"{path} is not text. Give plain text or a Wikipedia XML dump, as it is or "
                     "compressed with gzip, bzip2 or xz; unpack an archive first."
+                )
+            if not encoding and chosen == WINDOWS and (line := first_utf8_line(head)) is not None:
+                raise InputError(
+                    f"{path} is not UTF-8 throughout, though line {line + 1} is. Mend the lines "
+                    "that are not, or name its encoding with --encoding."
                 )
             is_markup = is_dump(start)
             texts = articles(content, path) if is_markup else _stretches(content, chosen, path)
