@@ -3,7 +3,6 @@
 The constants were chosen by NMI on the sets of `benchmarks.groups`.
 """
 
-import warnings
 from math import isqrt
 from typing import Any
 
@@ -12,12 +11,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import silhouette_score
-from threadpoolctl import threadpool_limits
 
 from likewise.collection.candidates.nearest import Rows, Vectors, nearest
+from likewise.collection.k_means import k_means, membership, unit
 from likewise.collection.pairs import best_of_each, verify
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded
@@ -56,26 +52,6 @@ def cluster(
     return _vote(graph, vectors, clusters)
 
 
-def k_means(vectors: Vectors, count: int, seed: int, weights: Any, restarts: int = 1) -> Rows:
-    """Each vector's cluster. They are numbered without gaps, and may be fewer than `count`."""
-    random = np.random.RandomState(np.random.MT19937(seed))
-    # Threads would add their parts in any order, and a seed would then not fix the result.
-    with threadpool_limits(1), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # Of fewer clusters.
-        found = KMeans(count, n_init=restarts, random_state=random).fit(vectors, None, weights)
-    return np.unique(found.labels_, return_inverse=True)[1]
-
-
-def membership(clusters: Rows) -> Any:
-    """A sparse matrix with a row for each cluster, and a 1 for each of its members."""
-    total = len(clusters)
-    return sparse.csr_array((np.ones(total, np.float32), (clusters, np.arange(total))))
-
-
-def unit(vectors: Vectors) -> Vectors:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-
-
 def _graph(model: Model, texts: Column, vectors: Vectors, neighbours: int) -> Any:
     """Links each text with itself and with its best neighbours, both ways."""
     total = len(vectors)
@@ -103,10 +79,20 @@ def _choose_count(vectors: Vectors, seed: int) -> int:
     np.fill_diagonal(distances, 0)
     tree = hierarchy.ward(np.sqrt(squareform(distances, checks=False)))
     cuts = (hierarchy.fcluster(tree, count, "maxclust") for count in counts)
-    silhouettes = np.array(
-        [silhouette_score(distances, x, metric="precomputed") if np.ptp(x) else 0 for x in cuts]
-    )
+    silhouettes = np.array([_silhouette(distances, cut - 1) for cut in cuts])
     return counts[int(np.argmax(silhouettes >= _NEARLY_BEST * silhouettes.max()))]
+
+
+def _silhouette(distances: Any, clusters: Rows) -> float:
+    """How much nearer the texts are to their own cluster than to the next, from -1 to 1."""
+    rows, sizes = np.arange(len(clusters)), np.bincount(clusters)
+    if len(sizes) == 1:
+        return 0
+    sums = (membership(clusters) @ distances).T
+    own = sums[rows, clusters] / np.maximum(sizes[clusters] - 1, 1)
+    sums[rows, clusters] = np.inf
+    other = (sums / sizes).min(axis=1)
+    return float(np.mean((other - own) / np.maximum(own, other) * (sizes[clusters] > 1)))
 
 
 def _vote(graph: Any, vectors: Vectors, clusters: Rows) -> Rows:

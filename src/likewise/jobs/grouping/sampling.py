@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection.candidates.nearest import Rows, Vectors
+from likewise.collection.k_means import k_means, membership, unit
 from likewise.collection.pairs import best_of_each
 from likewise.errors import warn
-from likewise.jobs.grouping.clustering import k_means, membership, unit
 from likewise.jobs.grouping.pool import check_whole, draw_pool
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.results import Result
@@ -51,7 +51,7 @@ def _choose(vectors: Vectors, count: int, seed: int) -> Rows:
     if count == len(vectors):
         return np.arange(count)
     wanted = count if count <= _MOST_CLUSTERS else _PARTS
-    clusters = k_means(vectors, wanted, seed, None)
+    clusters = k_means(vectors, wanted, seed)
     if clusters.max() + 1 < wanted:  # They differ by rounding alone, so any parts will do.
         clusters = np.arange(len(vectors)) % wanted
     if wanted == count:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from likewise.collection import copies
 from likewise.collection.candidates.nearest import NONE, Rows, Vectors, nearest
+from likewise.collection.k_means import membership, unit
 from likewise.collection.pairs import pick
 from likewise.errors import InputError, warn
-from likewise.jobs.grouping.clustering import cluster, membership, unit
+from likewise.jobs.grouping.clustering import cluster
 from likewise.jobs.grouping.naming import name_clusters
 from likewise.jobs.grouping.pool import BLOCK_TEXTS, Pool, check_whole, draw_pool
 from likewise.scoring.loading import ModelChoice, as_model
