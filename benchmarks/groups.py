@@ -12,9 +12,9 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 import likewise
 from benchmarks import data, rivals, work_sets
 from benchmarks.timing import machine, medians, print_table
-from likewise.jobs.grouping import confidence
-from likewise.jobs.grouping.categories import read_examples
-from likewise.jobs.grouping.classifier import Classifier
+from likewise.jobs.label import confidence
+from likewise.jobs.label.categories import embed_examples
+from likewise.jobs.label.classifier import Classifier
 
 
 def themes(minilm) -> None:
@@ -113,7 +113,7 @@ def tune() -> None:
                 ]
             )
             names = [name.replace("_", " ") for name in chosen]
-            known = read_examples(model, [*names, *texts[given]], [*chosen, *intents[given]])
+            known = embed_examples(model, [*names, *texts[given]], [*chosen, *intents[given]])
             evidence = Classifier(model, known).evidence(model.embed(texts[asked]))
             trials.append(
                 (known, evidence, chosen[evidence.outputs.argmax(axis=1)] == intents[asked])

@@ -55,7 +55,6 @@ def plain():
     rights = [*lefts[:40], *[UNLIKE[1]] * 40]
     likewise.fit(lefts, rights, [5] * 40 + [0] * 40).model.save("fitted")
     tells_pairs_apart("--model", "fitted")
-    sklearn()
 
 
 def sklearn():

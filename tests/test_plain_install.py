@@ -3,7 +3,7 @@ from importlib.metadata import requires
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-HEAVY = {"torch", "onnx", "onnxruntime", "gensim", "dask", "distributed"}
+HEAVY = {"torch", "onnx", "onnxruntime", "gensim", "dask", "distributed", "scikit-learn"}
 
 
 def installed_with(name, extras=()):

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from likewise.errors import InputError, LikewiseWarning
     from likewise.evaluation.agreement import evaluate
     from likewise.jobs.dedupe.job import dedupe
-    from likewise.jobs.grouping.labelling import label
-    from likewise.jobs.grouping.sampling import sample
-    from likewise.jobs.grouping.themes import themes
     from likewise.jobs.index.index import Index
+    from likewise.jobs.label.job import label
     from likewise.jobs.leaks.search import leaks
     from likewise.jobs.match.job import match
     from likewise.jobs.match.related import related
     from likewise.jobs.match.search import search
+    from likewise.jobs.sample.job import sample
+    from likewise.jobs.themes.job import themes
     from likewise.native.threads import set_threads
     from likewise.running.reading import read_table
     from likewise.scoring.loading import load
@@ -63,16 +63,16 @@ _HOMES = {
     "dedupe": "jobs.dedupe.job",
     "evaluate": "evaluation.agreement",
     "fit": "training.fitting",
-    "label": "jobs.grouping.labelling",
+    "label": "jobs.label.job",
     "leaks": "jobs.leaks.search",
     "load": "scoring.loading",
     "match": "jobs.match.job",
     "read_table": "running.reading",
     "related": "jobs.match.related",
     "search": "jobs.match.search",
-    "sample": "jobs.grouping.sampling",
+    "sample": "jobs.sample.job",
     "set_threads": "native.threads",
-    "themes": "jobs.grouping.themes",
+    "themes": "jobs.themes.job",
 }
 
 

@@ -31,6 +31,11 @@ RUNS = {
         QUESTIONS, FAQ, one_to_one=True
     ),
     "related tickets.csv --column text": lambda: likewise.related(TICKETS, column="text"),
+    "themes tickets.csv --count 3": lambda: likewise.themes(TICKETS, 3),
+    "sample tickets.csv --count 3": lambda: likewise.sample(TICKETS, 3),
+    "label tickets.csv faq.csv --label-column answer --example-column question": lambda: (
+        likewise.label(TICKETS, FAQ, label_column="answer", example_column="question")
+    ),
     "search tickets.csv password": lambda: likewise.search(TICKETS, "password"),
 }
 

@@ -1,64 +1,21 @@
-"""likewise sample: rows that cover a file."""
+"""likewise sample"""
 
-from typing import Annotated
+from typing import Any
 
-import typer
+import likewise
+from likewise.cli import shared
+from likewise.cli.declaring import option, takes
+from likewise.cli.printing import say
 
-from likewise.cleaning.preparing import Preparer
-from likewise.cli.coverage import report_coverage
-from likewise.cli.gold_options import SeedOption
-from likewise.cli.options import (
-    CarefulOption,
-    ModelOption,
-    RecipeOption,
-    ThreadsOption,
-    open_model,
-    say,
+
+@takes(
+    option("count", int, "How many rows.", default=..., metavar="N", min=1),
+    shared.COLUMN,
+    shared.SEED,
+    shared.OUTPUT,
+    *shared.COMPARING,
+    *shared.READING,
 )
-from likewise.cli.table_options import (
-    EncodingOption,
-    HeaderOption,
-    OutputOption,
-    ReadOptions,
-    SeparatorOption,
-    SheetOption,
-    TextColumnsOption,
-)
-from likewise.cli.task_options import FileArgument, check_paths
-from likewise.cli.text_options import CleanOption
-from likewise.progress import busy
-
-
-def sample(
-    file: FileArgument,
-    count: Annotated[int, typer.Option(metavar="N", min=1, help="How many rows.")],
-    columns: TextColumnsOption = None,
-    seed: SeedOption = 0,
-    output: OutputOption = None,
-    clean: CleanOption = False,
-    model: ModelOption = None,
-    careful: CarefulOption = False,
-    recipe: RecipeOption = None,
-    threads: ThreadsOption = None,
-    sheet: SheetOption = None,
-    encoding: EncodingOption = None,
-    separator: SeparatorOption = None,
-    header: HeaderOption = None,
-) -> None:
+def sample(file: shared.File, **options: Any) -> None:
     """Choose varied rows that cover the file, for labelling or training."""
-    import likewise
-    from likewise.cli.inputs import read_input
-    from likewise.tables.writing import write_table
-
-    check_paths("", file, output)
-    scorer = open_model(model, recipe, threads, careful)
-    options, preparer = (
-        ReadOptions(sheet, encoding, separator, header),
-        Preparer(clean, scorer.scorer.english_only),
-    )
-    given = read_input(file, options, columns, preparer, output)
-    with busy("Choosing"):
-        found = likewise.sample(given.texts, count, seed=seed, model=scorer)
-    write_table(given.table.take(found.indices), output, given.source)
-    say(f"Chose {len(found.indices):,} of {len(given.table):,} rows.")
-    report_coverage(scorer)
+    say(likewise.sample(file, **options).summary())

@@ -73,6 +73,7 @@ OUTPUT = option(
 REPORT = option(
     "report", str | None, "Also write a page to read and review the result in.", metavar="HTML"
 )
+COUNTS = option("counts", str | None, "Also write a table of each group's size.", metavar="FILE")
 
 CLEAN = option(
     "clean",

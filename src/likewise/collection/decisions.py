@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection import copies
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.candidates.search import pack_pairs
 from likewise.collection.fields import DistinctRows, as_one
 from likewise.collection.pairs import NO, YES, Pairs, pick
 from likewise.errors import InputError, warn
 from likewise.text.columns import Column, as_column
+from likewise.text.rows import NONE, Rows
 
 Decision = tuple[str, str, bool]
 DECISIONS_VERSION = 1

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from likewise.collection import copies
 from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.fields import as_columns
+from likewise.collection.labels import as_labels
 from likewise.collection.pairs import pick
 from likewise.errors import InputError
-from likewise.jobs.grouping.categories import as_labels
 from likewise.jobs.match.finding import find_matches
 from likewise.scoring.model import Model
 from likewise.text.columns import Column

@@ -1,8 +1,8 @@
 """How a page came to be."""
 
 import os
+import re
 import shlex
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 class Run(NamedTuple):
     arguments: list[str] | None  # None if no command could repeat the run, as on a DataFrame.
     warnings: list[str]
+    is_windows: bool = os.name == "nt"
 
     def writing(self, output: Path | None, report: Path) -> "Run":
         """With the files that the run writes."""
@@ -27,4 +28,13 @@ class Run(NamedTuple):
             if not is_value and argument.partition("=")[0] not in without:
                 kept.append(argument)
             is_value = not is_value and argument in without
-        return subprocess.list2cmdline(kept) if os.name == "nt" else shlex.join(kept)
+        return " ".join(map(_windows_quoted, kept)) if self.is_windows else shlex.join(kept)
+
+
+def _windows_quoted(argument: str) -> str:
+    """For cmd and PowerShell alike, both of which read more than spaces: & ( ; , and others."""
+    if re.fullmatch(r"[\w.:\\/-]+", argument):
+        return argument
+    # Backslashes count only before a quote, where each is doubled.
+    escaped = re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", argument)
+    return f'"{escaped}"'

@@ -4,7 +4,6 @@ This lays out the data, and templates/*.js do the rest. docs/internals/pages.md 
 """
 
 import json
-import os
 import zlib
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -99,7 +98,7 @@ def work_page(
         "slider": thresholds.for_page() if thresholds else None,
         "command": run.command(*tried),
         "undecidedCommand": run.command(*tried, "--decisions"),
-        "isWindows": os.name == "nt",
+        "isWindows": run.is_windows,
         "version": DECISIONS_VERSION,
         **more,
     }

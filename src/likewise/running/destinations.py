@@ -29,6 +29,12 @@ class Inputs:
         if _among(output, self._kept):
             raise InputError(f"writing the result would destroy {output}. Give -o a new file.")
 
+    def check_further_output(self, path: Path, option: str, *others: Path | None) -> None:
+        """For a table beside the result. `others` are the files that the run writes too."""
+        is_taken = any(other and other.resolve() == path.resolve() for other in others)
+        if is_taken or _among(path, self._kept + self._replaceable):
+            raise InputError(f"{option} would write over {path}. Give it a file of its own.")
+
     def check_report(self, report: Path | None, output: Path | None = None) -> None:
         if report is None:
             return

@@ -158,6 +158,12 @@ class Request:
         """Refuse a path for the result that would destroy an input, or be its own page."""
         self._inputs.check_output(path)
 
+    def check_further_output(self, path: PathLike | None, option: str) -> None:
+        """Refuse a path for a table beside the result, if it is any other file of this run."""
+        if (further := as_path(path)) is not None:
+            self._inputs.check_further_output(further, option, self.output, self.report)
+            check_output(further)
+
     @contextmanager
     def writing_page(self, path: Path | None, page: Callable[[Run], str]) -> Iterator[None]:
         """Write a page, if there is a path. It appears only if the block ends well."""

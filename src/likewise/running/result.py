@@ -14,6 +14,7 @@ from likewise.pages.run import Run
 from likewise.running.given import Given
 from likewise.running.options import PathLike
 from likewise.running.request import Request, as_path
+from likewise.running.wording import shortened
 from likewise.scoring.results import Result
 from likewise.tables import frames
 from likewise.tables.cells import as_text
@@ -115,5 +116,5 @@ class JobResult(Result):
 
 
 def _line(tag: str, row: str, cells: Any) -> str:
-    short = (x if len(x) <= _SHOWN_CHARACTERS else f"{x[:_SHOWN_CHARACTERS]}…" for x in cells)
+    short = (shortened(cell, _SHOWN_CHARACTERS) for cell in cells)
     return f"<tr><th>{row}</th>{''.join(f'<{tag}>{html.escape(x)}</{tag}>' for x in short)}</tr>"

@@ -1,5 +1,6 @@
 """The cells and phrases that several jobs write. Rows are numbered from 1."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -11,6 +12,10 @@ from numpy.typing import NDArray
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
 from likewise.text.rows import NONE, Rows
+
+# What shows as one symbol: a flag, or a character with its accents, skin tone and joined emoji.
+_PART = ".[\u0300-\u036f\u20e3\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"
+_SYMBOL = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|{_PART}(?:\u200d{_PART})*")
 
 
 def row_numbers(positions: Rows) -> NDArray[Any]:
@@ -58,3 +63,12 @@ def other_thresholds(count_at: Callable[[float], int], min_score: float, lowest:
     steps = np.arange(0, 5.01, 0.25 if min_score > 4 else 0.5)
     near = steps[(steps >= lowest) & (steps <= min_score + 1) & (steps != min_score)][-5:]
     return "; ".join(f"{count_at(step):,} at {step:g}" for step in near.tolist())
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line, with dots for what is past `most` characters. No emoji or letter is split."""
+    line = " ".join(text.split())
+    if len(line) <= most:
+        return line
+    cut = max(x.start() for x in _SYMBOL.finditer(line[: 2 * most]) if x.start() <= most)
+    return f"{line[:cut].rstrip()}..."

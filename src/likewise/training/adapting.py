@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from likewise.collection.pool import check_whole
 from likewise.errors import InputError, warn
-from likewise.jobs.grouping.pool import check_whole
 from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.scoring.aligning.stored.lexicon import WIDTH, open_lexicon
 from likewise.scoring.kinds import DEFAULT_TEACHER

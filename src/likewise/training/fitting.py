@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from likewise.collection import thresholds
 from likewise.collection.chance import merges_strangers
+from likewise.collection.pool import check_whole
 from likewise.errors import InputError, warn
 from likewise.evaluation.agreement import check_counts
 from likewise.evaluation.gold import Gold, Scale, as_gold
 from likewise.evaluation.lookups import Retrieval, retrieval, shortlists
 from likewise.evaluation.statistics import Numbers, auc, best_threshold, interval, pearson, spearman
-from likewise.jobs.grouping.pool import check_whole
 from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model, judge
 from likewise.scoring.scorer import Scorer

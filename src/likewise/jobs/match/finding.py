@@ -13,10 +13,10 @@ from likewise.collection.candidates.nearest import Allowed
 from likewise.collection.candidates.search import Candidates
 from likewise.collection.decisions import Decision, locate
 from likewise.collection.fields import as_columns, as_keys, distinct_rows, joined, verify_rows
+from likewise.collection.labels import as_labels
 from likewise.collection.pairs import NO, YES, Pairs, pick
 from likewise.collection.ranking import SHORTLIST, Ranking, places_of, rank
 from likewise.errors import warn
-from likewise.jobs.grouping.categories import as_labels
 from likewise.jobs.match.assignment import one_each
 from likewise.scoring.model import Model
 from likewise.scoring.results import Result, kind_names

@@ -12,12 +12,13 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from likewise.collection.candidates.nearest import Rows, Vectors, nearest
+from likewise.collection.candidates.nearest import nearest
 from likewise.collection.k_means import k_means, membership, unit
 from likewise.collection.pairs import best_of_each, verify
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
+from likewise.text.rows import Rows, Vectors
 
 _CANDIDATES, _NEIGHBOURS = 32, 16
 _SCORED_CHARACTERS = 400  # A pair's cost grows with its length; the vectors read the whole texts.

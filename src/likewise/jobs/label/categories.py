@@ -1,17 +1,15 @@
 """The user's categories and their examples, checked and embedded."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from likewise.collection import copies
-from likewise.collection.candidates.nearest import NONE, Rows, Vectors
 from likewise.errors import InputError, warn
 from likewise.scoring.model import Model
-from likewise.text.columns import as_list
+from likewise.text.rows import NONE, Rows, Vectors
 
 MOST_CATEGORIES = 4_000
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -27,22 +25,22 @@ class Examples(NamedTuple):
     positions: Rows  # Among the user's examples; NONE for a name that was not one of them.
 
 
-def read_examples(model: Model, examples: Iterable[Any], labels: Iterable[Any]) -> Examples:
-    texts, given = as_list(examples), as_labels(labels, "label")
-    if len(texts) != len(given):
-        raise InputError(
-            f"got {len(texts):,} examples but {len(given):,} labels. Pass one label for each "
-            "example."
-        )
-    if unlabelled := given.count(None):
-        warn(f"{unlabelled:,} of {len(given):,} examples have no label, and are left out.")
-    names = {label: _spelled(label) for label in dict.fromkeys(given) if label is not None}
+def embed_examples(
+    model: Model, texts: list[str], labels: list[Any], overruled: Container[int] = ()
+) -> Examples:
+    """`overruled` are the positions of examples whose text got another label later.
+
+    Those teach nothing, unless they are all that their category has.
+    """
+    names = {label: _spelled(label) for label in dict.fromkeys(labels) if label is not None}
     _check(list(names))
+    upheld = {label for position, label in enumerate(labels) if position not in overruled}
     entries: dict[tuple[Any, str], int] = {}
-    for position, (label, text) in enumerate(zip(given, texts, strict=True)):
-        if label is not None:
-            is_name = text.strip() in ("", str(label))
-            entries.setdefault((label, names[label] if is_name else text), position)
+    for position, (label, text) in enumerate(zip(labels, texts, strict=True)):
+        if label is None or (position in overruled and (names[label] or label in upheld)):
+            continue
+        is_name = text.strip() in ("", str(label))
+        entries.setdefault((label, names[label] if is_name else text), position)
     for entry in names.items():
         entries.setdefault(entry, NONE)
     vectors = model.embed([text for _, text in entries])
@@ -56,25 +54,6 @@ def read_examples(model: Model, examples: Iterable[Any], labels: Iterable[Any]) 
         )
     positions = np.array(list(entries.values()))
     return Examples(list(names), categories, vectors[readable], positions[readable])
-
-
-def as_labels(labels: Any, noun: str) -> list[Any]:
-    """Plain Python values, with None for a missing or blank one."""
-    is_table = hasattr(labels, "columns") or getattr(labels, "ndim", 1) != 1
-    if is_table or isinstance(labels, str | bytes | Mapping) or not isinstance(labels, Iterable):
-        raise InputError(f"got {type(labels).__name__} as the {noun}s. Pass one list of them.")
-    values = labels.to_pylist() if isinstance(labels, pa.Array | pa.ChunkedArray) else labels
-    return [_plain(value, position, noun) for position, value in enumerate(values)]
-
-
-def _plain(label: Any, position: int, noun: str) -> Any:
-    if not isinstance(label, Hashable):
-        raise InputError(
-            f"the {noun} at position {position} is {label!r:.40}. Give one text or number."
-        )
-    label = label.item() if isinstance(label, np.generic) else label
-    is_missing = type(label).__name__ == "NAType" or label != label or not str(label).strip()
-    return None if is_missing else label
 
 
 def _spelled(label: Any) -> str:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from likewise.collection.candidates.nearest import NONE, Rows, Vectors
-from likewise.jobs.grouping.categories import Examples
+from likewise.jobs.label.categories import Examples
 from likewise.scoring.model import Model
+from likewise.text.rows import NONE, Rows, Vectors
 
 # The kernel is exp(_SHARPNESS * (cosine - 1)). `benchmarks.groups` gives their accuracy.
 _SHARPNESS, _RIDGE = 2.0, 0.1

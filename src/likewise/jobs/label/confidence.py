@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.special import expit, log_softmax, softmax
 
-from likewise.collection.candidates.nearest import Rows
-from likewise.jobs.grouping.categories import Examples
-from likewise.jobs.grouping.classifier import Evidence
+from likewise.jobs.label.categories import Examples
+from likewise.jobs.label.classifier import Evidence
+from likewise.text.rows import Rows
 
 # A category's left-out examples say something once it has this many.
 _FEWEST_IN_CATEGORY = 3

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from likewise.collection import copies
-from likewise.collection.candidates.nearest import NONE, Rows, Vectors
 from likewise.collection.pairs import pick
 from likewise.errors import InputError
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows, Vectors
 
 # The texts to embed at once: 16 MB of the bundled model's vectors.
 BLOCK_TEXTS = 16_384

@@ -1,1 +1,0 @@
-"""Themes, labels and samples: the tasks that put texts into groups."""

@@ -1,0 +1,1 @@
+"""`label`: puts each text into one of the user's categories."""

@@ -1,0 +1,1 @@
+"""`sample`: a few texts that cover a collection."""

@@ -1,0 +1,1 @@
+"""`themes`: what a collection of texts is about."""
