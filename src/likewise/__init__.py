@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from likewise.evaluation.agreement import evaluate
     from likewise.jobs.dedupe.job import dedupe
     from likewise.jobs.index.index import Index
+    from likewise.jobs.index.job import index
     from likewise.jobs.label.job import label
     from likewise.jobs.leaks.search import leaks
     from likewise.jobs.match.job import match
@@ -40,6 +41,7 @@ __all__ = [
     "dedupe",
     "evaluate",
     "fit",
+    "index",
     "label",
     "leaks",
     "load",
@@ -63,6 +65,7 @@ _HOMES = {
     "dedupe": "jobs.dedupe.job",
     "evaluate": "evaluation.agreement",
     "fit": "training.fitting",
+    "index": "jobs.index.job",
     "label": "jobs.label.job",
     "leaks": "jobs.leaks.search",
     "load": "scoring.loading",

@@ -118,7 +118,7 @@ def test_format_1_opens_with_today_s_model_and_a_newer_one_is_refused(model, tmp
     assert index.ids == ["parcel", 7]
     assert index.search("my parcel")[0].score == model.score("my parcel", TEXTS[0])
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="newer"):
         Index.load(path)
 

@@ -11,7 +11,7 @@ from likewise.errors import InputError
 from likewise.jobs.dedupe.finding import find_duplicates
 from likewise.jobs.dedupe.page import dedupe_page
 from likewise.jobs.dedupe.result import Duplicates
-from likewise.jobs.index.as_input import open_index
+from likewise.jobs.index.as_input import open_index, prepared_for
 from likewise.jobs.index.index import Index
 from likewise.pages.run import Run
 from likewise.progress import busy
@@ -77,11 +77,10 @@ def dedupe(
         )
 
     index = None if against is None else open_index(request, against)
-    given = request.prepare(
-        request.read(texts, *more_texts, column=column, keys=keys, no_keys=True)
-    )
+    given = request.read(texts, *more_texts, column=column, keys=keys, no_keys=True)
     if index is not None and (len(given.fields) > 1 or group_by is not None):
         raise InputError("an index holds one text for each id. Give it one column, and no groups.")
+    given = request.prepare(given) if index is None else prepared_for(index, request, given)
     if keys:
         group_by = copies.group_numbers(given.keys)
     groups = [] if group_by is None else [as_keys(group_by)]

@@ -10,23 +10,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from likewise.cleaning.preparing import choose_cleaner
 from likewise.collection import copies, thresholds
 from likewise.collection.candidates.nearest import NONE
 from likewise.collection.ranking import check_top_k
 from likewise.errors import InputError, warn
 from likewise.jobs.index import store
 from likewise.jobs.index.hits import Hits
+from likewise.jobs.index.preparation import Preparation, preparation_of_format_1, stored_preparation
 from likewise.jobs.index.segments import Entries, Segment, join_entries, tidied
 from likewise.scoring.loading import ModelChoice, as_model, load
 from likewise.scoring.model import Model, embed_for_search, unpack
 from likewise.scoring.pickling import parcel_from, parcel_of
 from likewise.scoring.results import kind_names
 from likewise.scoring.scorer import Embedded
-from likewise.text.columns import as_column
+from likewise.text.columns import Column, as_column
 
 Id = int | str
 _CHECKED_TEXTS = 16  # Embedded again on loading, to see whether the stored vectors still hold.
+_TELLING_ADD = 20  # Texts. Fewer do not decide that a larger index is cleaned.
 _lock = threading.RLock()  # Not an index's own, so that an index can be copied and pickled.
 
 
@@ -41,7 +45,18 @@ class _Saved(NamedTuple):
 class Index:
     """Embeds texts once, to be asked many times. Blank texts are never found.
 
-    `model`, `segments` and `add_rows` are for the rest of likewise, not for users.
+    Its public methods are `add`, `remove`, `search`, `save` and `load`. `likewise.index` makes one
+    of a table, with the rest of each row.
+
+    Args:
+        texts: The first texts.
+        ids: A whole number or a text for each. By default, its position.
+        model: A model, or what `likewise.load` takes.
+        clean: Whether texts and queries are compared without markup, quoted mail, signatures and
+            shared prompts. By default they are where they need it. The index keeps this setting.
+
+    >>> Index(["Refund my order", "Reset my password"]).search("forgot my password")[0].text
+    'Reset my password'
     """
 
     def __init__(
@@ -50,9 +65,12 @@ class Index:
         *,
         ids: Iterable[Id] | None = None,
         model: ModelChoice = None,
+        clean: bool | None = None,
     ) -> None:
         self.model, self._added = as_model(model), 0
         self.segments: list[Segment] = []
+        self.preparation = Preparation(clean)
+        self._originals: dict[int, str] = {}  # By position, of the texts that cleaning changed.
         self._positions: dict[Id, int] = {}
         self._saved: _Saved | None = None
         self._revisions: dict[Path, str] = {}  # Of every file that it has been in.
@@ -77,19 +95,86 @@ class Index:
         return self.add_rows(texts, ids, None)
 
     def add_rows(
-        self, texts: Iterable[Any], ids: Iterable[Id] | None, cells: list[str] | None
+        self,
+        texts: Iterable[Any],
+        ids: Iterable[Id] | None,
+        cells: list[str] | None,
+        name: str = "the texts",
     ) -> list[Id]:
+        """`cells` hold the rest of each row, as JSON. `name` is for messages."""
         column, given = as_column(texts), None if ids is None else _as_ids(ids)
         with _lock:
             positions = np.arange(self._added, self._added + len(column))
             new: list[Id] = [*positions.tolist()] if given is None else given
             self._check_new(new, len(column))
             others = np.array(cells, object) if cells else np.full(len(new), None)
-            segment = Segment(self.model, Entries(positions, np.array(new, object), column, others))
+            self._decide_cleaning(column, name)
+            entries = self._cleaned(Entries(positions, np.array(new, object), column, others))
+            segment = Segment(self.model, entries)
             copies.warn_of_blanks(segment.numbers == NONE, "candidates", "left out of the search")
             self._take_in(segment)
             self._added += len(new)
         return new
+
+    def _decide_cleaning(self, new: Column, name: str) -> None:
+        """The first texts that need cleaning decide for all, those that are there included."""
+        clean, cleaner = self.preparation
+        if cleaner is None and len(new) >= (1 if clean else max(min(len(self), _TELLING_ADD), 1)):
+            self.preparation = Preparation(clean, choose_cleaner([(new, name)], clean))
+            if self.preparation.cleaner and len(self):
+                entries, self.segments = self._cleaned(entries_of(self)), []
+                self._take_in(Segment(self.model, entries))
+                self._saved = self._saved and self._saved._replace(removed=None)
+
+    def _cleaned(self, given: Entries) -> Entries:
+        """The entries as they are compared. Notes the texts that this changes."""
+        if not self.preparation.cleaner:
+            return given
+        texts = self.preparation.cleaner(given.texts)
+        rows = np.flatnonzero(pc.not_equal(texts, given.texts))
+        originals = given.texts.take(rows).to_pylist()
+        self._originals.update(zip(given.positions[rows].tolist(), originals, strict=True))
+        return given._replace(texts=texts, vectors=None)
+
+    def as_given(self, entries: Entries) -> Column:
+        """The texts of some entries, as they were before any cleaning."""
+        if not self._originals:
+            return entries.texts
+        both = zip(entries.positions.tolist(), entries.texts.to_pylist(), strict=True)
+        return as_column([self._originals.get(position, text) for position, text in both])
+
+    def prepare(
+        self, texts: Column, clean: bool | None = None, name: str = "the queries"
+    ) -> Column:
+        """Queries as they are compared with this index's texts.
+
+        `clean` counts only if the index has no setting of its own and its texts needed no cleaning,
+        as when mails are matched to an FAQ.
+        """
+        own, cleaner = self.preparation
+        if cleaner or own is False:
+            return cleaner(texts) if cleaner else texts
+        cleaner = choose_cleaner([(texts, name)], own or clean)
+        return self._unless_there(texts, cleaner(texts)) if cleaner else texts
+
+    def prepare_with_shared(self, texts: Column, clean: bool | None = None) -> Column:
+        """As `prepare`, but with all that can tell two messages apart: see `Preparer`."""
+        from likewise.cleaning.cleaner import Cleaner
+
+        own, cleaner = self.preparation
+        if cleaner:
+            return cleaner.with_shared(texts)
+        is_left = own is False or clean is False
+        return texts if is_left else self._unless_there(texts, Cleaner().with_shared(texts))
+
+    def _unless_there(self, given: Column, cleaned: Column) -> Column:
+        """A query that an index of uncleaned texts has, to the letter, stays as it is."""
+        changed = given.filter(pc.not_equal(given, cleaned))
+        if not (len(changed) and self.segments):
+            return cleaned
+        own = (segment.entries.texts for segment in self.segments)
+        there = pa.concat_arrays([texts.filter(pc.is_in(texts, changed)) for texts in own])
+        return pc.if_else(pc.is_in(given, there), given, cleaned)
 
     def _take_in(self, segment: Segment) -> None:
         self.segments = tidied(self.model, [*self.segments, segment])
@@ -118,6 +203,8 @@ class Index:
                         f"the index has no id {id!r}. Name ids that it has, as in .ids."
                     )
             positions = np.array([self._positions.pop(id) for id in gone], np.int64)
+            for position in positions.tolist():
+                self._originals.pop(position, None)
             for segment in self.segments:
                 if len(rows := np.flatnonzero(np.isin(segment.entries.positions, positions))):
                     segment.remove(rows)
@@ -129,8 +216,11 @@ class Index:
         """Up to `top_k` texts that score at least `min_score` against the query."""
         if isinstance(query, Iterable) and not isinstance(query, str):
             raise InputError("search takes one text. For a list of queries, use likewise.match.")
+        return self.search_prepared(query, self.prepare(as_column([query])), top_k, min_score)
+
+    def search_prepared(self, query: str, texts: Column, top_k: int, min_score: float) -> Hits:
+        """`texts` is what `prepare` made of the query."""
         top_k, min_score = min(check_top_k(top_k), len(self)), thresholds.check_min_score(min_score)
-        texts = as_column([query])
         asked = Embedded(texts, embed_for_search(self.model, texts))
         found: list[tuple[Any, ...]] = []
         if not (is_readable := asked.vectors.any()):
@@ -138,27 +228,37 @@ class Index:
         for segment in self.segments if is_readable else ():
             ranking = segment.rank(self.model, asked, top_k)
             kept = ranking.scores >= min_score
-            positions, ids, hits, *_ = segment.entries.take(ranking.indices[kept])
+            entries = segment.entries.take(ranking.indices[kept])
+            positions, ids, hits = entries.positions, entries.ids, self.as_given(entries)
             kinds = kind_names(ranking.conflicts[kept])
             found += zip(positions, hits.to_pylist(), ranking.scores[kept], kinds, ids, strict=True)
         found.sort(key=lambda hit: (-hit[2], hit[1] != query))
         columns: Any = enumerate((np.int64, object, np.float32, object, object))
         return Hits(*(np.array([hit[n] for hit in found[:top_k]], kind) for n, kind in columns))
 
+    def expect_vacant(self, path: Path) -> None:
+        """Have `save` refuse to replace an index that another process makes there meanwhile."""
+        self._revisions[_as_path(path)] = store.NO_REVISION
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all. To the file that it came from, only what is new."""
         file, origin, revision = _as_path(path), self.model.origin, uuid.uuid4().hex
         with _lock:
-            saved = (
-                self._saved if self._saved and self._saved.path == file and file.exists() else None
-            )
-            removed = saved.removed if saved else None
+            is_vacant = store.is_vacant(file)
+            saved = None if is_vacant else self._saved
+            removed = saved.removed if saved and saved.path == file else None
             start = saved.added if saved and removed is not None else 0
             entries = entries_of(self, start, self.model.scorer.is_slow_to_search)
+            originals = {at: text for at, text in self._originals.items() if at >= start}
             files = parcel_of(self.model.scorer).files if origin is None and removed is None else {}
-            settings = {"model": origin, "signature": self.model.signature, "added": self._added}
-            stored = store.Stored(settings | {"revision": revision}, entries, files)
-            store.write(file, stored, removed, self._revisions.get(file))
+            settings = self.preparation.to_settings() | {
+                "model": origin,
+                "signature": self.model.signature,
+                "added": self._added,
+                "revision": revision,
+            }
+            expected = store.NO_REVISION if is_vacant else self._revisions.get(file)
+            store.write(file, store.Stored(settings, entries, originals, files), removed, expected)
             self._saved = _Saved(file, self._added, [])
             self._revisions[file] = revision
 
@@ -166,7 +266,7 @@ class Index:
     def load(cls, path: str | os.PathLike[str], *, model: ModelChoice = None) -> "Index":
         """Open what `save` wrote, with its own model or another. Stale vectors are made anew."""
         file = _as_path(path)
-        settings, entries, files = store.read(file)
+        settings, entries, originals, files = store.read(file)
         index = cls(model=_stored_model(settings["model"], files, file) if model is None else model)
         is_same = index.model.signature == settings["signature"]
         is_same &= model is None or list(index.model.origin or ()) == settings["model"]
@@ -174,7 +274,16 @@ class Index:
             first = entries.vectors[:_CHECKED_TEXTS]
             now = index.model.scorer.embed_for_search(entries.texts[:_CHECKED_TEXTS])[0]
             is_same = is_same and now.shape == first.shape and np.allclose(now, first, atol=1e-3)
-        index._take_in(Segment(index.model, entries if is_same else entries._replace(vectors=None)))
+        if "clean" in settings:
+            index.preparation, index._originals = stored_preparation(settings), originals
+            given = entries.texts if is_same else index.as_given(entries)
+        else:
+            index.preparation, given = preparation_of_format_1(entries)
+            is_same = is_same and not index.preparation.cleaner
+        if not is_same:  # Another release may also clean by other rules.
+            index._originals = {}
+            entries = index._cleaned(entries._replace(texts=given, vectors=None))
+        index._take_in(Segment(index.model, entries))
         index._added = settings["added"]
         index._saved = _Saved(file, index._added, [] if is_same else None)
         index._revisions[file] = settings["revision"]

@@ -1,17 +1,21 @@
 """`likewise.match`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
 import pyarrow as pa
 
 from likewise.collection import copies, thresholds
-from likewise.collection.fields import as_one
 from likewise.collection.ranking import check_top_k
 from likewise.errors import InputError
-from likewise.jobs.index.as_input import index_rows, is_index, open_index, refuse_columns
+from likewise.jobs.index.as_input import (
+    index_rows,
+    is_index,
+    open_index,
+    prepared_for,
+    refuse_columns,
+)
 from likewise.jobs.index.index import Index
 from likewise.jobs.match.finding import Sides, find_matches
 from likewise.jobs.match.result import Matches
@@ -103,8 +107,7 @@ def match(
         asked, offered = request.prepare_sides(asked, offered)
     else:
         refuse_columns(candidate_column or also)
-        offered, asked = index_rows(index, keys=their_keys), request.prepare(asked)
-        asked = replace(asked, originals=[as_one(asked.originals)], fields=[asked.texts])
+        offered, asked = index_rows(index, keys=their_keys), prepared_for(index, request, asked)
 
     if keys or their_groups:
         group_by = _groups(asked.keys, offered.keys[: len(their_groups)])

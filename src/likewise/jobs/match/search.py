@@ -9,7 +9,7 @@ from likewise.collection import thresholds
 from likewise.errors import InputError
 from likewise.jobs.index.as_input import index_rows, is_index, open_index, refuse_columns
 from likewise.jobs.index.hits import Hits
-from likewise.jobs.index.index import Index
+from likewise.jobs.index.index import Index, entries_at
 from likewise.progress import busy
 from likewise.running.calls import job
 from likewise.running.options import ColumnChoice, TableOptions, TextsOrTable
@@ -17,7 +17,7 @@ from likewise.running.request import Request
 from likewise.running.result import JobResult
 from likewise.running.wording import conflict_words, counted, row_numbers
 from likewise.tables.writing import check_output
-from likewise.text.columns import as_column
+from likewise.text.columns import Column, as_column
 from likewise.text.rows import Rows
 
 
@@ -26,6 +26,7 @@ class Found(Hits, JobResult):
     """The rows that are closest to a query, best first."""
 
     query: str = field(repr=False)  # As it was compared.
+    compared: Column = field(repr=False)  # The hits' texts, likewise.
     min_score: float = field(repr=False)
     rows: list[int] = field(repr=False)  # Of `given`, which has only the hits of an index.
 
@@ -44,7 +45,7 @@ class Found(Hits, JobResult):
         conflicts = conflict_words(
             self.request.model,
             lefts=[as_column([self.query] * len(self))],
-            rights=[as_column(self.texts)],
+            rights=[self.compared],
             partners=np.arange(len(self)),
             has_conflict=self.conflicts != "",
         )
@@ -87,16 +88,20 @@ def search(
         check_output(request.output)
         index = open_index(request, texts)  # type: ignore[arg-type]
     else:
-        given = request.prepare(request.read(texts, column=column, is_written_back=False))  # type: ignore[arg-type]
+        given = request.read(texts, column=column, is_written_back=False)  # type: ignore[arg-type]
         with busy("Reading"):
-            index = Index(given.texts, model=request.model)
-    (query,) = request.preparer.prepare_typed([query], "the query")
-    hits = index.search(query, top_k, min_score=min_score)
+            index = Index(model=request.model, clean=request.clean)
+            index.add_rows(given.texts, None, None, given.name)
+        request.preparer.check_language(given.texts, given.name)
+    asked = index.prepare(as_column([query]), request.clean, "the query")
+    request.preparer.check_language(asked, "the query")
+    hits = index.search_prepared(query, asked, top_k, min_score)
     return Found(
         *(getattr(hits, each.name) for each in fields(hits)),
         request=request,
         given=given or index_rows(index, hits.indices),
         rows=hits.indices.tolist() if given else list(range(len(hits))),
-        query=query,
+        query=asked.to_pylist()[0],
+        compared=entries_at(index, hits.indices).texts,
         min_score=min_score,
     ).delivered()
