@@ -17,7 +17,7 @@ SCRIPT = """
 import json, sys
 from numba.extending import is_jitted
 from likewise.cli.main import run
-from likewise.cli.warm_ups import stages
+from likewise.compiling.warm_ups import stages
 
 def builds():
     return {

@@ -33,7 +33,7 @@ def compile(
     Otherwise each job waits for its kernels the first time that it runs. They are kept in
     NUMBA_CACHE_DIR if that is set, or else with the package.
     """
-    from likewise.cli.warm_ups import stages
+    from likewise.compiling.warm_ups import stages
     from likewise.native import cache
     from likewise.native.threads import set_threads, thread_count
 
@@ -70,6 +70,6 @@ def _prepare(target: dict[str, str]) -> None:
 
 
 def _run(stage: int, job: int) -> None:
-    from likewise.cli.warm_ups import stages
+    from likewise.compiling.warm_ups import stages
 
     stages()[stage][job]()

@@ -25,6 +25,7 @@ from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 from likewise.tables.source import Source
 from likewise.tables.writing import check_output
+from likewise.text.columns import Column
 from likewise.text.whole_file import whole_file
 
 
@@ -152,7 +153,25 @@ class Request:
 
     def prepare_sides(self, left: Given, right: Given) -> tuple[Given, Given]:
         """`prepare` for two tables whose columns face each other, so equal texts stay equal."""
-        return self.prepare(left), self.prepare(right)
+        facing = [
+            self.preparer.prepare_together(
+                [(ours, left.name, number), (theirs, right.name, number)]
+            )
+            for number, (ours, theirs) in enumerate(
+                zip(left.originals, right.originals, strict=True)
+            )
+        ]
+        return (
+            replace(left, fields=[ours for ours, _ in facing]),
+            replace(right, fields=[theirs for _, theirs in facing]),
+        )
+
+    def with_shared(self, table: Given) -> list[Column]:
+        """A prepared table's fields, with all that cleaning took and that tells messages apart."""
+        return [
+            self.preparer.with_shared(texts, table.name, number)
+            for number, texts in enumerate(table.originals)
+        ]
 
     def check_output(self, path: Path | None) -> None:
         """Refuse a path for the result that would destroy an input, or be its own page."""
