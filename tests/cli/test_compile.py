@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import likewise
-from likewise.cli import compile as compiling
+from likewise.compiling import job as compiling
 from likewise.native import cache
 
 SOURCE = Path(likewise.__file__).parent
@@ -60,7 +60,7 @@ def test_no_kernel_is_left_for_a_later_job_to_compile(tmp_path):
     warmed, used, statuses = json.loads((tmp_path / "found.json").read_text())
     assert set(statuses) <= {0, 1}, done.stderr
     assert len(kernels := list(declared_kernels())) > 10
-    assert [name for name in kernels if not warmed.get(name)] == [], "see cli/warm_ups.py"
+    assert [name for name in kernels if not warmed.get(name)] == [], "see compiling/warm_ups.py"
     assert [name for name in kernels if used[name] > warmed[name]] == [], "called with new types"
 
 

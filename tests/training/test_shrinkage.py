@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from likewise.training.shrinkage import STRENGTHS, Examples, best_strength, refit, weighted_sums
+from likewise.training.fitting.shrinkage import (
+    STRENGTHS,
+    Examples,
+    best_strength,
+    refit,
+    weighted_sums,
+)
 
 SCALE = np.array([1.0, 0.5, 0.0, 0.0, 2.0])
 NO_ANCHORS = Examples(np.empty((0, 4)), np.empty(0), np.empty(0))

@@ -1,82 +1,33 @@
-"""likewise ablate: the paper's runs, side by side."""
+"""likewise ablate"""
 
-import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
-
-from likewise.cleaning.preparing import Preparer
-from likewise.cli import invocation
-from likewise.cli.gold_options import ScaleOption, SeedOption, check_report
-from likewise.cli.options import JsonOption, ThreadsOption, open_model
-from likewise.cli.table_options import (
-    ColumnsOption,
-    EncodingOption,
-    GoldColumnOption,
-    GoldOption,
-    HeaderOption,
-    ReadOptions,
-    SeparatorOption,
-    SheetOption,
-    open_pairs,
-)
-from likewise.cli.text_options import CleanOption
-from likewise.errors import warn
-from likewise.progress import progress
+import likewise
+from likewise.cli import shared
+from likewise.cli.declaring import option, takes
+from likewise.cli.printing import print_result
 
 
-def ablate(
-    path: Annotated[str, typer.Argument(metavar="PAIRS", help="Pairs of texts, with gold labels.")],
-    model: Annotated[
+@takes(
+    option(
+        "model",
         str | None,
-        typer.Option(
-            "--model",
-            metavar="MODEL",
-            help="Word vectors: a folder from likewise train, or a word2vec, GloVe or .vec file.",
-        ),
-    ] = None,
-    gold: GoldOption = None,
-    clean: CleanOption = False,
-    as_json: JsonOption = False,
-    report: Annotated[
-        Path | None, typer.Option(metavar="HTML", help="Also write a self-contained page.")
-    ] = None,
-    seed: SeedOption = 0,
-    scale: ScaleOption = None,
-    columns: ColumnsOption = None,
-    gold_column: GoldColumnOption = None,
-    sheet: SheetOption = None,
-    encoding: EncodingOption = None,
-    separator: SeparatorOption = None,
-    header: HeaderOption = None,
-    threads: ThreadsOption = None,
+        "Word vectors: a folder from likewise train, or a word2vec, GloVe or .vec file.",
+        metavar="MODEL",
+    ),
+    shared.GOLD,
+    shared.JSON,
+    shared.REPORT,
+    *shared.LABELLED_PAIRS,
+    shared.CLEAN,
+    shared.THREADS,
+    *shared.READING,
+)
+def ablate(
+    pairs: Annotated[Path, shared.table_argument("PAIRS", "Pairs of texts, with gold labels.")],
+    **options: Any,
 ) -> None:
     """Measure the paper's eight runs and sif side by side, and test what each step adds."""
-    from likewise.evaluation import ablation
-    from likewise.evaluation import ablation_views as views
-    from likewise.evaluation.gold import as_gold
-    from likewise.text.columns import as_list
-    from likewise.text.whole_file import whole_file
-
-    if report:
-        check_report(report, [str(name) for name in (path, gold, model) if name])
-    options = ReadOptions(sheet, encoding, separator, header)
-    pairs = open_pairs(path, options, columns, gold, gold_column)
-    compared = Preparer(clean, False).prepare_pairs(pairs.lefts, pairs.rights, pairs.name)
-    lefts, rights = map(as_list, compared)
-    labels = as_gold(pairs.gold, scale)
-    vectors = ablation.word_vectors(open_model(model, None, threads))
-    with progress("Scoring", total=len(labels.rows)) as show:
-        study = ablation.ablate(vectors, lefts, rights, labels, seed, show)
-    totals = [run.model.totals for run in study.runs.values()]
-    max(totals, key=lambda each: each.tally.unknown_share).warn_of_unknown()
-    if blank := [f"{run.blank:,} in {name}" for name, run in study.runs.items() if run.blank]:
-        warn(f"pairs with a text that has no known word score 0: {', '.join(blank)}.")
-    if report:
-        with whole_file(report) as draft:
-            draft.write_text(views.page(invocation.current, Path(pairs.name).name, study), "utf-8")
-    if as_json:
-        print(json.dumps(study.to_dict(pairs.name), indent=2))
-    else:
-        print(views.summary(pairs.name, study))
+    as_json = options.pop("as_json")
+    print_result(likewise.ablate(pairs, **options), as_json)

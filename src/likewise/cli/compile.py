@@ -1,75 +1,20 @@
 """likewise compile"""
 
-import logging
-import multiprocessing
-import os
-import signal
-import warnings
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from likewise.cli.options import ThreadsOption, say
-from likewise.errors import InputError, LikewiseWarning
-
-# One kernel takes a third of the whole time, so more processes would only wait for it.
-_MOST_PROCESSES = 4
+import likewise
+from likewise.cli import shared
+from likewise.cli.declaring import switch, takes
 
 
-def compile(
-    portable: Annotated[
-        bool,
-        typer.Option(
-            "--portable",
-            help="For any recent CPU of this family, not only this one; a little slower.",
-        ),
-    ] = False,
-    threads: ThreadsOption = None,
-) -> None:
+@takes(
+    switch("portable", "For any recent CPU of this family, not only this one; a little slower."),
+    shared.THREADS,
+)
+def compile(**options: Any) -> None:
     """Compile every kernel now, as for a Docker image or a CI cache.
 
     Otherwise each job waits for its kernels the first time that it runs. They are kept in
     NUMBA_CACHE_DIR if that is set, or else with the package.
     """
-    from likewise.compiling.warm_ups import stages
-    from likewise.native import cache
-    from likewise.native.threads import set_threads, thread_count
-
-    set_threads(threads)
-    if not cache.writable_folder(Path(cache.__file__).parent):
-        raise InputError("there is nowhere to keep kernels. Set NUMBA_CACHE_DIR to a new folder.")
-    if portable and not cache.portable_cpu():
-        raise InputError("this CPU lacks AVX2, which a portable build needs. Leave --portable out.")
-    say(f"Compiling for {'any recent CPU of this family' if portable else 'this CPU'}...")
-    # Numba reads its settings once, so the work is done by new processes.
-    with ProcessPoolExecutor(
-        min(thread_count(), _MOST_PROCESSES),
-        multiprocessing.get_context("spawn"),
-        _prepare,
-        (cache.portable_settings() if portable else _this_cpu(),),
-    ) as pool:
-        for stage, jobs in enumerate(stages()):
-            list(pool.map(_run, [stage] * len(jobs), range(len(jobs))))
-    say("Every kernel is ready.")
-
-
-def _this_cpu() -> dict[str, str]:
-    from llvmlite.binding import get_host_cpu_name
-
-    # Named, so that an earlier portable build is not taken for this one.
-    return {"NUMBA_CPU_NAME": os.environ.get("NUMBA_CPU_NAME") or get_host_cpu_name()}
-
-
-def _prepare(target: dict[str, str]) -> None:
-    os.environ.update(target)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    logging.getLogger("likewise").setLevel(logging.ERROR)
-    warnings.simplefilter("ignore", LikewiseWarning)
-
-
-def _run(stage: int, job: int) -> None:
-    from likewise.compiling.warm_ups import stages
-
-    stages()[stage][job]()
+    likewise.compile(**options)

@@ -105,14 +105,15 @@ THREADS = option(
 )
 COMPARING = (CLEAN, MODEL, CAREFUL, RECIPE, THREADS)
 
+ENCODING = option(
+    "encoding",
+    str | None,
+    "Such as windows-1252. Default: found from the file.",
+    metavar="NAME",
+)
 READING = (
     sheet("sheet", "The sheet of a workbook, by name or number."),
-    option(
-        "encoding",
-        str | None,
-        "Such as windows-1252. Default: found from the file.",
-        metavar="NAME",
-    ),
+    ENCODING,
     option(
         "separator",
         str | None,
@@ -126,4 +127,29 @@ READING = (
         "--header/--no-header",
         show_default=False,
     ),
+)
+
+MODEL_FOLDER = option(
+    "output", str, "The model folder to write.", "-o", "--output", default=..., metavar="DIR"
+)
+PAIR_COLUMNS = option(
+    "columns", tuple[str, str] | None, "The two text columns, by name or number.", metavar="A B"
+)
+GOLD = option("gold", str | None, "Gold labels, one a line, in the pairs' order.", metavar="FILE")
+LABELLED_PAIRS = (
+    PAIR_COLUMNS,
+    one_column("gold_column", "The gold column, by name or number."),
+    option(
+        "scale",
+        tuple[float, float] | None,
+        "The lowest and highest possible gold grade. Default: the first of 0-1, 0-5, 0-10 and "
+        "0-100 that holds them all.",
+        metavar="LOW HIGH",
+    ),
+    SEED,
+)
+LOOKUPS = (
+    one_column("answer_column", "For queries, not pairs: each one's right answer."),
+    one_column("group_column", "For rows, not pairs: equal for those that belong together."),
+    columns("column", "With one of those two: the text column."),
 )

@@ -40,9 +40,10 @@ _ARGUMENTS: dict[str, Any] = {
     **dict.fromkeys(["candidates", "examples", "train"], _OTHERS),
     "labels": ["late", "lost"] * (len(_TEXTS) // 2),
     "count": 3,
+    "query": _OTHERS[-1],
 }
 # These download a transformer, or call no kernel but those of `score`.
-_LEFT_OUT = {"adapt", "careful", "evaluate", "fit"}
+_LEFT_OUT = {"ablate", "compare", "export", "score", "adapt", "careful", "evaluate", "fit"}
 
 
 def stages() -> list[list[Job]]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
-from likewise.evaluation.agreement import Agreement, agreement, check_counts
+from likewise.evaluation.agreement import Agreement, agreement
 from likewise.evaluation.gold import Gold
 from likewise.evaluation.paired import Difference, difference, resampled_pearsons
 from likewise.scoring.model import Model, judge
@@ -118,7 +118,6 @@ def ablate(
     seed: int = 0,
     advance: Callable[[int], None] = lambda pairs: None,
 ) -> Ablation:
-    check_counts(lefts, rights, gold)
     tag_once = cache(tag)
     models = [Model(vectors.following(recipe, tag_once)) for recipe in RECIPES.values()]
     labelled = [lefts[row] for row in gold.rows], [rights[row] for row in gold.rows]

@@ -1,15 +1,14 @@
 """How well scores agree with gold labels."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise._version import __version__
 from likewise.errors import InputError
-from likewise.evaluation.gold import Gold, Scale, as_gold, as_numbers
+from likewise.evaluation.gold import Gold, Scale
 from likewise.evaluation.statistics import (
     RESAMPLES,
     Interval,
@@ -21,11 +20,6 @@ from likewise.evaluation.statistics import (
     pearson,
     spearman,
 )
-from likewise.scoring.loading import ModelChoice, as_model
-from likewise.text.columns import as_list
-
-if TYPE_CHECKING:
-    from likewise.evaluation.lookups import Retrieval
 
 WORST_PAIRS = 10
 
@@ -69,55 +63,6 @@ class Agreement:
         plain = asdict(self)
         plain["worst"] = [{"row": miss.pop("position") + 1} | miss for miss in plain["worst"]]
         return plain
-
-
-def evaluate(
-    lefts: Iterable[Any],
-    rights: Iterable[Any] | None = None,
-    gold: Iterable[Any] | None = None,
-    *,
-    groups: Iterable[Any] | None = None,
-    model: ModelChoice = None,
-    predictions: Iterable[float] | None = None,
-    scale: Scale | None = None,
-    seed: int = 0,
-) -> "Agreement | Retrieval":
-    """Score the pairs, and measure how well the scores agree with `gold`.
-
-    `gold` holds grades or yes/no labels; a pair with None or NaN is left out. `scale` is the
-    lowest and highest possible grade. `predictions` are measured in place of a model's scores.
-
-    Without `gold`, each right text is its left one's answer, or else the texts with equal `groups`
-    belong together. The result then says how well those are found.
-    """
-    if gold is None or rights is None:
-        from likewise.collection import thresholds
-        from likewise.evaluation.lookups import retrieval, shortlists
-
-        if gold is not None or predictions is not None:
-            raise InputError(
-                "gold and predictions are for pairs. Give two lists of texts and gold."
-            )
-        scorer = as_model(model)
-        min_score = thresholds.choose_min_score(None, scorer, thresholds.MATCH)
-        return retrieval(shortlists(scorer, lefts, rights, groups), min_score, scorer.signature)
-    lefts, rights, labels = as_list(lefts), as_list(rights), as_gold(gold, scale)
-    check_counts(lefts, rights, labels)
-    if predictions is None:
-        scorer = as_model(model)
-        return agreement(lefts, rights, labels, scorer.score(lefts, rights), scorer.signature, seed)
-    if model is not None:
-        raise InputError("got both a model and predictions. Pass the one to be measured.")
-    scores = as_numbers(predictions, "prediction")
-    return agreement(lefts, rights, labels, scores, predictions_signature("given"), seed)
-
-
-def check_counts(lefts: list[str], rights: list[str], gold: Gold) -> None:
-    if not len(lefts) == len(rights) == gold.count:
-        raise InputError(
-            f"got {len(lefts):,} left texts, {len(rights):,} right texts and {gold.count:,} gold "
-            "labels. Pass one of each for every pair."
-        )
 
 
 def predictions_signature(name: str) -> str:

@@ -132,10 +132,9 @@ def page(run: Run, files: Sequence[Evaluated], model: Model | None) -> str:
     ]
     mean = _mean_line(files) if len(files) > 1 else ""
     title, command = "Run this again", run.command()
-    if model and len(files) == 1:
+    if model and len(files) == 1 and run.arguments:
         title = "To fit the scores to these labels"
-        fitting = [x for x in run.arguments[1:] if x != "--json"]
-        command = Run(["fit", *fitting, "-o", "fitted-model"], []).command("--report")
+        command = Run(["fit", *run.arguments[1:], "-o", "fitted-model"], []).command("--report")
     return render(
         "agreement.html", run, sections=sections, mean=mean, next_title=title, next_command=command
     )

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, TypedDict
 
+from likewise.errors import InputError
 from likewise.scoring.loading import ModelChoice
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -38,10 +39,14 @@ class TableOptions(ReadingOptions, total=False):
     output: PathLike | None
 
 
-class PageOptions(TableOptions, total=False):
+class ReportOptions(ReadingOptions, total=False):
     """Also where the result's page goes."""
 
     report: PathLike | None
+
+
+class PageOptions(TableOptions, ReportOptions, total=False):
+    """For a job that gives both a table and a page."""
 
 
 def column_names(choice: ColumnChoice) -> list[str]:
@@ -50,3 +55,11 @@ def column_names(choice: ColumnChoice) -> list[str]:
         return []
     several = choice if isinstance(choice, list | tuple) else [choice]
     return [str(name) for name in several]
+
+
+def pair_of_names(choice: ColumnChoice) -> list[str]:
+    """The two text columns of a table of pairs, or none."""
+    names = column_names(choice)
+    if len(names) not in (0, 2):
+        raise InputError(f"a pair has two texts, but columns is {choice!r}. Name two columns.")
+    return names

@@ -1,6 +1,5 @@
 """One call of a job: opens its model, reads and prepares its tables, and delivers its result."""
 
-import logging
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,8 +15,8 @@ from likewise.running import given
 from likewise.running.calls import current_run
 from likewise.running.destinations import Inputs
 from likewise.running.given import Given, Keys
+from likewise.running.models import choose_model
 from likewise.running.options import ColumnChoice, PathLike, TextsOrTable, column_names
-from likewise.scoring.loading import as_model, load
 from likewise.scoring.model import Model
 from likewise.tables import frames
 from likewise.tables.columns import find_column
@@ -51,12 +50,10 @@ class Request:
 
     @cached_property
     def model(self) -> Model:
-        model, recipe, careful = map(self._options.get, ("model", "recipe", "careful"))
-        if not (recipe or careful):
-            return as_model(model)
-        if isinstance(model, Model):
-            raise InputError("the model is loaded already. Give careful and recipe to load().")
-        return load(model, recipe=recipe, careful=bool(careful))
+        options = self._options
+        return choose_model(
+            options.get("model"), options.get("recipe"), bool(options.get("careful"))
+        )
 
     @cached_property
     def preparer(self) -> Preparer:
@@ -194,12 +191,9 @@ class Request:
             draft.write_text(page(self._run.writing(self.output, path)), "utf-8", "replace")
             yield
 
-    def report_coverage(self) -> None:
-        """Say how many words had no vector. Only word vectors can lack a word."""
-        totals = self.model.totals
-        totals.warn_of_unknown()
-        if totals.tally.words and not totals.warned_of_unknown:
-            logging.getLogger("likewise").info("%s.", totals.tally)
+    def write_page(self, path: Path | None, page: Callable[[Run], str]) -> None:
+        with self.writing_page(path, page):
+            pass
 
 
 def is_table(value: Any, wanted: Sequence[str] = ()) -> bool:

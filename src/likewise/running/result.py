@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.pages.run import Run
 from likewise.running.given import Given
+from likewise.running.models import report_coverage
 from likewise.running.options import PathLike
 from likewise.running.request import Request, as_path
 from likewise.running.wording import shortened
@@ -53,8 +54,7 @@ class JobResult(Result):
         Args:
             path: A new file, or an earlier page.
         """
-        with self.request.writing_page(as_path(path), self._page):
-            pass
+        self.request.write_page(as_path(path), self._page)
 
     def summary(self) -> str:
         """What the job found, in the lines that the command prints."""
@@ -69,7 +69,7 @@ class JobResult(Result):
 
     def delivered(self) -> Self:
         """A job's last step: writes what `output=` and `report=` asked for, both or neither."""
-        self.request.report_coverage()
+        report_coverage(self.request.model)
         with self.request.writing_page(self.request.report, self._page):
             if self.request.output is not None:
                 self._write(self.request.output)

@@ -41,14 +41,22 @@ def read_pairs(
     gold: PathLike | None = None,
     gold_column: str | None = None,
 ) -> Pairs:
-    """The labels come from the file `gold` if there is one, and else from a column."""
-    if str(path) == str(gold) == "-":
-        raise InputError("the pairs and the gold cannot both be standard input. Name a file.")
+    """`pairs_in` a file."""
     named = [*(columns or ()), *([gold_column] if gold_column and gold is None else ())]
     with open_table(path, options, named) as source:
-        sides = choosing.pair_columns(source, columns)
-        labels = None if gold is not None else _gold_position(source, gold_column, sides)
-        table = source.read([*sides, *([] if labels is None else [labels])], whole_rows=False)
+        return pairs_in(source, columns, gold, gold_column)
+
+
+def pairs_in(
+    source: Source,
+    columns: Sequence[str] | None = None,
+    gold: PathLike | None = None,
+    gold_column: str | None = None,
+) -> Pairs:
+    """The labels come from the file `gold` if there is one, and else from a column."""
+    sides = choosing.pair_columns(source, columns)
+    labels = None if gold is not None else _gold_position(source, gold_column, sides)
+    table = source.read([*sides, *([] if labels is None else [labels])], whole_rows=False)
     if not table.num_rows:
         raise InputError(f"{source.name} has no pairs. Give a table with two texts in each row.")
     lefts, rights = (texts(source, table, position) for position in sides)

@@ -1,20 +1,24 @@
 """Tunes a fast model to the user's own texts, with a transformer as teacher. See docs/adapt.md."""
 
+import logging
 import os
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from likewise.collection.pool import check_whole
 from likewise.errors import InputError, warn
+from likewise.progress import progress as progress_bar
+from likewise.running.calls import job
+from likewise.running.options import ColumnChoice, PathLike, ReadingOptions, TextsOrTable
+from likewise.running.request import Request, as_path
 from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.scoring.aligning.stored.lexicon import WIDTH, open_lexicon
 from likewise.scoring.kinds import DEFAULT_TEACHER
-from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Scorer
 from likewise.text.columns import as_list
@@ -23,7 +27,7 @@ from likewise.training.student.learning import RowSteps, batches, loss_slopes
 from likewise.training.student.network import Floats, Pass, Student, embed, unit
 from likewise.training.student.new_words import with_new_words
 from likewise.training.student.sequences import Sequences, sequences_of
-from likewise.vectors.folder import Folder
+from likewise.vectors.folder import Folder, check_destination
 
 FEWEST_TEXTS, MOST_TEXTS = 200, 30_000
 _MOST_WORDS, _MOST_CHARACTERS = 600_000, 1_000  # That the teacher reads, in all and of one text.
@@ -34,27 +38,65 @@ _BLOCK = 512
 EPOCHS, BATCH, FEWEST_PAIRS = 10, 256, 2
 WORD_RATE, PAIR_RATE, RANKING_WEIGHT = 0.5, 0.5, 0.6
 HOLD = 100.0  # Over a word's rank: how much evidence it takes to move it. Common words stay put.
+_SUMMARY = (
+    "{teacher} read {texts:,} texts. New words: {new words:,}.\n"
+    "On {held back:,} texts that were held back, the model finds {after:.0%} of the teacher's "
+    "nearest neighbours. Before, it found {before:.0%}."
+)
 
 
+@job("texts")
 def adapt(
-    texts: Iterable[Any],
+    texts: TextsOrTable,
     *,
-    teacher: Model | str | os.PathLike[str] | None = None,
-    model: ModelChoice = None,
+    column: ColumnChoice = None,
+    teacher: Model | PathLike | None = None,
     seed: int = 0,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Callable[[float], None] | None = None,
+    output: PathLike | None = None,
+    **options: Unpack[ReadingOptions],
 ) -> Model:
-    """A model as fast as `model`, which has learned these texts' words from a transformer.
+    """Teach the fast model your own texts, without labels, and keep its speed.
 
     If it comes no closer to the teacher on texts that were held back, it warns, and the result
-    scores as `model` does. `progress` is called with the share of the work that is done.
+    scores as the model that it started from does.
+
+    Args:
+        texts: 200 or more texts, or a table of them.
+        column: A table's text column, or several. By default, the obvious one.
+        teacher: A transformer, by name or folder. By default, all-MiniLM-L6-v2.
+        seed: Fixes the result.
+        progress: Called with the share of the work that is done. By default, a bar shows it.
+        output: A folder to save the model in. It holds words from the texts.
+        options: Those that all jobs share. `model` is the one to start from.
+
+    >>> model = adapt(Path("tickets.csv"), output="my-model")  # doctest: +SKIP
     """
-    start, random = as_model(model).scorer, np.random.default_rng(check_whole(seed, "seed", 0))
+    request, folder, seed = Request(options), as_path(output), check_whole(seed, "seed", 0)
+    if folder:
+        check_destination(folder)
+    given = request.prepare(request.read(texts, column=column))
+    with progress_bar("Adapting", total=1) as show:
+        model = _adapt(request.model.scorer, as_list(given.texts), teacher, seed, progress or show)
+    logging.getLogger("likewise").info("%s", _SUMMARY.format_map(model.scorer.notes["adapt"]))
+    if folder:
+        model.save(folder)
+    return model
+
+
+def _adapt(
+    start: Scorer,
+    texts: list[str],
+    teacher: Model | PathLike | None,
+    seed: int,
+    progress: Callable[[float], None],
+) -> Model:
+    random = np.random.default_rng(seed)
     if not isinstance(start, AligningScorer):
         raise InputError(
             f"{start.name} cannot be adapted. Leave it out, or name a folder of the fast kind."
         )
-    sample = _sample(as_list(texts), random)
+    sample = _sample(texts, random)
     reader, taught = _open_teacher(teacher), []
     for first in range(0, len(sample), _BLOCK):
         progress(0.8 * first / len(sample))

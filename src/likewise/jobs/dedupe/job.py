@@ -19,6 +19,7 @@ from likewise.running.calls import job
 from likewise.running.decision_files import read_decisions
 from likewise.running.given import Given, Keys, Unread, choose_columns
 from likewise.running.groups import named_keys
+from likewise.running.models import report_coverage
 from likewise.running.options import (
     ColumnChoice,
     PageOptions,
@@ -146,7 +147,7 @@ def _on_cluster(
             with request.writing_page(request.report, page):
                 if request.output is not None:
                     on_cluster.write_marked(texts, found, drop, request.output, source)
-    request.report_coverage()
+    report_coverage(request.model)
     request.output = request.output if request.output and request.output.is_file() else None
     given = cast(Given, Unread(lambda: request.prepare(request.read(table, column=column))))
     return Duplicates(**vars(found), request=request, given=given, drop=drop, decisions=[])

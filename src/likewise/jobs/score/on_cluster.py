@@ -1,16 +1,16 @@
-"""score: each partition is scored on its own."""
+"""`score` on a cluster: each partition is scored on its own."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import pyarrow as pa
 
-from likewise.cluster.job import Job
-from likewise.cluster.output import deliver
+from likewise.cluster.output import check_destination, deliver
 from likewise.cluster.partitions import Partition, partitions_of
+from likewise.cluster.starting import open_job
+from likewise.jobs.score.columns import Plan, score_columns
 from likewise.scoring.model import Model
-from likewise.tables.columns import add_columns, new_table
-from likewise.tables.score_columns import score_columns
+from likewise.tables.columns import add_columns, new_table, texts
 from likewise.tables.source import Source
 from likewise.text.columns import Column
 
@@ -19,28 +19,27 @@ PreparePairs = Callable[[Column, Column], tuple[Column, Column]]
 
 
 def score(
-    job: Job,
+    cluster: str,
+    model: Model,
     source: Source,
-    sides: tuple[int, int],
-    output: Path | None,
-    keeps_table: bool,
-    explain: bool,
+    plan: Plan,
     prepare: PreparePairs,
+    output: Path | None,
 ) -> int:
     """Returns the number of pairs with a blank text."""
-    arguments = [(part, sides, keeps_table, explain, prepare) for part in partitions_of(source)]
-    return sum(deliver(job, "Scoring", _scored, arguments, output, source, counted=True))
+    check_destination(output, source)
+    # Workers clean as one machine would, by what the first batch teaches.
+    first = next(source.stream(plan.sides, plan.keeps_table)).table
+    prepare(*(texts(source, first, side) for side in plan.sides))
+    with open_job(cluster, model, source) as job:
+        arguments = [(part, plan, prepare) for part in partitions_of(source)]
+        return sum(deliver(job, "Scoring", _scored, arguments, output, source, counted=True))
 
 
 def _scored(
-    model: Model,
-    part: Partition,
-    sides: tuple[int, int],
-    keeps_table: bool,
-    explain: bool,
-    prepare: PreparePairs,
+    model: Model, part: Partition, plan: Plan, prepare: PreparePairs
 ) -> tuple[pa.Table, int]:
-    table = part.read(sides, keeps_table)
-    lefts, rights = prepare(*(part.texts(table, side) for side in sides))
-    new, blank = score_columns(model, lefts, rights, explain)
-    return add_columns(table, new) if keeps_table else new_table(new), blank
+    table = part.read(plan.sides, plan.keeps_table)
+    lefts, rights = prepare(*(part.texts(table, side) for side in plan.sides))
+    new, blank = score_columns(model, lefts, rights, plan.explain)
+    return add_columns(table, new) if plan.keeps_table else new_table(new), blank

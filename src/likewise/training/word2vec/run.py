@@ -1,16 +1,20 @@
 """From a corpus to a model folder, with a checkpoint after each epoch."""
 
+import logging
 import shutil
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from likewise.errors import InputError, require
 from likewise.native.threads import thread_count
+from likewise.progress import progress
 from likewise.training.word2vec.corpus import STANDARD_INPUT, blocks, corpus_files, disk_size
 from likewise.training.word2vec.pieces import piece_path, write_pieces
 from likewise.training.word2vec.settings import Settings
@@ -31,14 +35,8 @@ from likewise.vectors.word_table import (
     unpacked_words,
 )
 
+_log = logging.getLogger("likewise")
 _MARK = "unfinished-likewise-training"
-
-
-class Observer(Protocol):
-    def say(self, message: str) -> None: ...
-
-    def stage(self, name: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-        """Gives a function to call with how much of `total` is done."""
 
 
 class Trained(NamedTuple):
@@ -46,7 +44,7 @@ class Trained(NamedTuple):
     tokens: int
 
 
-def train(corpus: Sequence[Path], output: Path, settings: Settings, observer: Observer) -> Trained:
+def train(corpus: Sequence[Path], output: Path, settings: Settings) -> Trained:
     """Train and save word vectors, going on from a checkpoint if this same run left one."""
     require("gensim", "train")
     check_destination(output)
@@ -60,9 +58,9 @@ def train(corpus: Sequence[Path], output: Path, settings: Settings, observer: Ob
             done, sizes, table = saved.settings["epochs"], saved.settings["sizes"], table_in(saved)
             frequencies = saved.array("counts", np.int64, None).tolist()
             counts = dict(zip(unpacked_words(table.words), frequencies, strict=True))
-            observer.say(f"Resuming after epoch {done} of {settings.epochs}, from {work}.")
+            _log.info("Resuming after epoch %d of %d, from %s.", done, settings.epochs, work)
         else:
-            done, (counts, sizes) = 0, _prepare(files, work, settings, observer)
+            done, (counts, sizes) = 0, _prepare(files, work, settings)
         skipgram = SkipGram(counts, settings)
         vectors, contexts = skipgram.weights
         if saved:
@@ -70,7 +68,7 @@ def train(corpus: Sequence[Path], output: Path, settings: Settings, observer: Ob
             del saved, table  # Or the weights would stay in memory twice.
         table = WordTable(packed(list(counts)), vectors, np.array([*counts.values()], np.int64))
         for epoch in range(done + 1, settings.epochs + 1):
-            with observer.stage(f"Epoch {epoch} of {settings.epochs}", sum(sizes)) as advance:
+            with _stage(f"Epoch {epoch} of {settings.epochs}", sum(sizes)) as advance:
                 skipgram.train_epoch(epoch - 1, work / "pieces", sizes, thread_count(), advance)
                 _check_bounded(vectors)
                 if epoch < settings.epochs:
@@ -85,6 +83,15 @@ def train(corpus: Sequence[Path], output: Path, settings: Settings, observer: Ob
         raise
     shutil.rmtree(work)
     return Trained(len(counts), sum(sizes))
+
+
+@contextmanager
+def _stage(name: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar while a stage runs, and a line when it ends, which a log keeps too."""
+    start = time.monotonic()
+    with progress(name, total=total or None) as show:
+        yield show
+    _log.info("%s took %s.", name, timedelta(seconds=round(time.monotonic() - start)))
 
 
 def _stamp(file: Path) -> list[Any] | None:
@@ -110,14 +117,14 @@ def _checkpoint(work: Path, run: dict[str, Any]) -> Folder | None:
 
 
 def _prepare(
-    files: Sequence[Path], work: Path, settings: Settings, observer: Observer
+    files: Sequence[Path], work: Path, settings: Settings
 ) -> tuple[dict[str, int], list[int]]:
     """Tokenise into `work`. Returns the counts of the words to train, and each piece's tokens."""
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
     (work / _MARK).touch()
     (work / "pieces").mkdir()
-    with observer.stage("Tokenising", sum(map(disk_size, files))) as advance:
+    with _stage("Tokenising", sum(map(disk_size, files))) as advance:
         text = blocks(files, settings.encoding)
         counts, sizes = write_pieces(text, work / "pieces", thread_count(), advance)
     if not counts:

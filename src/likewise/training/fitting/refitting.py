@@ -1,7 +1,7 @@
-"""Adapts a model's scale and threshold to the user's labels. See docs/fit.md."""
+"""Refits the last layer and chooses a threshold, cross-validated. docs/fit.md has the method."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -11,17 +11,21 @@ from threadpoolctl import threadpool_limits
 
 from likewise.collection import thresholds
 from likewise.collection.chance import merges_strangers
-from likewise.collection.pool import check_whole
 from likewise.errors import InputError, warn
-from likewise.evaluation.agreement import check_counts
-from likewise.evaluation.gold import Gold, Scale, as_gold
+from likewise.evaluation.gold import Gold, as_gold
+from likewise.evaluation.labelled import Lookups
 from likewise.evaluation.lookups import Retrieval, retrieval, shortlists
 from likewise.evaluation.statistics import Numbers, auc, best_threshold, interval, pearson, spearman
-from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model, judge
 from likewise.scoring.scorer import Scorer
-from likewise.text.columns import as_column, as_list
-from likewise.training.shrinkage import Examples, Floats, best_strength, refit, weighted_sums
+from likewise.text.columns import as_column
+from likewise.training.fitting.shrinkage import (
+    Examples,
+    Floats,
+    best_strength,
+    refit,
+    weighted_sums,
+)
 
 FEWEST_PAIRS = 50
 FOLDS = 5
@@ -45,7 +49,7 @@ class Figures:
     recall: float | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Fit:
     """`model` has the refitted weights if they help, and otherwise those that it had."""
 
@@ -88,59 +92,21 @@ class Fit:
         } | ({"retrieval": self.retrieval.to_dict()} if self.retrieval else {})
 
 
-def fit(
-    lefts: Iterable[Any],
-    rights: Iterable[Any] | None = None,
-    gold: Iterable[Any] | None = None,
-    *,
-    groups: Iterable[Any] | None = None,
-    model: ModelChoice = None,
-    precision: float | None = None,
-    scale: Scale | None = None,
-    seed: int = 0,
-) -> Fit:
-    """Adapt a model's scale and threshold to pairs with grades or yes/no labels.
-
-    The threshold has the best F1, or else the best recall at the given `precision`. `scale` is
-    the lowest and highest possible grade. Keep the result with `.model.save(path)`.
-
-    Without `gold`, each right text is its left one's answer, or else the texts with equal `groups`
-    belong together. Each text is then paired with its nearest, right and wrong.
-    """
-    seed = check_whole(seed, "seed", 0)
-    if precision is not None and not (
-        isinstance(precision, float | int | np.number) and 0 < precision <= 1
-    ):
-        raise InputError(f"the precision is {precision}. Give a share up to 1, such as 0.95.")
-    if gold is None or rights is None:
-        return _fit_lookups(as_model(model), lefts, rights, groups, precision, seed)
-    lefts, rights, labels = as_list(lefts), as_list(rights), as_gold(gold, scale)
-    check_counts(lefts, rights, labels)
-    _check(labels)
-    return _fit(as_model(model), lefts, rights, labels, precision, seed)
-
-
-def _fit_lookups(
-    model: Model,
-    texts: Iterable[Any],
-    answers: Iterable[Any] | None,
-    groups: Iterable[Any] | None,
-    precision: float | None,
-    seed: int,
-) -> Fit:
-    found = shortlists(model, texts, answers, groups)
+def fit_lookups(model: Model, read: Lookups, precision: float | None, seed: int) -> Fit:
+    """Each text is paired with its nearest, right and wrong."""
+    found = shortlists(model, read.texts, read.answers, read.groups)
     drawn = np.sort(np.random.default_rng(seed).permutation(len(found.indices))[:_MOST_QUERIES])
     found = found.take(drawn)
     cells = np.nonzero(found.indices >= 0)
     lefts, rights = found.queries.take(cells[0]), found.candidates.take(found.indices[cells])
-    _check(gold := as_gold(found.is_right[cells]))
-    result = _fit(model, lefts.to_pylist(), rights.to_pylist(), gold, precision, seed)
+    gold = as_gold(found.is_right[cells])
+    result = fit_pairs(model, lefts.to_pylist(), rights.to_pylist(), gold, precision, seed)
     found.scores[cells] = result.scores
     min_score = thresholds.choose_min_score(None, result.model, thresholds.MATCH)
     return replace(result, retrieval=retrieval(found, min_score, result.model.signature))
 
 
-def _fit(
+def fit_pairs(
     model: Model,
     lefts: list[str],
     rights: list[str],
@@ -148,6 +114,8 @@ def _fit(
     precision: float | None,
     seed: int,
 ) -> Fit:
+    """The threshold has the best F1, or else the best recall at the given `precision`."""
+    _check(gold)
     lefts, rights = [lefts[row] for row in gold.rows], [rights[row] for row in gold.rows]
     graded, random = gold.scale is not None, np.random.default_rng(seed)
     scorer, verdicts = model.scorer, judge(model, lefts, rights)

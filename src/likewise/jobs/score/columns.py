@@ -1,6 +1,6 @@
 """The columns that `likewise score` adds to a table."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -9,6 +9,14 @@ from likewise.tables.buffers import TEXT
 
 _NAMES = ("conflicts", "unmatched_left", "unmatched_right")
 _MOST_CHARACTERS = 2_000  # Of an explaining cell: to be read, and to fit in a workbook.
+
+
+class Plan(NamedTuple):
+    """What is done with each block of a table."""
+
+    sides: tuple[int, int]  # The positions of the two text columns.
+    keeps_table: bool  # Or else the new columns are written alone.
+    explain: bool
 
 
 def score_columns(

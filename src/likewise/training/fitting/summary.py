@@ -5,7 +5,7 @@ from pathlib import Path
 
 from likewise.evaluation.agreement_views import retrieval_lines
 from likewise.evaluation.gold import Gold
-from likewise.training.fitting import FOLDS, SAME_FROM, Fit
+from likewise.training.fitting.refitting import FOLDS, SAME_FROM, Fit
 
 _POOR_PRECISION = 0.75
 _LABELS = {
@@ -18,7 +18,7 @@ _LABELS = {
 }
 
 
-def summary(fit: Fit, folder: Path) -> str:
+def summary(fit: Fit, folder: Path | None) -> str:
     gold = fit.gold
     unscored = gold.count - fit.pairs
     left_out = f" ({unscored:,} more have no label)" if unscored else ""
@@ -37,7 +37,8 @@ def summary(fit: Fit, folder: Path) -> str:
         lines.append(_recommendation(fit, gold))
     if fit.figures.precision is not None and fit.figures.precision < _POOR_PRECISION:
         lines.append("Many pairs would pass it wrongly. For a stricter one, use --precision.")
-    lines.append(f"Saved. To use it, give any command: --model {shlex.quote(str(folder))}")
+    if folder:
+        lines.append(f"Saved. To use it, give any command: --model {shlex.quote(str(folder))}")
     return "\n".join(lines)
 
 
