@@ -33,6 +33,7 @@ from likewise.jobs.leaks import on_cluster as leakage
 from likewise.jobs.leaks.items import TestSet
 from likewise.jobs.leaks.search import LeakSearch, Settings
 from likewise.jobs.score import on_cluster as scoring
+from likewise.jobs.score.columns import Plan
 from likewise.tables.census import Census
 from likewise.tables.options import AUTOMATIC
 from likewise.tables.reading import open_table
@@ -85,6 +86,10 @@ def commands(output):
         deduplication.write_marked(texts, found, False, output, source)
         return found
 
+    def score(job, source):
+        plan = Plan((0, 1), keeps_table=True, explain=False)
+        return scoring.score_parts(job, source, plan, lambda *sides: sides, output)
+
     def leaks(job, source):
         search = LeakSearch(job.model, [TestSet(test, np.arange(len(test)), len(test))], Settings())
         shards, reading = find_shards(source.path), (AUTOMATIC, [], "--column")
@@ -93,7 +98,7 @@ def commands(output):
 
     return {
         "dedupe": dedupe,
-        "score": lambda job, source: scoring.score(job, source, (0, 1), output, True, False),
+        "score": score,
         "leaks": leaks,
     }
 

@@ -4,7 +4,6 @@ python -m benchmarks.word_vectors
 """
 
 import tempfile
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -14,26 +13,16 @@ from gensim.models import KeyedVectors, Word2Vec
 import likewise
 from benchmarks import data
 from benchmarks.timing import machine, medians, note, print_table
+from likewise import train
 from likewise.native.threads import thread_count
 from likewise.text.tokens import tokenise
-from likewise.training.word2vec.run import train
-from likewise.training.word2vec.settings import Settings
 from likewise.vectors.writing import write_word2vec
 
 PARAGRAPHS = 40_000
 # One epoch is the hardest case: tokenising is paid for once, however many follow.
-SETTINGS = Settings(epochs=1)
+TRAINING = {"dimensions": 200, "epochs": 1}
 FILES = (("word2vec binary", 400_000, True), ("word2vec text", 50_000, False))
 DIMENSIONS = 300
-
-
-class Silent:
-    def say(self, message):
-        pass
-
-    @contextmanager
-    def stage(self, name, total):
-        yield lambda done: None
 
 
 def training(folder):
@@ -47,11 +36,11 @@ def training(folder):
         Word2Vec,
         corpus_file=str(folder / "tokens.txt"),
         sg=1,
-        vector_size=SETTINGS.dimensions,
-        epochs=SETTINGS.epochs,
+        vector_size=TRAINING["dimensions"],
+        epochs=TRAINING["epochs"],
         workers=thread_count(),
     )
-    ours = partial(train, [folder / "raw.txt"], folder / "model", SETTINGS, Silent())
+    ours = partial(train, [folder / "raw.txt"], folder / "model", **TRAINING)
     times = medians({"likewise": ours, "gensim": theirs}, runs=3, warm_up=False)
     return row(f"train one epoch on {count:,} tokens", times)
 

@@ -10,8 +10,8 @@ from likewise.scoring.kinds import KINDS
 SOURCE = Path(likewise.__file__).parent
 # A part may import only those after it.
 LAYERS = (
-    "__main__ cli compiling training evaluation sklearn langchain jobs running cluster pages tables sameness "
-    "collection scoring cleaning vectors text native progress errors _version"
+    "__main__ cli compiling training evaluation sklearn langchain jobs running cluster pages "
+    "tables sameness collection scoring cleaning vectors text native progress errors _version"
 ).split()
 # The same in scoring/aligning: the stages that a pair goes through, from the last to the first.
 STAGES = "scorer kernels explain score conflicts align read workspace stored".split()

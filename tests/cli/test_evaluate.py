@@ -90,7 +90,7 @@ def test_options_that_cannot_be_meant_are_refused(command, pairs, write):
     gold = write("gs.txt", GOLD)
     assert "once for each" in command("evaluate", pairs, pairs, "--gold", gold).refusal()
     assert "--model" in command("evaluate", pairs, "--predictions", gold, "--model", "m").refusal()
-    assert "input" in command("evaluate", pairs, "--report", pairs).refusal()
+    assert "overwrite" in command("evaluate", pairs, "--report", pairs).refusal()
 
 
 def test_the_report_plots_every_pair_and_explains_the_worst(command, pairs, browser, tmp_path):

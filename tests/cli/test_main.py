@@ -15,7 +15,7 @@ def test_a_failure_never_ends_with_a_results_status(command, monkeypatch, error,
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr("likewise.cli.compare.open_model", fail)
+    monkeypatch.setattr("likewise.jobs.score.compare.choose_model", fail)
     outcome = command("compare", "a", "b")
     assert outcome.status == status
     assert words in outcome.err

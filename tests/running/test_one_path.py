@@ -3,6 +3,8 @@
 import inspect
 import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +14,8 @@ import pytest
 import typer
 
 import likewise
-from likewise.cli.main import build_app
+from likewise.cli.main import COMMANDS, build_app
+from likewise.collection.thresholds import DEDUPE, LEAKS, MATCH
 
 TICKETS, QUESTIONS, FAQ = Path("tickets.csv"), Path("questions.csv"), Path("faq.csv")
 ROWS = [
@@ -36,6 +39,7 @@ RUNS = {
     "label tickets.csv faq.csv --label-column answer --example-column question": lambda: (
         likewise.label(TICKETS, FAQ, label_column="answer", example_column="question")
     ),
+    "score pairs.tsv --explain": lambda: likewise.score(Path("pairs.tsv"), explain=True),
     "search tickets.csv password": lambda: likewise.search(TICKETS, "password"),
 }
 
@@ -62,12 +66,42 @@ def test_a_call_writes_the_same_page_as_its_command(command):
     assert Path("page.html").read_bytes() == expected
 
 
-@pytest.mark.parametrize("name", sorted({line.split()[0] for line in RUNS}))
-def test_every_option_is_a_keyword_of_the_same_name(name):
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "index"])
+def test_every_option_is_a_keyword_with_the_same_name_and_default(name):
     declared = typer.main.get_command(build_app((name,))).commands[name].params
-    flags = {max(each.opts, key=len) for each in declared if each.opts[0].startswith("-")}
+    options = [each for each in declared if each.opts[0].startswith("-") and each.name != "as_json"]
     keywords = inspect.signature(getattr(likewise, name)).parameters
-    assert {flag[2:].replace("-", "_") for flag in flags} - {"json"} <= set(keywords)
+    for option in options:
+        assert f"--{option.name.replace('_', '-')}" in option.opts
+        default = keywords[option.name].default
+        assert option.required or option.default in (default, "-"), option.name
+
+
+@pytest.mark.parametrize(
+    ("name", "default"), [("dedupe", DEDUPE), ("match", MATCH), ("leaks", LEAKS)]
+)
+def test_help_states_the_real_threshold(command, name, default):
+    assert f"Default: {default:g}" in " ".join(command(name, "--help").out.split())
+
+
+def test_pairs_in_memory_are_scored_and_measured_as_their_file_is():
+    frame = pd.read_csv("pairs.tsv", sep="\t", quoting=3)
+    from_file = likewise.score(Path("pairs.tsv")).scores
+    assert likewise.score(frame).table()["score"].tolist() == pytest.approx(from_file, abs=1e-6)
+    assert likewise.evaluate(frame) == likewise.evaluate(Path("pairs.tsv"))
+
+
+def test_compare_does_not_score_the_names_of_two_files(command):
+    assert "not files" in command("compare", TICKETS, FAQ).refusal()
+
+
+def test_a_sample_does_not_replace_the_file_on_standard_input():
+    before = TICKETS.read_bytes()
+    line = [sys.executable, "-m", "likewise", "sample", "-", "--count", "2", "-o", TICKETS]
+    with TICKETS.open() as file:
+        done = subprocess.run(line, stdin=file, capture_output=True, text=True)
+    assert (done.returncode, TICKETS.read_bytes()) == (2, before)
+    assert "would destroy" in done.stderr
 
 
 def test_a_mistyped_keyword_is_refused():

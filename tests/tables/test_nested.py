@@ -13,8 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likewise import InputError
+from likewise.cli.declaring import refuse_repeats
 from likewise.cli.main import build_app
-from likewise.cli.table_options import choose_columns, refuse_repeats
+from likewise.running.given import choose_columns
 from likewise.tables.choosing import text_column, text_columns
 from likewise.tables.columns import find_column, joined_texts, texts, turns
 from likewise.tables.reading import open_table

@@ -1,10 +1,14 @@
 """How a command declares its options. Each reaches its job as the keyword of the same name."""
 
 import inspect
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
+
+import likewise
+from likewise.cli.printing import say
 
 Command = Callable[..., None]
 
@@ -37,3 +41,23 @@ def takes(*options: inspect.Parameter) -> Callable[[Command], Command]:
         return command
 
     return declare
+
+
+def refuse_repeats(program: Any, arguments: Sequence[str]) -> None:
+    """Of an option that takes one value, Typer keeps the last in silence.
+
+    A column that is left out gives a wrong result. Other options may be overridden on purpose,
+    as after an alias, so they only get a warning.
+    """
+    if not arguments or not (command := program.commands.get(arguments[0])):
+        return
+    parser = command.make_parser(command.context_class(command, resilient_parsing=True))
+    for option, count in Counter(parser.parse_args(list(arguments[1:]))[2]).items():
+        name = max(option.opts, key=len)
+        if count == 1 or option.multiple or option.is_flag:
+            continue
+        if "column" in name or name.endswith("-by"):
+            raise likewise.InputError(
+                f"{name} is given twice, and {arguments[0]} can use one. Give it once."
+            )
+        say(f"warning: {name} is given more than once. Only the last is used.")

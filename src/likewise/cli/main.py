@@ -13,18 +13,24 @@ from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
+import typer.core
 
-from likewise._version import __version__
+from likewise import InputError, LikewiseWarning, __version__
 from likewise.cli import invocation
-from likewise.cli.table_options import refuse_repeats
-from likewise.errors import InputError, LikewiseWarning
-from likewise.text.files import ends_output
+from likewise.cli.declaring import refuse_repeats
+from likewise.cli.printing import reader_has_gone
 
-# Each is the function of that name in the module likewise.cli.<name>, in the order of --help.
-COMMANDS = (
-    "compare", "score", "dedupe", "match", "search", "related", "index", "themes", "label",
-    "sample", "leaks", "evaluate", "fit", "adapt", "train", "ablate", "export", "compile",
-)  # fmt: skip
+# Each command is the function of that name in the module likewise.cli.<name>.
+GROUPS = {
+    "Find duplicates": ("dedupe",),
+    "Look up and join": ("match", "search", "related", "index"),
+    "Sort into groups": ("themes", "label", "sample"),
+    "Clean training data": ("leaks",),
+    "Score pairs": ("compare", "score"),
+    "Measure and improve a model": ("evaluate", "fit", "adapt"),
+    "Research and set-up": ("train", "ablate", "export", "compile"),
+}
+COMMANDS = tuple(name for names in GROUPS.values() for name in names)
 BAD_INPUT = 2
 CLOSED_PIPE = 141
 FAULT = 3  # Of likewise itself. No result and no bad input gives it.
@@ -41,11 +47,23 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Say how alike short English texts are in meaning, from 0 to 5, and why."""
+    """Say how alike texts are in meaning, from 0 to 5, and why."""
+
+
+class _Grouped(typer.core.TyperGroup):
+    """Lists the commands by job, each with the whole first line of its help."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in GROUPS.items():
+            helps = {name: self.commands[name].help or "" for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(x.ljust(width), helps[x].partition("\n")[0]) for x in names])
 
 
 def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
+        cls=_Grouped,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -72,7 +90,7 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         return _fail(str(error))
     except OSError as error:
-        if ends_output(error):
+        if reader_has_gone(error):
             return CLOSED_PIPE
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}. Check the path, its rights and the disk.")

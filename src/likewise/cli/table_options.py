@@ -1,6 +1,5 @@
 """What the commands that read and write tables share."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from likewise.cli.options import say
-from likewise.errors import InputError, warn
+from likewise.errors import warn
 from likewise.tables.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -103,26 +102,6 @@ def choose_columns(
     names: Sequence[str | None] = wanted or [None]
     positions = [choose_column(source, name, option, no_keys) for name in names]
     return list({(int(at), route_of(at)): at for at in positions}.values())
-
-
-def refuse_repeats(program: Any, arguments: Sequence[str]) -> None:
-    """Of an option that takes one value, Typer keeps the last in silence.
-
-    A column that is left out gives a wrong result. Other options may be overridden on purpose,
-    as after an alias, so they only get a warning.
-    """
-    if not arguments or not (command := program.commands.get(arguments[0])):
-        return
-    parser = command.make_parser(command.context_class(command, resilient_parsing=True))
-    for option, count in Counter(parser.parse_args(list(arguments[1:]))[2]).items():
-        name = max(option.opts, key=len)
-        if count == 1 or option.multiple or option.is_flag:
-            continue
-        if "column" in name or name.endswith("-by"):
-            raise InputError(
-                f"{name} is given twice, and {arguments[0]} can use one. Give it once."
-            )
-        warn(f"{name} is given more than once. Only the last is used.")
 
 
 def open_pairs(

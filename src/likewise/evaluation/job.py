@@ -66,7 +66,7 @@ def evaluate(
     request = Request(options)
     choices = Choices(columns, gold_column, column, answer_column, group_column)
     if predictions is not None and (request.names_model or request.clean):
-        raise InputError("predictions stand in for a model. Leave out the model and its options.")
+        raise InputError("got both a model and predictions. Leave out --model and its options.")
     tables = list(lefts) if isinstance(lefts, list | tuple) and is_path(lefts) else [lefts]
     if labelled.are_lookups(lefts, gold, choices, predictions, scale, request.report):
         model = request.model

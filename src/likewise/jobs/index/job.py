@@ -14,6 +14,7 @@ from likewise.jobs.index.preparation import Preparation
 from likewise.progress import busy
 from likewise.running.calls import job
 from likewise.running.given import Given
+from likewise.running.models import report_coverage
 from likewise.running.options import ColumnChoice, PathLike, ReadingOptions, TextsOrTable
 from likewise.running.request import Request, as_path
 from likewise.tables.cells import as_text
@@ -83,7 +84,7 @@ def index(
             except store.OvertakenError:
                 continue  # Another process was quicker, so these rows go after its own.
         request.preparer.check_language(as_one(given.originals), given.name)
-        request.report_coverage()
+        report_coverage(request.model)
         return Indexed(kept, added, path)
 
 

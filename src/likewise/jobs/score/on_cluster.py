@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from likewise.cluster.job import Job
 from likewise.cluster.output import check_destination, deliver
 from likewise.cluster.partitions import Partition, partitions_of
 from likewise.cluster.starting import open_job
@@ -32,8 +33,14 @@ def score(
     first = next(source.stream(plan.sides, plan.keeps_table)).table
     prepare(*(texts(source, first, side) for side in plan.sides))
     with open_job(cluster, model, source) as job:
-        arguments = [(part, plan, prepare) for part in partitions_of(source)]
-        return sum(deliver(job, "Scoring", _scored, arguments, output, source, counted=True))
+        return score_parts(job, source, plan, prepare, output)
+
+
+def score_parts(
+    job: Job, source: Source, plan: Plan, prepare: PreparePairs, output: Path | None
+) -> int:
+    arguments = [(part, plan, prepare) for part in partitions_of(source)]
+    return sum(deliver(job, "Scoring", _scored, arguments, output, source, counted=True))
 
 
 def _scored(

@@ -8,10 +8,10 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from likewise.collection.pool import check_whole
 from likewise.errors import InputError
 from likewise.evaluation import labelled
 from likewise.evaluation.gold import Scale, as_gold
-from likewise.jobs.grouping.pool import check_whole
 from likewise.progress import busy
 from likewise.running.calls import job
 from likewise.running.models import warn_of_blank_pairs
