@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from math import log
 
+import numpy as np
 import stopwordsiso
 
 from likewise.running.wording import shortened
@@ -19,9 +21,9 @@ _PHRASE_WEIGHT = 1.8  # A phrase says more than a word, and is always the rarer.
 _SHARED_WEIGHT = 0.1  # For a word that is as common in the other clusters.
 _LEAST_MERIT = 0.15  # As a share of the first term's.
 _STEM_LETTERS = 5
-# A language is taken to be there if its stop words are this share of the words. In English texts
-# no other language reaches 2%, and in its own texts each has over 20%.
-_LANGUAGE_SHARE = 0.04
+# A language is taken to be there if its stop words are this share of the words. That finds the five
+# languages of the translated STS sets, and none in questions, products or diagnoses in English.
+_SHARE_OF_ALL, _SHARE_OF_THEME, _FEWEST_STOP_WORDS = 0.04, 0.15, 3
 
 # `\w` lacks the marks that are part of a word in Hindi or Thai, and the accents that stand alone.
 _MARKS = "".join(x for x in map(chr, range(0x2000)) if unicodedata.category(x).startswith("M"))
@@ -32,8 +34,8 @@ _LETTER = rf"(?:(?![{''.join(_UNSPACED)}])[\w{_MARKS}])"
 _WORD = rf"{_LETTER}+(?:[-.']{_LETTER}+)*(?:\+\+|#)?"  # Such as "top-up", "node.js" or "c++".
 # A run of one of those scripts, a word, or else a mark, which ends a phrase.
 _TOKEN = re.compile("|".join([*(f"[{script}]+" for script in _UNSPACED), _WORD, r"\S"]))
-_THAI_LETTER = re.compile(f".[{_MARKS}]*")
-_HAN_WORD, _THAI_WORD = range(2, 5), range(3, 8)  # The lengths that most words have.
+_MARKED_LETTER = re.compile(f".[{_MARKS}]*")
+_HAN_WORD, _THAI_WORD = range(2, 5), range(3, 10)  # The lengths that most words have.
 _ELIDED = re.compile(r"^(?:[cdjlmnst]|qu|[dn]ell|all)'")  # As in "l'argent".
 
 _FILLERS = frozenset(
@@ -46,23 +48,27 @@ _OPENERS, _CLOSERS = frozenset(["no", "not"]), frozenset(["down", "off", "out", 
 
 def name_clusters(texts: list[str], clusters: Rows) -> list[str]:
     """Each name differs from the others. The earlier cluster has the first choice."""
-    sizes = Counter(clusters.tolist())
-    tokens = [_tokens(text) for text in texts]
-    common = _common_words(Counter(token for own in tokens for token in own))
-    found: list[Counter[str]] = [Counter() for _ in sizes]
+    members = [np.flatnonzero(clusters == number) for number in range(clusters.max() + 1)]
+    tokens = [[_tokens(texts[row]) for row in rows] for rows in members]
+    # Chinese and Thai words cannot be counted, and are mistaken for no other language's.
+    common = {*stop_words(), *_FILLERS, *filter(_is_unspaced, stopwordsiso.stopwords(["zh", "th"]))}
+    languages = [stopwordsiso.stopwords(code) for code in sorted(stopwordsiso.langs() - {"en"})]
+    common = _with_languages(common, languages, chain(*tokens), _SHARE_OF_ALL)
+    found: list[Counter[str]] = []
     overall: Counter[str] = Counter()
-    for own, cluster in zip(tokens, clusters.tolist(), strict=True):
-        terms = dict.fromkeys(_terms(own, common), 1)
-        found[cluster].update(terms)
-        overall.update(terms)
+    for own in tokens:
+        # The few texts in another language tend to be a theme of their own.
+        dropped = _with_languages(common, languages, own, _SHARE_OF_THEME)
+        found.append(Counter(x for text in own for x in dict.fromkeys(_terms(text, dropped))))
+        overall.update(found[-1])
     names, taken = [], Counter[str]()
-    for cluster, counts in enumerate(found):
+    for rows, counts in zip(members, found, strict=True):
         merits = {
-            term: _merit(term, count / sizes[cluster], overall[term] / len(texts))
+            term: _merit(term, count / len(rows), overall[term] / len(texts))
             for term, count in counts.items()
-            if count > 1 or " " not in term
+            if count > 1 or not (" " in term or _is_unspaced(term))
         }
-        first_text = texts[int((clusters == cluster).argmax())]
+        first_text = texts[rows[0]]
         name = ", ".join(_best_terms(merits)) or shortened(first_text, _LONGEST_WORD)
         taken[name] += 1
         names.append(name if taken[name] == 1 else f"{name} ({taken[name]})")
@@ -75,19 +81,20 @@ def _tokens(text: str) -> list[str]:
     return [_ELIDED.sub("", token) for token in _TOKEN.findall(text.replace("’", "'"))]
 
 
-def _common_words(counts: Counter[str]) -> set[str]:
-    """The stop words of English, and of each other language that the texts are in."""
-    common = {*stop_words(), *_FILLERS}
-    words = Counter({word: n for word, n in counts.items() if word[0].isalpha()})
-    others = [stopwordsiso.stopwords(code) for code in sorted(stopwordsiso.langs() - {"en"})]
+def _with_languages(
+    common: set[str], languages: list[set[str]], texts: Iterable[list[str]], share: float
+) -> set[str]:
+    """`common`, and each language's stop words that make up this share of the texts' words."""
+    words = Counter(token for text in texts for token in text if token[0].isalpha())
+    telling = {word for word in words if len(word) > 1 or not word.isascii()} - common
 
     def occurrences(listed: set[str]) -> int:
-        return sum(words[word] for word in listed - common if len(word) > 1 or not word.isascii())
+        met = listed & telling
+        return sum(words[word] for word in met) if len(met) >= _FEWEST_STOP_WORDS else 0
 
-    while occurrences(best := max(others, key=occurrences)) > _LANGUAGE_SHARE * words.total():
-        common |= best
-    # Their words cannot be counted, and are mistaken for no other language's.
-    return common | {word for word in stopwordsiso.stopwords(["zh", "th"]) if _is_unspaced(word)}
+    while occurrences(likeliest := max(languages, key=occurrences)) > share * words.total():
+        common, telling = common | likeliest, telling - likeliest
+    return common
 
 
 def _terms(tokens: list[str], common: set[str]) -> Iterator[str]:
@@ -111,15 +118,12 @@ def _is_unspaced(token: str) -> bool:
 
 def _possible_words(run: str, common: set[str]) -> Iterator[str]:
     """The stretches of a run without spaces that neither begin nor end with a common word."""
-    letters, lengths = (
-        (list(run), _HAN_WORD) if _HAN.match(run) else (_THAI_LETTER.findall(run), _THAI_WORD)
-    )
-    for length in lengths:
+    letters = _MARKED_LETTER.findall(run)
+    for length in _HAN_WORD if _HAN.match(run) else _THAI_WORD:
         for start in range(len(letters) - length + 1):
             word = "".join(letters[start : start + length])
-            if not any(
-                word[:cut] in common or word[-cut:] in common for cut in range(1, len(word) + 1)
-            ):
+            ends = (end for cut in range(len(word)) for end in (word[cut:], word[:cut]))
+            if common.isdisjoint(ends):
                 yield word
 
 
