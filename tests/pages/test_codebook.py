@@ -30,7 +30,7 @@ def change(visit, words, label):
 def labelling(visit, table):
     labels = [topic for topic in TOPICS for _ in range(16)]
     table("examples.csv", text=TEXTS, category=labels)
-    visit.open("label", table("rows.csv", text=[TEXTS[0], "my crate is late"]), "examples.csv")
+    visit.open("label", table("rows.csv", text=[TEXTS[0], "my courier is late"]), "examples.csv")
 
 
 def test_choosing_a_theme_shows_its_rows(visit, page, table):
@@ -84,7 +84,7 @@ def test_the_last_correction_of_any_round_decides_its_row_even_if_it_is_an_examp
         assert page.evaluate("document.activeElement.textContent") == "Change…"
         assert len(visit.download()) == 1
         assert visit.run_next()[0]["label"] == label
-    change(visit, "crate", "Freight")
+    change(visit, "courier", "Freight")
     visit.find(TEXTS[0]).get_by_text("Take back").click()
     visit.download()
     assert [row["label"] for row in visit.run_next()] == ["parcel", "Freight"]
@@ -92,7 +92,7 @@ def test_the_last_correction_of_any_round_decides_its_row_even_if_it_is_an_examp
 
 @pytest.mark.usefixtures("labelling")
 def test_typing_in_the_menu_of_labels_saves_nothing(visit, page):
-    visit.find("crate").get_by_text("Change…").click()
+    visit.find("courier").get_by_text("Change…").click()
     page.keyboard.type("so")
     page.keyboard.press("Escape")
     assert page.is_disabled("#download")

@@ -53,7 +53,7 @@ function showItem(item, where) {
 }
 
 function matchesSearch(item, wanted) {
-  item.searched ??= folded([...item.sides.flatMap((side) => [side.text, side.detail]), ...item.tags].join("\n"));
+  item.searched ??= folded(item.sides.flatMap((side) => [side.text, side.detail]).join("\n"));
   return wanted.every((word) => item.searched.includes(word) || item.sides.some((side) => `${side.row}` === word));
 }
 
