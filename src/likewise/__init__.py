@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from likewise.jobs.index.index import Index
     from likewise.jobs.index.job import index
     from likewise.jobs.label.job import label
-    from likewise.jobs.leaks.search import leaks
+    from likewise.jobs.leaks.job import leaks
     from likewise.jobs.match.job import match
     from likewise.jobs.match.related import related
     from likewise.jobs.match.search import search
@@ -83,7 +83,7 @@ _HOMES = {
     "fit": "training.fitting.job",
     "index": "jobs.index.job",
     "label": "jobs.label.job",
-    "leaks": "jobs.leaks.search",
+    "leaks": "jobs.leaks.job",
     "load": "scoring.loading",
     "match": "jobs.match.job",
     "read_table": "running.reading",

@@ -33,6 +33,8 @@ RUNS = {
     "match questions.csv faq.csv --one-to-one": lambda: likewise.match(
         QUESTIONS, FAQ, one_to_one=True
     ),
+    "leaks faq.csv questions.csv": lambda: likewise.leaks(FAQ, QUESTIONS),
+    "leaks faq.csv questions.csv tickets.csv": lambda: likewise.leaks(FAQ, [QUESTIONS, TICKETS]),
     "related tickets.csv --column text": lambda: likewise.related(TICKETS, column="text"),
     "themes tickets.csv --count 3": lambda: likewise.themes(TICKETS, 3),
     "sample tickets.csv --count 3": lambda: likewise.sample(TICKETS, 3),

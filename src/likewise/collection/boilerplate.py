@@ -1,5 +1,8 @@
 """Takes shared sentences, such as a greeting, a signature or a prompt, out of texts."""
 
+import re
+from collections import defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -7,14 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.candidates.search import pack_pairs, unpack_pairs
 from likewise.collection.copies import first_equal, number_rows
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
+from likewise.text.sentences import split_sentences
 
 # A sentence is boilerplate if a quarter of the texts have it, within these bounds. Two texts may
 # share one by chance, and a large test set may have many prompts.
 _FEWEST_SHARING, _ENOUGH_SHARING = 3, 20
+# A prompt may run into its question without a stop. Fewer words are just a way to ask.
+_FEWEST_IN_PROMPT = 10
 
 
 class _Sentences(NamedTuple):
@@ -40,7 +46,7 @@ def unshared(lefts: Column, rights: Column) -> tuple[Rows, Column, Column]:
 
 
 class Boilerplate:
-    """The sentences that many of some distinct texts share. False if there are none."""
+    """The sentences and prompts that many distinct texts share. False if there are none."""
 
     def __init__(self, texts: Column) -> None:
         sentences = _split(texts)
@@ -48,13 +54,20 @@ class Boilerplate:
         counts = np.bincount(unpack_pairs(pack_pairs(sentences.owners, numbers))[1])
         fewest = np.clip(len(texts) // 4, _FEWEST_SHARING, _ENOUGH_SHARING)
         self._keys = sentences.keys.take(firsts[counts >= fewest])
+        self._ends = _shared_ends(self._without_sentences(texts), fewest)
 
     def __bool__(self) -> bool:
-        return len(self._keys) > 0
+        return bool(len(self._keys) or self._ends)
 
     def strip(self, texts: Column) -> Column:
         """A text that has nothing else stays whole."""
-        if not self:
+        texts = self._without_sentences(texts)
+        for pattern in self._ends:
+            texts = pc.replace_substring_regex(texts, pattern, "", max_replacements=1)
+        return texts
+
+    def _without_sentences(self, texts: Column) -> Column:
+        if not len(self._keys):
             return texts
         sentences = _split(texts)
         is_shared = first_equal(sentences.keys, self._keys) != NONE
@@ -63,12 +76,22 @@ class Boilerplate:
 
 
 def _split(texts: Column) -> _Sentences:
-    """A line break or a colon ends a sentence too."""
-    lines = pc.split_pattern(pc.replace_substring_regex(texts, r"([.!?:])\s", "\\1\n"), "\n")
-    sentences = pc.utf8_trim_whitespace(lines.flatten())
-    rows = np.flatnonzero(pc.binary_length(sentences).to_numpy())
-    sentences, owners = sentences.take(rows), pc.list_parent_indices(lines).to_numpy()[rows]
+    sentences, owners = split_sentences(texts)
     return _Sentences(sentences, pc.utf8_lower(sentences), owners)
+
+
+def _shared_ends(texts: Column, fewest: int) -> list[str]:
+    """Patterns for the openings and endings that `fewest` texts have, and that are no sentence."""
+    patterns, rows = [], [text.split() for text in texts.to_pylist()]
+    for step, frame in ((1, r"^\s*{}\s+"), (-1, r"\s+{}\s*$")):
+        groups = defaultdict(list)
+        for words in (words[::step] for words in rows if len(words) > _FEWEST_IN_PROMPT):
+            groups[tuple(words[:_FEWEST_IN_PROMPT])].append(words)
+        for group in (group for group in groups.values() if len(group) >= fewest):
+            places = takewhile(lambda place: len(set(place)) == 1, zip(*group, strict=False))
+            shared = [place[0] for place in places][::step]
+            patterns.append(frame.format(r"\s+".join(map(re.escape, shared))))
+    return patterns
 
 
 def _without(

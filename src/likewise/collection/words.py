@@ -24,6 +24,7 @@ _COMMA = ord(",")
 _PLANE = 0x10000  # Beyond it lie emoji and rare Chinese characters, each a word by itself.
 # Thai and Lao, Tibetan, Myanmar, Khmer, Japanese and Chinese.
 _UNSPACED = ((0xE00, 0x10A0), (0x1780, 0x1800), (0x3040, 0xA000), (0xF900, 0xFB00))
+UNSPACED = "[{}]".format("".join(f"{chr(start)}-{chr(stop - 1)}" for start, stop in _UNSPACED))
 _VARIANTS = range(0xFE00, _PLANE)  # Wide and narrow forms of other characters.
 
 
@@ -39,6 +40,17 @@ class Words(NamedTuple):
 def read_words(texts: Column) -> Words:
     """The words of each text, without case, accents or punctuation."""
     return split_words(texts, _word_alphabet(), bytes_per_word=2)
+
+
+def word_shares(texts: Column, words: Words) -> NDArray[np.float64]:
+    """How much of a spoken word each is: a Chinese character half, and a Thai letter a quarter."""
+    data, shares = utf8(texts).data, np.ones(len(words.hashes))
+    lone = np.flatnonzero((words.ends - words.starts == 3) & (data[words.starts] >= 0xE0))
+    codes = np.frombuffer(
+        data[words.starts[lone, None] + np.arange(3)].tobytes().decode().encode("utf-32-le"), "<u4"
+    )
+    shares[lone] = np.where(_word_alphabet()[codes] > 0, 1, np.where(codes < TABLED, 0.25, 0.5))
+    return shares
 
 
 def split_words(texts: Column, letters: NDArray[np.int64], bytes_per_word: int = 1) -> Words:

@@ -73,6 +73,7 @@ class Scorer(ABC):
     threshold: float | None = None  # Set by `fit`.
     token_limit: int | None = None  # Longer texts are cut short.
     english_only: bool = False  # It is known to read other languages badly.
+    aligns_words: bool = False  # It scores high only where the texts share most of their words.
     is_slow_to_search: bool = False  # Its vectors for search are worth storing.
     notes: Mapping[str, Any] = {}  # How it was made, for its folder's settings.
 

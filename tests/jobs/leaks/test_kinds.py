@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likewise import LikewiseWarning, leaks
-from likewise.jobs.leaks import search
+from likewise.jobs.leaks import search, training
 from likewise.jobs.leaks.findings import read_block
 from likewise.jobs.leaks.quotes import Quotes
 from likewise.text.columns import as_column, utf8
@@ -121,6 +121,24 @@ def test_a_shared_prompt_neither_makes_a_leak_nor_hides_one(model):
     assert leaks([unpunctuated], test).train_index.tolist() == [0] + [-1] * 5
 
 
+def test_a_prompt_that_runs_into_its_question_makes_no_leak():
+    prompt = (
+        "you are a helpful assistant so think step by step and then tell the user in plain English"
+    )
+    seen = ["how bees make honey", "who wrote Hamlet", "why the sky is blue"]
+    asked = ["how bees make wax", "who read Hamlet", "why the sea is blue", "why the sky is blue"]
+    for layout in (prompt + " {}", "{} " + prompt):
+        found = leaks(list(map(layout.format, seen)), list(map(layout.format, asked)))
+        assert found.train_index.tolist() == [-1, -1, -1, 2]
+
+
+def test_a_script_without_spaces_is_quoted_but_a_short_phrase_is_no_leak():
+    question = "小明有五个苹果又买了三个请问他现在一共有多少个苹果"
+    train = [f"今天老师出了一道题{question}大家都答对了", "下列哪个选项是正确的关于唐朝的历史"]
+    found = leaks(train, [question, "下列哪个选项是正确的描述细胞分裂", "唐朝的历史"])
+    assert found.kind.tolist() == ["contained", "", ""]
+
+
 def test_sentences_that_few_test_texts_share_still_count():
     story = "Sam keeps bees behind the old mill. Every spring he sells their honey at the market. "
     assert leaks([story + "He is glad."], [story + "He is happy."]).train_index.tolist() == [0]
@@ -139,6 +157,7 @@ def test_training_texts_stream_and_batches_change_nothing(monkeypatch, sentences
     assert whole.kind[50:].tolist() == ["exact"] * 30
 
     monkeypatch.setattr(search, "BATCH_TEXTS", 64)
+    monkeypatch.setattr(training, "_STREAMED_ROWS", 4)
     stream, unread, examine = iter(train), [], search.LeakSearch._examine
 
     def watching(self, *batch):

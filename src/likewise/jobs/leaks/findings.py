@@ -1,16 +1,16 @@
 """What the steps of a search hand on: matches between test items and training texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.pairs import best_of_each
 from likewise.collection.passages.runs import Numbers, hash_runs
 from likewise.collection.words import Words, read_words
 from likewise.text.columns import Column, as_column, utf8
+from likewise.text.rows import NONE, Rows
 
 KINDS = ("exact", "contained", "near", "overlap", "reworded")
 EXACT, CONTAINED, NEAR, OVERLAP, REWORDED = range(5)
@@ -26,13 +26,16 @@ MATCH = np.dtype(
         ("kind", "u1"),
         ("grade", "u1"),
         ("value", "f4"),  # Orders those of a grade. For a scored pair, its closeness.
+        ("limit", "f4"),  # The highest threshold at which it would be a leak.
         ("passage", "i8"),  # If the match may prove to be a stock phrase, its words in the item.
         ("hash", "i8"),  # Then also the training text's.
     ]
 )
 Matches = NDArray[Any]
 NO_MATCHES: Matches = np.empty(0, MATCH)
+ANY_THRESHOLD = 6  # The limit of a match that no score decides.
 _CONTEXT_BYTES = 200
+_MOST_QUOTED = 25  # For each item. Further leaks keep their row but no text, to bound the memory.
 
 
 class Block(NamedTuple):
@@ -56,7 +59,7 @@ def new_matches(items: Rows, trains: Rows, starts: Rows, ends: Rows, *verdict: A
         MATCH.names or (), (items, trains, starts, ends, *verdict), strict=False
     ):
         matches[name] = values
-    matches["passage"] = NONE
+    matches["limit"], matches["passage"] = ANY_THRESHOLD, NONE
     return matches
 
 
@@ -74,18 +77,32 @@ def spans(texts: Column, starts: Rows, ends: Rows) -> Column:
 
 def best_for(groups: Rows, matches: Matches) -> Rows:
     """The position of each group's best match; among equals, the earliest."""
-    grades = matches["grade"].astype(np.int8)
-    return best_of_each(
-        groups, [-grades, -matches["value"], matches["kind"], matches["train"], matches["item"]]
+    return best_of_each(groups, _preferences(matches))
+
+
+def ranked(groups: Sequence[Rows], matches: Matches) -> tuple[Rows, Rows]:
+    """The positions by group, with each group's best first; and the rank of each in its group."""
+    order, is_first = (
+        np.lexsort([*groups, *_preferences(matches)][::-1]),
+        np.zeros(len(matches), bool),
     )
+    for keys in groups:
+        is_first |= np.diff(keys[order], prepend=keys[order[:1]] ^ 1) != 0
+    places = np.arange(len(order))
+    return order, places - np.maximum.accumulate(places * is_first)
+
+
+def _preferences(matches: Matches) -> list[NDArray[Any]]:
+    grades = matches["grade"].astype(np.int8)
+    return [-grades, -matches["value"], matches["kind"], matches["train"], matches["item"]]
 
 
 class Findings(NamedTuple):
     """What some training rows hold. Any two can be merged, in any order."""
 
-    closest: Matches  # For each item, leak or not.
+    closest: Matches  # For each item: its best leaks, or else its nearest miss.
     excerpts: NDArray[np.object_]  # For each of those: the text before its span, in it, and after.
-    leaks: list[Matches]  # For each training row that leaks.
+    leaks: list[Matches]  # For each item and training text that leaks it.
 
 
 NO_FINDINGS = Findings(NO_MATCHES, np.empty((0, 3), object), [])
@@ -93,21 +110,22 @@ NO_FINDINGS = Findings(NO_MATCHES, np.empty((0, 3), object), [])
 
 def findings_of(matches: Matches, texts: Column, rows: Rows) -> Findings:
     """`rows` holds the training row of each of the texts."""
-    closest, leaks = matches[_contenders(matches, "item")], matches[matches["grade"] != CLEAR]
+    matches = _each_pair_once(matches)
+    closest, leaks = matches[_contenders(matches)], matches[matches["grade"] != CLEAR]
     offsets, starts, ends = utf8(texts).offsets, closest["start"], closest["end"]
     before = np.maximum(starts - _CONTEXT_BYTES, offsets[closest["train"]])
     after = np.minimum(ends + _CONTEXT_BYTES, offsets[closest["train"] + 1])
     parts = [spans(texts, *at) for at in ((before, starts), (starts, ends), (ends, after))]
     closest["train"], leaks["train"] = rows[closest["train"]], rows[leaks["train"]]
     excerpts = np.array([part.to_pylist() for part in parts], object).T
-    return Findings(closest, excerpts, [leaks[_contenders(leaks, "train")]] if len(leaks) else [])
+    return Findings(closest, excerpts, [leaks] if len(leaks) else [])
 
 
 def merge_findings(parts: Iterable[Findings]) -> Findings:
     closest, excerpts, leaks = NO_MATCHES, NO_FINDINGS.excerpts, []
     for part in parts:
         closest = np.concatenate([closest, part.closest])
-        kept = _contenders(closest, "item")
+        kept = _contenders(closest)
         closest, excerpts = closest[kept], np.concatenate([excerpts, part.excerpts])[kept]
         leaks += part.leaks
     return Findings(closest, excerpts, leaks)
@@ -121,11 +139,16 @@ def moved(findings: Findings, rows: int) -> Findings:
     return Findings(copies[0], findings.excerpts, copies[1:])
 
 
-def _contenders(matches: Matches, key: str) -> Rows:
-    """The best for each value of a field, and the best for each passage that is yet in doubt."""
-    is_doubtful = matches["passage"] != NONE
-    sure, doubtful = np.flatnonzero(~is_doubtful), np.flatnonzero(is_doubtful)
-    fields = np.column_stack([matches[name][doubtful] for name in (key, "item", "passage")])
-    groups = np.unique(fields, axis=0, return_inverse=True)[1].reshape(-1)
-    best = sure[best_for(matches[key][sure], matches[sure])]
-    return np.concatenate([best, doubtful[best_for(groups, matches[doubtful])]])
+def _each_pair_once(matches: Matches) -> Matches:
+    """The best of each item and text, with their highest limit. Passages in doubt stay apart."""
+    order, ranks = ranked([matches[name] for name in ("item", "train", "passage")], matches)
+    firsts = np.flatnonzero(ranks == 0)
+    best = matches[order[firsts]]
+    best["limit"] = np.maximum.reduceat(matches["limit"][order], firsts)
+    return best
+
+
+def _contenders(matches: Matches) -> Rows:
+    """The best for each item, and the best for each of its passages that is yet in doubt."""
+    order, ranks = ranked([matches["item"], matches["passage"]], matches)
+    return order[(ranks == 0) | ((ranks < _MOST_QUOTED) & (matches["grade"][order] != CLEAR))]

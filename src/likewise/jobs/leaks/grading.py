@@ -8,6 +8,7 @@ from likewise.collection import copies, thresholds
 from likewise.collection.candidates.search import pack_pairs
 from likewise.collection.pairs import Pairs, verify
 from likewise.jobs.leaks.findings import (
+    ANY_THRESHOLD,
     CLEAR,
     CLOSE,
     CONFLICTING,
@@ -55,6 +56,7 @@ class Grader:
 
         matches = matches.copy()
         matches["grade"], matches["value"] = grades[which], values[which]
+        matches["limit"] = np.where(is_same, ANY_THRESHOLD, values)[which]
         is_exact = is_same[which] & (matches["kind"] == NEAR)
         matches["grade"][is_exact], matches["kind"][is_exact] = SAME_TEXT, EXACT
         return matches[matches["value"] >= 0]

@@ -1,5 +1,6 @@
 """What is looked for: each test row, each of its turns, and the stem of a question."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -12,14 +13,14 @@ from numpy.typing import NDArray
 
 from likewise.collection import copies
 from likewise.collection.boilerplate import Boilerplate
-from likewise.collection.candidates.nearest import Rows
 from likewise.collection.passages.runs import Numbers, owners_of
-from likewise.collection.words import read_words
-from likewise.jobs.leaks.clutter import without_licences
+from likewise.collection.words import UNSPACED, read_words
 from likewise.jobs.leaks.findings import read_block
+from likewise.jobs.leaks.licences import without_licences
 from likewise.jobs.leaks.questions import Question, are_options, question_in
 from likewise.text.columns import Column, as_column
 from likewise.text.recipes import stop_words
+from likewise.text.rows import Rows
 
 # The words that a part of a row needs to leak by itself. A short answer, such as "It is 18.",
 # proves nothing.
@@ -138,4 +139,9 @@ def _parse(turns: tuple[str, ...]) -> tuple[list[str], Question | None]:
 
 
 def _with_words(texts: Sequence[str], fewest: int) -> list[str]:
-    return [text for text in texts if len(text.split(None, fewest)) >= fewest]
+    return [text for text in texts if len(_spaced(text).split(None, fewest)) >= fewest]
+
+
+def _spaced(text: str) -> str:
+    """With a space after every two characters of a script that has none, as between words."""
+    return text if text.isascii() else re.sub(f"{UNSPACED}{{2}}", r"\g<0> ", text)

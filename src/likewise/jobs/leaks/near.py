@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from likewise.collection import copies, thresholds
-from likewise.collection.candidates.nearest import Rows
 from likewise.collection.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
 from likewise.collection.passages.runs import equal_pairs
 from likewise.collection.words import read_words
@@ -19,6 +18,7 @@ from likewise.jobs.leaks.windows import Windows
 from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
+from likewise.text.rows import Rows
 
 # Items of up to this many words are looked for by the cosine: at the default threshold; where a
 # near text may have quite other words; and with `exact`.

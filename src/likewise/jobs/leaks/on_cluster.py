@@ -6,7 +6,6 @@ from pathlib import Path
 
 from likewise.cluster.job import Job
 from likewise.cluster.partitions import Partition, partitions_of, unseen
-from likewise.collection.candidates.nearest import Rows
 from likewise.errors import InputError
 from likewise.jobs.leaks.findings import Findings, merge_findings, moved
 from likewise.jobs.leaks.search import LeakSearch
@@ -17,6 +16,7 @@ from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 from likewise.tables.scanning import scan_shard, scan_source
 from likewise.tables.shards import Shard, Shards, is_parquet
+from likewise.text.rows import Rows
 
 Part = Shard | Partition  # Only Parquet can be cut without reading it.
 Reading = tuple[ReadOptions, Sequence[str], str]  # As `scan` takes them.

@@ -3,14 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE
 from likewise.collection.candidates.search import pack_pairs
 from likewise.collection.passages.runs import RUN
+from likewise.collection.words import word_shares
 from likewise.jobs.leaks.findings import IN_PART, OVERLAP, Block, Matches, new_matches
 from likewise.jobs.leaks.items import Items
 from likewise.jobs.leaks.windows import Windows
+from likewise.text.rows import NONE
 
 # A word weighs 1, or less if it is a stop word; divided by the test rows that share its run.
+# That is steeper than `collection.rarity`, since a phrase that several rows have proves nothing.
 _STOP_WEIGHT = 0.25
 _MOST_SHARING = 20  # A run that more rows have is not looked for.
 # Shared runs must make up this share of an item's weight, within these bounds. Chosen on GSM8K;
@@ -32,9 +34,8 @@ class Overlaps:
         for step in range(RUN):
             commonest[starts + step] = np.maximum(commonest[starts + step], sharing[starts])
         # A word that only repeats a run of its own item counts for nothing.
-        weights = np.where(items.is_content, 1, _STOP_WEIGHT) / np.where(
-            commonest, commonest, np.inf
-        )
+        weights = np.where(items.is_content, word_shares(block.texts, block.words), _STOP_WEIGHT)
+        weights /= np.where(commonest, commonest, np.inf)
         starts = starts[sharing[starts] <= _MOST_SHARING]
         self._totals, self._sums = items.totals(weights), np.cumsum(np.append(0, weights))
         needed = np.clip(_SHARE * self._totals, _LEAST, _ENOUGH)

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.pairs import best_of_each
 from likewise.collection.passages.runs import (
     RUN,
@@ -16,11 +15,12 @@ from likewise.collection.passages.runs import (
     index_keys,
     owners_of,
 )
-from likewise.collection.words import Words, read_words
+from likewise.collection.words import Words, read_words, word_shares
 from likewise.jobs.leaks.findings import Block
 from likewise.native.jit import kernel, part
 from likewise.native.memory import pointers
 from likewise.text.columns import Column, Utf8, utf8
+from likewise.text.rows import NONE, Rows
 
 FEWEST_WORDS = 6
 WORDS_PER_EDIT = 8  # A quote may have one word in this many changed, added or left out.
@@ -52,7 +52,8 @@ class Quotes:
         stretches = np.minimum(sizes // WORDS_PER_EDIT + 1, _MOST_ANCHORS)
         stretch = places * stretches // sizes
         fits = (places + RUN - 1) * stretches // sizes == stretch
-        starts = np.flatnonzero(fits & (sizes >= FEWEST_WORDS))
+        lengths = np.bincount(owners, word_shares(items, self._words), len(items))
+        starts = np.flatnonzero(fits & (lengths[owners] >= FEWEST_WORDS))
         hashes = hash_runs(self._words)[0][starts]
         _, which, counts = np.unique(hashes, return_inverse=True, return_counts=True)
         counts, owners = counts[which], owners[starts]

@@ -1,121 +1,181 @@
-"""Turns what was found for items and texts into a result for rows."""
+"""What `leaks` gives back: its columns, its summary, and the training data without its leaks."""
 
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pyarrow.compute as pc
-from numpy.typing import NDArray
+import pyarrow as pa
 
-from likewise.collection import copies
-from likewise.collection.candidates.nearest import NONE, Rows
-from likewise.collection.pairs import pick
-from likewise.collection.passages.runs import equal_pairs
-from likewise.errors import warn
-from likewise.jobs.leaks.findings import (
-    CLEAR,
-    CLOSE,
-    CONFLICTING,
-    CONTAINED,
-    KINDS,
-    NO_MATCHES,
-    Findings,
-    Matches,
-    best_for,
-)
-from likewise.jobs.leaks.items import Items
-from likewise.jobs.leaks.overlap import STOCK_TEXTS, are_stock
-from likewise.scoring.model import Model, judge
-from likewise.scoring.results import Result, kind_names
+from likewise.jobs.leaks.destinations import check_destinations
+from likewise.jobs.leaks.findings import KINDS, OVERLAP
+from likewise.jobs.leaks.outcome import Outcome
+from likewise.jobs.leaks.page import leaks_page
+from likewise.jobs.leaks.sides import Files
+from likewise.jobs.leaks.training import Training
+from likewise.pages.run import Run
+from likewise.running.options import PathLike
+from likewise.running.request import as_path
+from likewise.running.result import JobResult
+from likewise.running.wording import conflict_words, counted, row_numbers
+from likewise.tables.columns import new_table
+from likewise.tables.shards import Shards
+from likewise.tables.source import BATCH_ROWS
+from likewise.tables.writing import open_writer
 from likewise.text.columns import as_column
+from likewise.text.rows import NONE, Rows
 
-_AT_ANY_THRESHOLD = 6
+if TYPE_CHECKING:
+    from likewise.cluster.job import Job
 
-
-class Closest(NamedTuple):
-    """For each test row, the closest training text, whether or not it is a leak."""
-
-    trains: Rows  # NONE if nothing is near.
-    closeness: NDArray[np.float32]  # What the threshold is applied to; above 5 if it has no say.
-    tested: NDArray[np.object_]  # The row's text, or the turn or stem that was found.
-    before: NDArray[np.object_]  # Some of the training text before the part that matches,
-    texts: NDArray[np.object_]  # that part,
-    after: NDArray[np.object_]  # and some after it.
+_MOST_NAMED = 8
 
 
-class Removed(NamedTuple):
-    """For each training row that leaks, in order."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Leaks(Outcome, JobResult):
+    """For each test row, whether and where the training data has it."""
 
-    trains: Rows
-    tests: Rows  # The test row that it is most like.
-    kinds: NDArray[np.uint8]  # Positions in KINDS.
+    training: Training = field(repr=False)
+    tests: Files = field(repr=False)
+    test_shards: list[Shards] = field(repr=False)
+    cleaned: Path | None = field(repr=False)  # What `cleaned=` and `removed=` asked for.
+    listing: Path | None = field(repr=False)
 
+    def write_cleaned(self, path: PathLike, removed: PathLike | None = None) -> None:
+        """Write the training data without the rows that leak, and a list of those rows.
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Leaks(Result):
-    """For each test text, in order."""
+        Args:
+            path: One file, or a folder for the same shards. All else stays as it was.
+            removed: The list. Default: `path` with `.removed.csv` after it.
+        """
+        out = as_path(path)
+        listing = as_path(removed) or list_beside(out)
+        paths = {"--cleaned": out, "--removed": listing}
+        check_destinations(self.training.shards, self.test_shards, paths)
+        with self._listing(listing):
+            self._write_cleaned(out, None)
 
-    train_index: NDArray[np.int64]  # The position of the training text; -1 if clear.
-    kind: NDArray[np.object_]  # One of KINDS; empty if clear.
-    scores: NDArray[np.float32]  # Against the part of the training text that matches; or NaN.
-    conflicts: NDArray[np.object_]  # Their kinds, as text.
-    min_score: float
-    closest: Closest = field(repr=False)
-    removed: Removed = field(repr=False)
+    def summary(self) -> str:
+        lines = [self._sides()] if self.training.shards or self.test_shards else []
+        lines.append(self._counts())
+        if self.cleaned:
+            rows = sum(self.training.census.row_counts) - len(self.contaminated)
+            lines.append(
+                f"Wrote {counted(rows, 'clean row')} to {self.cleaned}. The removed ones are "
+                f"listed in {self.listing}."
+            )
+        return "\n".join(lines)
 
-    @property
-    def contaminated(self) -> NDArray[np.int64]:
-        """The sorted positions of every training text that leaks."""
-        return self.removed.trains
+    def delivered(self, job: "Job | None" = None) -> Self:
+        """The page and the list appear only if the cleaned set does."""
+        self.request.report_coverage()
+        with (
+            self.request.writing_page(self.request.report, self._page),
+            self._listing(self.listing),
+        ):
+            self._write_cleaned(self.cleaned, job)
+            if self.request.output is not None:
+                self._write(self.request.output)
+        return self
 
+    def _new_columns(self) -> list[tuple[str, Any]]:
+        tested, trains = as_column(self.closest.tested), as_column(self.closest.texts)
+        rows, has_conflict = np.arange(len(tested)), self.conflicts != ""
+        conflicts = conflict_words(self.request.model, [tested], [trains], rows, has_conflict)
+        return [
+            ("train_row", row_numbers(self.train_index)),
+            ("kind", pa.array(self.kind, pa.large_string(), mask=self.train_index == NONE)),
+            ("score", self.scores),
+            ("conflicts", conflicts),
+        ]
 
-def leaks_of(model: Model, items: Items, findings: Findings, min_score: float) -> Leaks:
-    links, count = items.links, len(items.joined)
-    copies.warn_of_blanks(~np.isin(np.arange(count), links.rows), "test texts", "counted as clear")
-    leaks = np.concatenate([NO_MATCHES, *findings.leaks])
-    is_stock = are_stock(leaks)
-    leaks, stock = leaks[~is_stock], leaks[is_stock]
-    _warn_of_stock(items, stock)
-    stock_passages = set(stock[["item", "passage"]].tolist())
-    passages = findings.closest[["item", "passage"]].tolist()
-    kept = np.flatnonzero([passage not in stock_passages for passage in passages])
-    kept = kept[np.argsort(findings.closest["item"][kept], kind="stable")]
+    def _telling_rows(self) -> Rows:
+        return np.flatnonzero(self.train_index != NONE)
 
-    linked, places = equal_pairs(links.items, findings.closest["item"][kept])
-    best = best_for(links.rows[linked], findings.closest[kept[places]])
-    linked, chosen = linked[best], kept[places[best]]
-    found, excerpts = findings.closest[chosen], findings.excerpts[chosen]
-    tested, quoted = links.texts.take(linked), as_column(excerpts[:, 1])
-    is_leak, is_quote = found["grade"] != CLEAR, found["kind"] == CONTAINED
-    sides = (pc.if_else(is_quote, items.strip(side), side) for side in (tested, quoted))
-    scores, conflicts = np.full(len(found), np.nan, np.float32), np.zeros(len(found), np.uint8)
-    scores[is_leak], conflicts[is_leak], *_ = judge(model, *(s.filter(is_leak) for s in sides))
-    is_scored = np.isin(found["grade"], (CLEAR, CONFLICTING, CLOSE))
+    def _page(self, run: Run) -> str:
+        if self.training.is_several_paths:  # The command takes one, and the rest for tests.
+            run = run._replace(arguments=None)
+        words = {
+            "title": f"Leaks in {self.given.name}",
+            "summary": self._counts(),
+            "signature": self.request.model.signature,
+        }
+        return leaks_page(run, words, self, self.tests, self.training.files)
 
-    at = np.full(count, NONE)
-    at[links.rows[linked]] = np.arange(len(linked))
-    closest = Closest(
-        pick(found["train"], at, NONE),
-        pick(np.where(is_scored, found["value"], np.float32(_AT_ANY_THRESHOLD)), at, np.nan),
-        pick(np.array(tested.to_pylist(), object), at, ""),
-        *pick(excerpts, at, "").T,
-    )
-    leaks = leaks[best_for(leaks["train"], leaks)]
-    return Leaks(
-        pick(np.where(is_leak, found["train"], NONE), at, NONE),
-        pick(np.where(is_leak, np.array(KINDS, object)[found["kind"]], ""), at, ""),
-        pick(scores, at, np.nan),
-        kind_names(pick(conflicts, at, 0)),
-        min_score,
-        closest,
-        Removed(leaks["train"].copy(), items.rows[leaks["item"]], leaks["kind"].copy()),
-    )
+    def _write_cleaned(self, out: Path | None, job: "Job | None") -> None:
+        if out is not None:
+            self.training.check_rereadable()
+            self.training.write_without(self.contaminated, out, job)
 
+    @contextmanager
+    def _listing(self, path: Path | None) -> Iterator[None]:
+        """List the training rows that leak, if the block ends well."""
+        if path is None:
+            yield
+            return
+        with open_writer(path) as writer:
+            for start in range(0, max(len(self.contaminated), 1), BATCH_ROWS):
+                writer.write(self._removed_rows(slice(start, start + BATCH_ROWS)))
+            yield
 
-def _warn_of_stock(items: Items, stock: Matches) -> None:
-    if len(rows := np.unique(items.rows[stock["item"]])):
-        warn(
-            f"in {len(rows):,} of the test texts, such as number {rows[0] + 1:,}, a passage is "
-            f"taken for a stock phrase and not for a leak, since {STOCK_TEXTS} or more different "
-            "training texts have it without the rest."
+    def _removed_rows(self, rows: slice) -> pa.Table:
+        """The list holds no text, so that it cannot leak in its turn."""
+        trains = self.removed.trains[rows]
+        train_file, file_row = self.training.files.locate(trains)
+        test_file, test_row = self.tests.locate(self.removed.tests[rows])
+        return new_table(
+            {
+                "train_row": trains + 1,
+                "train_file": train_file,
+                "file_row": file_row,
+                "test_file": test_file,
+                "test_row": test_row,
+                "kind": as_column(list(KINDS)).take(self.removed.kinds[rows]),
+            }
         )
+
+    def _sides(self) -> str:
+        """Names both sides, since the shell may have turned shards into test files."""
+        census = self.training.census
+        read = counted(sum(census.row_counts), "row")
+        if len(census.row_counts) > 1:
+            read += f" in {len(census.row_counts):,} files"
+        if census.columns:
+            read += f", in {_listed([json.dumps(c, ensure_ascii=False) for c in census.columns])}"
+        return f"Searched {self.training.name} ({read}) for {_listed(self.tests.names)}."
+
+    def _counts(self) -> str:
+        """With a line for each of several test files."""
+        rows = np.arange(len(self.kind))
+        lines = [self._count(rows, f" at --min-score {self.min_score:g}")]
+        if len(self.tests.names) > 1:
+            parts = np.split(rows, np.cumsum(self.tests.row_counts)[:-1])
+            for name, part in zip(self.tests.names, parts, strict=True):
+                lines.append(f"  {name}: {self._count(part)}")
+        if len(self.contaminated):
+            lines.append(f"Training rows that leak: {len(self.contaminated):,}.")
+        return "\n".join(lines)
+
+    def _count(self, rows: Rows, setting: str = "") -> str:
+        where = counted(len(rows), "test row") + setting
+        counts = {kind: int((self.kind[rows] == kind).sum()) for kind in KINDS}
+        if not any(counts.values()):
+            return f"No leaks in {where}."
+        shown = ["exact", "near", "contained", *(kind for kind in KINDS[OVERLAP:] if counts[kind])]
+        listed = ", ".join(f"{counts[kind]:,} {kind}" for kind in shown)
+        conflicting = int((self.conflicts[rows] != "").sum())
+        note = f" With a conflict: {conflicting:,}." if conflicting else ""
+        return f"{counted(sum(counts.values()), 'leak')} in {where}: {listed}.{note}"
+
+
+def list_beside(cleaned: Path | None) -> Path | None:
+    """Where the removed rows are listed, unless the user says."""
+    return cleaned and Path(f"{cleaned}.removed.csv")
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

@@ -7,10 +7,11 @@ plus the share of them that it has. A short item has too few to go by, so its sc
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows, Vectors
 from likewise.collection.candidates.search import pack_pairs
+from likewise.collection.rarity import rarity
 from likewise.collection.words import read_words
 from likewise.jobs.leaks.findings import (
+    ANY_THRESHOLD,
     CLEAR,
     NO_MATCHES,
     PARAPHRASED,
@@ -24,6 +25,7 @@ from likewise.jobs.leaks.items import Items
 from likewise.jobs.leaks.windows import Windows
 from likewise.scoring.model import Model, embed_for_search, judge
 from likewise.text.columns import Column, as_column, utf8
+from likewise.text.rows import NONE, Rows, Vectors
 
 # The least evidence with the aligner's cosine, and with any other model's. Both are set so that
 # `python -m benchmarks.leaks --careful` shows about 2% of false flags.
@@ -50,7 +52,7 @@ class Rewordings:
         sharing, is_first = items.sharing(hashes)
         slots = np.flatnonzero(is_first & items.is_content & (sharing <= max(rows // 20, 256)))
         weights, heaviest = np.zeros(len(hashes)), np.zeros(len(items))
-        weights[slots] = 1 - np.log(sharing[slots]) / np.log(rows)
+        weights[slots] = rarity(sharing[slots], rows - 1) / rarity(1, rows - 1)
         weights[slots[_names_and_numbers(items.bodies, slots)]] *= _KEPT_WEIGHT
         np.maximum.at(heaviest, items.owners, weights)
         self._totals = items.totals(weights) + _DOUBT
@@ -77,6 +79,7 @@ class Rewordings:
         chunks = np.split(proposed, np.flatnonzero(np.diff(np.cumsum(sizes) // _CHUNK_BYTES)) + 1)
         found = np.concatenate([misses, *(self._passing(model, texts, each) for each in chunks)])
         found["kind"], found["grade"] = REWORDED, PARAPHRASED
+        found["limit"] = ANY_THRESHOLD
         return found
 
     def _passing(self, model: Model, texts: Column, matches: Matches) -> Matches:
@@ -112,7 +115,10 @@ def _names_and_numbers(block: Block, slots: Rows) -> NDArray[np.bool_]:
 
 
 def _as_passages(matches: Matches, texts: Column, lengths: Rows) -> Matches:
-    """From the sentence of each one's first word on, whole sentences of about its item's length."""
+    """From the sentence of each one's first word on, whole sentences of about its item's length.
+
+    This needs places in the bytes, which `text.sentences` does not give.
+    """
     data, offsets = utf8(texts)
     marks = np.flatnonzero(np.isin(data[: max(offsets[-1] - 1, 0)], list(b".?!\n")))
     marks = marks[(data[marks] == ord("\n")) | (data[marks + 1] <= ord(" "))]

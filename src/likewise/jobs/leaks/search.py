@@ -4,17 +4,16 @@ Whether a training text leaks depends on that text and the test set alone. So re
 on batches or shards, and nothing is found in what remains once the leaks are removed.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from likewise.cleaning.markup import without_tags
 from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import Rows
 from likewise.jobs.leaks import near
-from likewise.jobs.leaks.clutter import without_tags
 from likewise.jobs.leaks.findings import (
     CLEAR,
     IN_PART,
@@ -30,17 +29,15 @@ from likewise.jobs.leaks.findings import (
 )
 from likewise.jobs.leaks.grading import Grader
 from likewise.jobs.leaks.items import Items, TestSet
+from likewise.jobs.leaks.outcome import Outcome, outcome_of
 from likewise.jobs.leaks.overlap import Overlaps
 from likewise.jobs.leaks.reordering import Reordered
-from likewise.jobs.leaks.result import Leaks, leaks_of
 from likewise.jobs.leaks.rewording import Rewordings
 from likewise.jobs.leaks.verbatim import Verbatim
 from likewise.native.threads import in_blocks
-from likewise.scoring.aligning.scorer import AligningScorer
-from likewise.scoring.loading import ModelChoice, as_model
 from likewise.scoring.model import Model
 from likewise.text.columns import Column, as_column, utf8
-from likewise.text.turns import as_turns
+from likewise.text.rows import Rows
 
 Batch = tuple[Column, Rows]  # Texts, and the training row of each.
 
@@ -56,49 +53,6 @@ class Settings(NamedTuple):
     prepare: Callable[[Column], Column] | None = None  # Applied to the texts of both sides.
 
 
-def leaks(
-    train: Iterable[Any],
-    test: Iterable[Any],
-    min_score: float | None = None,
-    *,
-    exact: bool = False,
-    overlap: bool = True,
-    reworded: bool = False,
-    model: ModelChoice = None,
-) -> Leaks:
-    """Look for each test text in the training texts, which may be a stream of any length.
-
-    An item of either may be a chat or a list of texts. `overlap` and `reworded` switch those kinds
-    on and off. `exact` takes candidates for `near` from every pair's cosine.
-    """
-    model, settings = as_model(model), Settings(min_score, exact, overlap, reworded)
-    search = LeakSearch(model, [TestSet(*_turns(test))], settings)
-    return search.result(model, search.examine(model, _stream(train)))
-
-
-def _turns(texts: Iterable[Any]) -> tuple[Column, Rows, int]:
-    if isinstance(texts, Iterable) and not isinstance(texts, Sized):
-        texts = list(texts)
-    return *_as_turns(texts), len(texts)  # type: ignore[arg-type]
-
-
-def _as_turns(texts: Iterable[Any]) -> Batch:
-    if type(texts) is list and set(map(type, texts)) == {str}:  # Faster than a look at each.
-        return as_column(texts), np.arange(len(texts))
-    return as_turns(texts)
-
-
-def _stream(texts: Iterable[Any]) -> Iterator[Batch]:
-    if isinstance(texts, Sized) or not isinstance(texts, Iterable):
-        yield _as_turns(texts)
-        return
-    stream, first_row = iter(texts), 0
-    while block := list(islice(stream, BATCH_TEXTS // 16)):
-        turns, rows = _as_turns(block)
-        yield turns, rows + first_row
-        first_row += len(block)
-
-
 class LeakSearch:
     """Test sets, made ready for any amount of training data. Their rows are numbered as one.
 
@@ -111,23 +65,27 @@ class LeakSearch:
         tests = [test._replace(turns=self._prepared(test.turns)) for test in tests]
         self._items = items = Items(tests, stems=settings.overlap)
         self._grader = Grader(model, items, self._min_score)
-        embedded, is_aligner = self._grader.embedded, isinstance(model.scorer, AligningScorer)
+        embedded, is_aligner = self._grader.embedded, model.scorer.aligns_words
         by_words = is_aligner and self._min_score >= thresholds.LEAKS
         limit = near.ANY_LENGTH if settings.exact else near.SHORT if by_words else near.PARAGRAPH
         self._near = near.Near(items, embedded, self._min_score, limit)
         self._steps: list[Callable[[Block], Matches]] = [Verbatim(items).find, self._near.by_words]
         if settings.overlap:
             self._steps += [Overlaps(items).find, Reordered(items).find]
+        # A run at another threshold finds what this one foresees only if it searches the same way.
+        is_wider = is_aligner and not (by_words or settings.exact)
+        self._foreseen = np.nextafter(thresholds.LEAKS, 0) if is_wider else 5.0
         self._rewordings = None
         if settings.reworded:
             self._rewordings = Rewordings(items, embedded.vectors, is_aligner)
             self._steps.append(self._rewordings.propose)
+            self._foreseen = self._min_score
 
     def examine(self, model: Model, train: Iterable[Batch]) -> Findings:
         return merge_findings(self._examine(model, *batch) for batch in _in_batches(train))
 
-    def result(self, model: Model, findings: Findings) -> Leaks:
-        return leaks_of(model, self._items, findings, self._min_score)
+    def outcome(self, model: Model, findings: Findings) -> Outcome:
+        return outcome_of(model, self._items, findings, self._min_score, self._foreseen)
 
     def _prepared(self, texts: Column) -> Column:
         return without_tags(self._prepare(texts) if self._prepare and len(texts) else texts)

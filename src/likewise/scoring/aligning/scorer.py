@@ -46,6 +46,7 @@ def open_folder(folder: Folder, recipe: str | None) -> "AligningScorer":
 class AligningScorer(Scorer):
     dimensions = WIDTH
     english_only = True
+    aligns_words = True
 
     def __init__(self, folder: Folder) -> None:
         settings = folder.settings

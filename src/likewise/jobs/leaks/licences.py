@@ -1,4 +1,4 @@
-"""Takes out HTML tags, which hide a copy, and licence notices, which unrelated files share."""
+"""Takes out licence notices, which unrelated files share."""
 
 import re
 
@@ -28,20 +28,6 @@ _OWNER = r"copyright\W+(?:c\W+)?\d{4}[^\n]{0,100}?(?:\n|\.\s)|all rights reserve
 _NOTICE = re.compile(
     rf"{_OWNER}|{_OPENING}(?:.{{0,{_LONGEST_PARAGRAPH}}}?{_CLOSING})+", re.IGNORECASE | re.DOTALL
 )
-
-
-_TAGS = "a|b|i|u|p|em|li|ol|ul|td|tr|h[1-6]|div|pre|sub|sup|code|font|mark|span|strong"
-
-
-def without_tags(texts: Column) -> Column:
-    """In a text that closes none, a tag is likelier what the text is about."""
-    is_marked_up = pc.match_substring_regex(texts, rf"</(?:{_TAGS})>")
-    if not is_marked_up.true_count:
-        return texts
-    tag = rf"</?(?:{_TAGS}|br)(?: [\w-]+=[^<>]*| ?/)?>"
-    bare = pc.replace_substring_regex(marked := texts.filter(is_marked_up), tag, " ")
-    has_words = pc.match_substring_regex(bare, r"[\pL\pN]")
-    return pc.replace_with_mask(texts, is_marked_up, pc.if_else(has_words, bare, marked))
 
 
 def without_licences(texts: Column) -> Column:
