@@ -2,6 +2,7 @@ import os
 import random
 from unittest import mock
 
+import dask
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -24,7 +25,12 @@ def cluster():
 
 @pytest.fixture
 def on_cluster(command, cluster):
-    return lambda *arguments: command(*arguments, "--cluster", cluster.scheduler_address)
+    """The command finds the credentials where it would for any cluster: in Dask's settings."""
+    own = cluster.security
+    tls = {"ca-file": own.tls_ca_file, "client.cert": own.tls_client_cert}
+    tls["client.key"] = own.tls_client_key
+    with dask.config.set({f"distributed.comm.tls.{name}": value for name, value in tls.items()}):
+        yield lambda *arguments: command(*arguments, "--cluster", cluster.scheduler_address)
 
 
 @pytest.fixture(autouse=True)

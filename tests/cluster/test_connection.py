@@ -1,8 +1,7 @@
 import os
 import socket
 import sys
-from contextlib import closing
-from http.client import HTTPConnection
+from ssl import CERT_REQUIRED
 from unittest import mock
 
 import psutil
@@ -16,15 +15,22 @@ def pairs(save):
     return save("pairs", {"text1": ["a cat"], "text2": ["a cat"]})
 
 
-def test_a_local_cluster_listens_on_loopback_only_and_serves_no_page(cluster):
-    processes = [psutil.Process(), *(psutil.Process(w.pid) for w in cluster.workers.values())]
+def test_a_local_cluster_listens_only_on_loopback_ports_that_ask_for_credentials(cluster):
+    nannies = list(cluster.workers.values())
+    addresses = [cluster.scheduler_address]
+    addresses += [address for nanny in nannies for address in (nanny.address, nanny.worker_address)]
+    processes = [psutil.Process(), *(psutil.Process(nanny.pid) for nanny in nannies)]
     sockets = [each for process in processes for each in process.net_connections()]
-    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
-    for path in ("/status", "/health"):
-        page = HTTPConnection("127.0.0.1", cluster.scheduler.http_server.port, timeout=30)
-        with closing(page):
-            page.request("GET", path)
-            assert page.getresponse().status == 404
+    listening = {each.laddr for each in sockets if each.status == "LISTEN"}
+    assert {f"tls://{ip}:{port}" for ip, port in listening} == set(addresses)
+    assert {ip for ip, _ in listening} == {"127.0.0.1"}
+    for role in ("scheduler", "worker"):
+        assert cluster.security.get_listen_args(role)["ssl_context"].verify_mode == CERT_REQUIRED
+
+
+def test_a_local_cluster_is_refused_to_a_command_without_its_credentials(command, cluster, pairs):
+    done = command("score", pairs, "--cluster", cluster.scheduler_address)
+    assert "no Dask scheduler" in done.refusal()
 
 
 def test_local_starts_a_cluster_and_stops_it(command, pairs):

@@ -1,6 +1,7 @@
 import copy
 import multiprocessing
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import likewise
 from likewise.scoring import pickling
 from likewise.scoring.model import unpack
+from likewise.scoring.pickling import Address
 
 PAIR = ("the cat", "a cat dog")
 
@@ -59,3 +61,24 @@ def test_a_worker_does_not_keep_a_huge_model_that_was_fitted_again(vector_file, 
     unpack.cache_clear()
     with pytest.raises(likewise.InputError, match="not the one that was sent"):
         pickle.loads(sent[0])
+
+
+# The bundled model, as the first release pickled it within a pipeline.
+FIRST_RELEASE = b"clikewise.scoring.loading\nresolve\n(NtR."
+
+
+def test_a_pipeline_saved_with_an_earlier_bundled_model_gets_that_one_or_the_step(
+    monkeypatch, tmp_path
+):
+    monkeypatch.setenv("LIKEWISE_MODELS", str(Path(__file__).parents[2] / "models"))
+    opened = pickle.loads(FIRST_RELEASE)
+    assert opened.name == "likewise-1"
+    monkeypatch.setenv("LIKEWISE_MODELS", str(tmp_path))
+    assert pickle.loads(pickle.dumps(opened)).name == "likewise-1"
+    with pytest.raises(likewise.InputError, match="Set LIKEWISE_MODELS"):
+        pickle.loads(FIRST_RELEASE)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_bundled_model_with_the_same_embeddings_stands_in(model):
+    assert Address((None, None), ("likewise-2",)).open().name == model.name

@@ -48,10 +48,15 @@ def connect(address: str) -> Iterator[Any]:
 
 @contextmanager
 def local_cluster(workers: int) -> Iterator[Any]:
-    """Single-threaded workers that only this machine can reach, and that serve no web page."""
+    """Single-threaded workers that only this process can give work to, and no web page.
+
+    Dask runs whatever it is sent, and every user of the machine can reach a loopback port. So each
+    asks for credentials, which are made for this run and kept in memory.
+    """
     import dask
     import distributed
 
+    require("cryptography", "cluster")
     no_pages = {f"distributed.{node}.http.routes": () for node in ("scheduler", "worker")}
     with (
         dask.config.set(no_pages),
@@ -59,14 +64,22 @@ def local_cluster(workers: int) -> Iterator[Any]:
             n_workers=workers,
             threads_per_worker=1,
             host=_LOOPBACK,
+            security=distributed.Security.temporary(),
+            protocol="tls",
             dashboard_address=None,
             # Even with no dashboard the scheduler opens an HTTP port, by default 8787.
-            scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
+            scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0", "preload": [__name__]},
+            preload=[__name__],
             env={"LIKEWISE_THREADS": "1"},
             silence_logs=logging.CRITICAL,  # A task's error is raised here, and told once.
         ) as cluster,
     ):
         yield cluster
+
+
+def dask_setup(node: Any) -> None:
+    """Dask calls this as a local scheduler or worker starts. It has no setting for no HTTP port."""
+    node.http_server.stop()
 
 
 def _reach(distributed: Any, address: str) -> Any:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from likewise.errors import InputError
 from likewise.scoring.kinds import open_scorer, origin_of
 from likewise.scoring.model import Model
-from likewise.scoring.pickling import warn_of_new_bundle
+from likewise.scoring.pickling import earlier_bundled
 
 # What a public function's `model=` takes.
 ModelChoice: TypeAlias = Model | str | os.PathLike[str] | None
@@ -40,5 +40,4 @@ def _bundled() -> Model:
 
 def resolve(_: None) -> Model:
     """A pipeline that was saved with likewise-1 as the bundled model opens by calling this."""
-    warn_of_new_bundle("likewise-1", _bundled().name)
-    return _bundled()
+    return load(earlier_bundled("likewise-1"))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise._version import __version__
-from likewise.errors import InputError
+from likewise.errors import InputError, warn
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.kinds import Origin
 from likewise.scoring.pickling import Address, Parcel, pack
@@ -136,6 +136,8 @@ class Model:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"cannot save to {path!r}. Give the path of a folder.")
         self.scorer.save(Path(path).expanduser())
+        if "+adapt-" in self.name:
+            warn(f"{path} holds words from your texts. Share it only with those who may read them.")
 
     def __repr__(self) -> str:
         return f"<likewise.Model {self.signature}>"

@@ -6,17 +6,20 @@ Pipelines saved with joblib name these two classes, so they must stay where they
 """
 
 import hashlib
+import os
+import re
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from likewise.errors import InputError, warn
+from likewise.errors import InputError
 from likewise.scoring.kinds import Origin, open_scorer
 from likewise.scoring.scorer import Scorer
 
 # A pool sends its function again with every task, so a model above this size goes by its path.
 _MOST_BYTES = 512 << 20
+_CHECKOUT_MODELS = Path(__file__).parents[3] / "models"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +57,10 @@ class Address:
                 f"no {where}. Put the model at that path on every machine."
             )
         scorer = open_scorer(*self.origin)
-        if where is None and scorer.name != self.identity[0]:
-            warn_of_new_bundle(self.identity[0], scorer.name)
-        elif where is not None and _identity(scorer) != self.identity:
+        if where is None and _embeddings_of(scorer.name) != _embeddings_of(self.identity[0]):
+            earlier = earlier_bundled(_embeddings_of(self.identity[0]))
+            return open_scorer(earlier, *self.origin[1:])
+        if where is not None and _identity(scorer) != self.identity:
             raise InputError(
                 f"the model at {where} is not the one that was sent. Put the same model at that "
                 "path on every machine, and load it again."
@@ -64,11 +68,22 @@ class Address:
         return scorer
 
 
-def warn_of_new_bundle(saved: str, present: str) -> None:
-    warn(
-        f"this was saved with the bundled model {saved}, and now uses {present}, whose embeddings "
-        "differ. Fit again whatever was fitted on them, or see docs/model.md to keep the old model."
-    )
+def earlier_bundled(name: str) -> Path:
+    """The folder of a model that was once the bundled one. Today's would give other embeddings."""
+    folder = Path(os.environ.get("LIKEWISE_MODELS") or _CHECKOUT_MODELS, name)
+    if not folder.is_dir():
+        raise InputError(
+            f"this was saved with the bundled model {name}, which is not installed. Set "
+            f"LIKEWISE_MODELS to the models folder of a likewise checkout, which holds {name}, and "
+            "open it again."
+        )
+    return folder.absolute()
+
+
+def _embeddings_of(name: str) -> str:
+    """likewise-2.1 has the embeddings of likewise-2. A careful model's name has more after it."""
+    found = re.match(r"likewise-\d+", name)
+    return found[0] if found else name
 
 
 def pack(scorer: Scorer, origin: Origin | None) -> Parcel | Address:

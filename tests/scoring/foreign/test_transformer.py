@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 import pytest
 from scipy.special import erf, softmax
+from tokenizers.normalizers import BertNormalizer
 
 import likewise
 
@@ -141,6 +142,12 @@ def test_a_models_own_onnx_file_comes_first_and_is_saved_whole(transformer, tmp_
         ("sentence_bert_config.json", {"max_seq_length": 6}, 6),
         ("sentence_roberta_config.json", {"max_seq_length": 8}, 8),
         ("sentence_xlm-roberta_config.json", {"max_seq_length": 9}, 9),
+        (
+            "sentence_bert_config.json",
+            {"max_seq_length": 30, "processing_kwargs": {"text": {"max_length": 5}}},
+            5,
+        ),
+        ("sentence_bert_config.json", {"processing_kwargs": {"common": {"max_length": 6}}}, 6),
         ("tokenizer_config.json", {"model_max_length": 7}, 7),
         ("tokenizer_config.json", {"model_max_length": 10**30}, 38),
     ],
@@ -156,6 +163,16 @@ def test_cut_texts_are_counted_in_one_warning(transformer, name, settings, limit
     assert (len(caught), list(scores)) == (1, [5, 5])
     with pytest.warns(likewise.LikewiseWarning, match=r"1 text was cut short \(4 so far\)"):
         model.embed([fits * 2])
+
+
+@pytest.mark.parametrize("lowers", [True, False])
+def test_the_tokenizers_settings_overrule_its_file_on_case(transformer, lowers):
+    saved = transformer()
+    saved.tokenizer.normalizer = BertNormalizer(lowercase=not lowers)
+    saved.tokenizer.save(str(saved.folder / "tokenizer.json"))
+    saved.write("tokenizer_config.json", {"do_lower_case": lowers})
+    upper, lower = likewise.load(saved.folder).embed(["The CAT", "the cat"])
+    assert np.allclose(upper, lower) == lowers
 
 
 def test_scores_keep_the_promises_that_hold_for_every_model(transformer):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from likewise.errors import require
 from likewise.scoring.foreign.files import Files
 from likewise.scoring.foreign.layers import unsupported
+from likewise.scoring.foreign.telemetry import without_telemetry
 
 Feed = Callable[[NDArray[np.int64]], dict[str, NDArray[Any]]]
 
@@ -31,7 +32,7 @@ class Network(NamedTuple):
 
 def start(graph: bytes, arrays: dict[str, NDArray[Any]] | None = None) -> Any:
     """A session, which keeps its own copy of the `arrays` that the graph only names."""
-    runtime = require("onnxruntime", "models")
+    runtime = without_telemetry("onnxruntime")
     options = runtime.SessionOptions()
     # Our own threads run one batch each: they obey set_threads, and survive a fork.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

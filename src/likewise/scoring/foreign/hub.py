@@ -9,8 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from likewise.errors import InputError, require
+from likewise.errors import InputError
 from likewise.scoring.foreign.files import Files
+from likewise.scoring.foreign.telemetry import without_telemetry
 
 _LISTING_FILE = "likewise-listing.json"
 # How long to wait for the hub, without and with an earlier download to fall back on.
@@ -73,7 +74,7 @@ class _Unlisted(Files):
 
 def hub_files(repository: str, *, refresh: bool = True) -> Files:
     """Without `refresh`, a model that was opened before stays as it was, and needs no network."""
-    hub = require("huggingface_hub", "models")
+    hub = without_telemetry("huggingface_hub")
     saved = _saved_listing(repository)
     if saved and not refresh:
         return _Listed(repository, saved, None)

@@ -19,6 +19,12 @@ _SETTINGS_FILES = [
     f"sentence_{kind}_config.json"
     for kind in ("bert", "roberta", "distilbert", "camembert", "albert", "xlm-roberta", "xlnet")
 ]
+_PLAIN_TOKENIZERS = ("PreTrainedTokenizerFast", "TokenizersBackend")  # They only read their file.
+_NORMALIZER_SETTINGS = {
+    "do_lower_case": "lowercase",
+    "strip_accents": "strip_accents",
+    "tokenize_chinese_chars": "handle_chinese_chars",
+}
 # Enough rows for efficient matrix products, and few enough for them to stay in the CPU's cache.
 _BATCH_TOKENS = 512
 # For a model that states no limit; attention costs the square of the length.
@@ -49,6 +55,7 @@ class TransformerEncoder:
         settings = _own_settings(files, module)
         tokenizer_settings = files.settings(within(module, "tokenizer_config.json"))
         self._tokenizer, self._prompt = files.tokenizer(module), prompt
+        _configure_normalizer(self._tokenizer, tokenizer_settings)
         self._lower_case = bool(settings.get("do_lower_case"))
         self._side = tokenizer_settings.get("truncation_side", "right")
         sample = self._tokenizer.encode("a")
@@ -119,6 +126,15 @@ def _own_settings(files: Files, module: str) -> dict[str, Any]:
     return next(filter(None, map(files.settings, filter(is_there, names))), {})
 
 
+def _configure_normalizer(tokenizer: Any, settings: dict[str, Any]) -> None:
+    """Transformers builds BERT's normalizer from tokenizer_config.json, not from tokenizer.json."""
+    normalizer, kind = tokenizer.normalizer, settings.get("tokenizer_class") or ""
+    if type(normalizer).__name__ == "BertNormalizer" and kind not in _PLAIN_TOKENIZERS:
+        for setting, attribute in _NORMALIZER_SETTINGS.items():
+            if setting in settings:
+                setattr(normalizer, attribute, settings[setting])
+
+
 def _batches(tokens: list[list[int]], most_tokens: int) -> list[list[int]]:
     by_length = defaultdict(list)
     for number, text in enumerate(tokens):
@@ -133,7 +149,10 @@ def _batches(tokens: list[list[int]], most_tokens: int) -> list[list[int]]:
 
 def _limit(config: dict[str, Any], settings: dict[str, Any], tokenizer: dict[str, Any]) -> int:
     """The most tokens that the model reads, the marks around a text included."""
-    stated = settings.get("max_seq_length") or tokenizer.get("model_max_length") or np.inf
+    calls = settings.get("processing_kwargs") or {}
+    called = (calls.get("text") or {}) | (calls.get("common") or {})
+    stated = called.get("max_length") or settings.get("max_seq_length")
+    stated = stated or tokenizer.get("model_max_length") or np.inf
     positions = config.get("max_position_embeddings", -1)
     if positions > 0:
         return int(min(stated, positions - bert.first_position(config)))
