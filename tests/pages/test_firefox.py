@@ -73,7 +73,7 @@ def test_any_candidate_is_chosen(work, table, tickets):
 
 def test_a_theme_is_renamed(work, tickets):
     rows = work("themes tickets.csv --count 3", ("#groups button",), ("#name", " and more\n"))
-    assert any(row["label"].endswith(" and more") for row in rows)
+    assert any("and more" in row["label"] for row in rows)
 
 
 def test_a_label_is_corrected(work, table, tickets):

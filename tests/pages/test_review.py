@@ -13,7 +13,7 @@ from likewise.pages.work_page import Item, Side, work_page
 
 # For each row that passes at the slider's step: its number, its partner's, and its tags.
 PASSING = """items.filter((item) => isListed(item) && passes(item))
-    .map((item) => [item.sides[0].row, item.sides[1].row, item.tags])"""
+    .map((item) => [item.sides[0].row, item.sides[1].row, job.tagsOf(item)])"""
 FAQ = {
     "How do I reset my password?": "Use the link on the login page.",
     "How do I change my password?": "Open your settings.",

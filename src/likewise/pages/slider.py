@@ -50,7 +50,7 @@ class Slider:
 
     def flips(self, row: int) -> list[int]:
         """The steps at which a row starts or stops passing."""
-        return _flips(self.outcomes[row])
+        return flips_of(self.outcomes[row])
 
     def views(self, row: int) -> list[View]:
         """A view for each partner that a row has at some step."""
@@ -63,8 +63,8 @@ class Slider:
         for partner, steps in steps_with.items():
             is_listed = self.partners[row] == partner
             threshold = self.steps[self.chosen if self.chosen in steps else steps[0]]
-            flips = _flips(is_listed & self.outcomes[row])
-            views.append(View(partner, threshold, flips, _flips(is_listed)))
+            flips = flips_of(is_listed & self.outcomes[row])
+            views.append(View(partner, threshold, flips, flips_of(is_listed)))
         return views
 
     def for_page(self) -> dict[str, Any]:
@@ -94,9 +94,7 @@ def slider(
         thresholds: The steps, if the scale's own are too many.
     """
     if thresholds is None:
-        first = max(int(np.ceil(lowest * scale.steps_per_point - _ROUNDING)), 0)
-        last = scale.top * scale.steps_per_point
-        thresholds = [step / scale.steps_per_point for step in range(first, last + 1)]
+        thresholds = steps_from(lowest, 1 / scale.steps_per_point, scale.top)
     steps: list[float] = []
     outcomes: list[NDArray[np.bool_]] = []
     shown: list[NDArray[np.int32]] = []
@@ -131,5 +129,13 @@ def slider(
     )
 
 
-def _flips(is_on: NDArray[np.bool_]) -> list[int]:
-    return np.flatnonzero(np.diff(is_on, prepend=False)).tolist()
+def steps_from(lowest: float, size: float, top: float = SCORE.top) -> list[float]:
+    """The multiples of `size` from `lowest` to `top`."""
+    first, last = int(np.ceil(lowest / size - _ROUNDING)), round(top / size)
+    return [round(step * size, 2) for step in range(max(first, 0), last + 1)]
+
+
+def flips_of(is_on: NDArray[np.bool_]) -> list[int]:
+    """The steps at which something starts or stops holding."""
+    states = [False, *is_on.tolist()]
+    return [step for step in range(len(is_on)) if states[step] != states[step + 1]]

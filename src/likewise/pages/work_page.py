@@ -5,7 +5,7 @@ This lays out the data, and templates/*.js do the rest. docs/internals/pages.md 
 
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -59,6 +59,7 @@ class Item(NamedTuple):
     evidence: Sequence[Evidence] = ()  # Shown in place of the two sides' texts.
     group: int | None = None  # The position of the row that leads its group, where it passes.
     is_fixed: bool = False  # No decision can change it, so the page offers none.
+    tags_by_step: Mapping[str, list[int]] = {}  # Tags that come and go, with their flips.
 
 
 def work_page(
@@ -68,7 +69,7 @@ def work_page(
     total: int,
     thresholds: Slider | None = None,
     *,
-    choices: Iterable[Side] = (),
+    choices: Sequence[Side] = (),
     **more: Any,
 ) -> str:
     """One self-contained HTML page.
@@ -112,6 +113,7 @@ def work_page(
         key=f"{zlib.crc32(packed.encode(errors='replace')):08x}",
         shown=len(rows),
         total=total,
+        choices_left_out=len(offered) < len(choices),
         below=thresholds.below if thresholds else 0,
     )
 
@@ -156,6 +158,7 @@ class _Texts:
             evidence,
             None if item.group is None else item.group + 1,
             int(item.is_fixed),
+            [[self.number(tag), flips] for tag, flips in item.tags_by_step.items() if flips],
         ]
 
 

@@ -11,10 +11,11 @@ function unpackEvidence([column, left, right, remark, weight]) {
 }
 
 const choices = data.choices.map(unpackSide);
-const items = data.items.map(([sides, value, tags, flips, note, place, listed, evidence, group, isFixed], id) => ({
+const items = data.items.map(([sides, value, tags, flips, note, place, listed, evidence, group, isFixed, tagsByStep], id) => ({
   id, value, flips, place, listed, group, isFixed,
   sides: sides.map(unpackSide),
   tags: tags.map((tag) => texts[tag]),
+  tagsByStep: tagsByStep.map(([tag, flips]) => ({ name: texts[tag], flips })),
   note: texts[note],
   evidence: evidence.map(unpackEvidence),
 }));
@@ -85,10 +86,10 @@ const tag = (text, kind = "") => make("span", { className: `tag ${kind}`, title:
 
 // A job's own script fills these in: how an item is decided, and how a decision reads and is saved.
 const job = {
-  heading: (item) => item.tags.map((each) => tag(each)),
+  heading: (item) => job.tagsOf(item).map((each) => tag(each)),
   buttons: (item, side) => [],
   ending: (item) => [],
-  tagsOf: (item) => item.tags,
+  tagsOf: (item) => [...item.tags, ...item.tagsByStep.filter(({ flips }) => isOn(flips, view.step)).map(({ name }) => name)],
   fileRows: () => [...decisions.values()].map((row) => ({ ...row, version: data.version })),
   fileName: "likewise-decisions",
   needsFile: () => pendingKeys().length > 0 && decisions.size > 0,

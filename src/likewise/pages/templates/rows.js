@@ -85,7 +85,7 @@ function showListed(item, at) {
   return [make("h3", {}, `The group of row ${number(group)}: ${counted(groupSizes.get(group), "row")}`), element];
 }
 
-const allTags = [...new Set(items.flatMap((item) => item.tags))];
+const allTags = [...new Set(items.flatMap((item) => [...item.tags, ...item.tagsByStep.map(({ name }) => name)]))];
 job.filters = () => [...(slider ? [words.passed, words.failed] : []), ...allTags];
 
 painters.push(() => {
