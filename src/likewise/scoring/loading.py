@@ -16,10 +16,16 @@ ModelChoice: TypeAlias = Model | str | os.PathLike[str] | None
 def load(
     model: str | os.PathLike[str] | None = None, *, recipe: str | None = None, careful: bool = False
 ) -> Model:
-    """Open the bundled model, or a folder, a file of word vectors or a Hugging Face name.
+    """Open a model, which scores, embeds and explains.
 
-    `recipe` says how word vectors read a text; see docs/paper.md. `careful` joins a transformer to
-    the aligner, and `model` can then name either of the two; see docs/careful.md.
+    Args:
+        model: A model folder, a file of word vectors or a Hugging Face name. By default, the one
+            that comes with likewise.
+        recipe: How word vectors read a text; see docs/paper.md.
+        careful: Let a transformer read the texts too. `model` can then name either of the two.
+
+    >>> load().dimensions
+    256
     """
     if not isinstance(model, str | os.PathLike | None):
         raise InputError(f"cannot load {model!r}. Give a model's path or name, or nothing.")

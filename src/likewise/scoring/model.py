@@ -60,7 +60,15 @@ class Model:
     @overload
     def score(self, left: Iterable[Any], right: Iterable[Any]) -> NDArray[np.float32]: ...
     def score(self, left: Any, right: Any) -> Any:
-        """How alike two texts are, from 0 to 5; or two equally long lists, row by row."""
+        """How alike two texts are, from 0 to 5. They are compared as given, with no cleaning.
+
+        Args:
+            left: A text, or several.
+            right: Another, or as many others. Two lists give an array, row by row.
+
+        >>> load().score("I can't log in", "I cannot log in")
+        5.0
+        """
         if _is_one(left) and _is_one(right):
             return self._told(self.scorer.score_one(left, right))
         if _is_one(left) or _is_one(right):
@@ -71,7 +79,15 @@ class Model:
         return self._told(self.scorer.judge(*_paired(left, right))).scores
 
     def judge(self, lefts: Iterable[Any], rights: Iterable[Any]) -> "Judgements":
-        """The `scores` and `conflicts` of two equally long lists, row by row."""
+        """The `scores` of pairs, and the kinds of their `conflicts`.
+
+        Args:
+            lefts: The first text of each pair.
+            rights: The second.
+
+        >>> load().judge(["It works"], ["It does not work"]).conflicts.tolist()
+        ['negation']
+        """
         from likewise.scoring.results import Judgements, kind_names
 
         verdicts = self._told(self.scorer.judge(*_paired(lefts, rights)))
@@ -82,7 +98,12 @@ class Model:
     ) -> NDArray[np.float32]:
         """Every pair's score: a row for each left text, and a column for each right one.
 
-        Without `rights`, the texts are scored against each other.
+        Args:
+            lefts: Some texts.
+            rights: Others. Without them, the texts are scored against each other.
+
+        >>> load().matrix(["a cat", "a dog", "a car"]).shape
+        (3, 3)
         """
         sides = [as_column(texts) for texts in ([lefts] if rights is None else [lefts, rights])]
         height, width = len(sides[0]), len(sides[-1])
@@ -108,14 +129,26 @@ class Model:
         return scores
 
     def embed(self, texts: Iterable[Any]) -> NDArray[np.float32]:
-        """One row of length 1 for each text; zeros for a blank text."""
+        """A vector of length 1 for each text, and zeros for a blank one.
+
+        Args:
+            texts: Any number of texts.
+
+        >>> load().embed(["a cat", "a dog"]).shape
+        (2, 256)
+        """
         return self._told(self.scorer.embed(as_texts(texts)))
 
     def encode(self, inputs: str | Iterable[Any], **hints: Any) -> NDArray[np.float32]:
-        """`embed` as SemHash, BERTopic and their kind call it. One text gives one vector.
+        """`embed` as SemHash, BERTopic and their kind call it.
 
-        Their hints, as on batch size and progress bars, are ignored. An option that asks for
-        another kind of result is refused.
+        Args:
+            inputs: Several texts, or one, which gives one vector.
+            hints: Those on batch size and progress bars are ignored. One that asks for another
+                kind of result is refused.
+
+        >>> load().encode("a cat", batch_size=32).shape
+        (256,)
         """
         for name, usual in _USUAL_RESULT.items():
             if hints.get(name, usual) != usual:
@@ -126,13 +159,27 @@ class Model:
         return self.embed([inputs])[0] if isinstance(inputs, str) else self.embed(inputs)
 
     def explain(self, left: str, right: str) -> Explanation:
-        """The score of one pair, with the words that match, are left over, or conflict."""
+        """The score of one pair, with the words that match, are left over, or conflict.
+
+        Args:
+            left: A text.
+            right: Another.
+
+        >>> load().explain("Coffee with sugar", "Coffee without sugar").conflicts[0].kind
+        'negation'
+        """
         if not (_is_one(left) and _is_one(right)):
             raise InputError("explain takes two texts, not lists. Call it once for each pair.")
         return _counted(self, self.scorer.explain(*as_list([left, right])))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a model folder, whole or not at all, that `likewise.load` opens anywhere."""
+        """Write a model folder, whole or not at all, that `likewise.load` opens anywhere.
+
+        Args:
+            path: A new folder, or that of an earlier model.
+
+        >>> load().save("my-model")
+        """
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"cannot save to {path!r}. Give the path of a folder.")
         self.scorer.save(Path(path).expanduser())
