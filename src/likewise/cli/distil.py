@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from likewise.cli.options import say
+from likewise.cli.printing import say
 from likewise.errors import InputError, require
 from likewise.scoring.kinds import DEFAULT_TEACHER, open_scorer
 

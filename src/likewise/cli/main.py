@@ -16,7 +16,6 @@ import typer
 import typer.core
 
 from likewise import InputError, LikewiseWarning, __version__
-from likewise.cli import invocation
 from likewise.cli.declaring import refuse_repeats
 from likewise.cli.printing import reader_has_gone
 
@@ -77,7 +76,6 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
-    invocation.begin(arguments)
     try:
         app = build_app((arguments[0],) if arguments and arguments[0] in COMMANDS else COMMANDS)
         with warnings.catch_warnings(), _showing_notes():
@@ -127,7 +125,6 @@ def _showing_notes() -> Iterator[None]:
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    invocation.current.warnings.append(str(message))
     print(f"warning: {message}", file=sys.stderr)
 
 
