@@ -1,35 +1,86 @@
-"""match on the FAQ task, by how many candidates get a score."""
+"""How often the first match is right, beside the cosine and the pair's score alone."""
 
-from unittest.mock import patch
+import random
+from collections import Counter, defaultdict
 
 import numpy as np
 
 import likewise
-from benchmarks import data
+from benchmarks import data, work_sets
 from benchmarks.timing import print_table
-from likewise.collection.ranking import SHORTLIST
+from benchmarks.work_sets import LookUp
+
+NEAREST = 32
 
 
-def faq_accuracy(model: likewise.Model) -> None:
-    faq = data.faq()
-    intents = np.array(faq.candidate_intents)
-    found = {
-        "`match`": likewise.match(faq.queries, faq.candidates, model=model).indices[:, 0],
-        "The cosine alone": (model.embed(faq.queries) @ model.embed(faq.candidates).T).argmax(1),
+def of_intents(name: str, phrasings: int, queries: int) -> LookUp:
+    """An FAQ with so many phrasings of each intent, and so many queries for it."""
+    rows, task, seen = (
+        list(zip(*data.intents(name), strict=True)),
+        LookUp([], [], [], []),
+        Counter(),
+    )
+    random.Random(0).shuffle(rows)
+    for text, intent in rows:
+        seen[intent] += 1
+        if seen[intent] <= phrasings:
+            task.candidates.append(text)
+            task.candidate_labels.append(intent)
+        elif seen[intent] <= phrasings + queries:
+            task.queries.append(text)
+            task.query_labels.append(intent)
+    return task
+
+
+def of_pairs(pairs: list[tuple[str, str]]) -> LookUp:
+    """Each pair is a query and its candidate. Either may be blank."""
+    candidates = list(dict.fromkeys(right for _, right in pairs if right))
+    queries, wanted = zip(*(pair for pair in pairs if all(pair)), strict=True)
+    return LookUp(candidates, candidates, list(queries), list(wanted))
+
+
+def name_lists() -> list[LookUp]:
+    lists = defaultdict(list)
+    for line in data.lines("dev/records/names.tsv.gz")[1:]:
+        kind, name, variant = line.split("\t")
+        lists[kind].append((variant, name))
+    tasks = map(of_pairs, lists.values())
+    return [x._replace(queries=x.queries[:300], query_labels=x.query_labels[:300]) for x in tasks]
+
+
+def top_ones(task: LookUp) -> list[float]:
+    """By the cosine, by the score, by `match`, and by `match` with the labels as answers."""
+    model, queries, candidates = likewise.load(), task.queries, task.candidates
+    cosines = model.embed(queries) @ model.embed(candidates).T
+    nearest = np.argsort(-cosines, axis=1)[:, :NEAREST]
+    scores = model.score(
+        [query for query in queries for _ in range(NEAREST)],
+        [candidates[row] for row in nearest.ravel()],
+    )
+    found = [
+        nearest[:, 0],
+        nearest[np.arange(len(queries)), scores.reshape(nearest.shape).argmax(axis=1)],
+        *(
+            likewise.match(queries, candidates, min_score=0, answers=answers).indices[:, 0]
+            for answers in (None, task.candidate_labels)
+        ),
+    ]
+    return [np.mean(np.array(task.candidate_labels)[rows] == task.query_labels) for rows in found]
+
+
+def main() -> None:
+    sets = {
+        **{name: [work_sets.look_up(name)] for name in ("FAQ task", "stackfaq", "bugs")},
+        "CLINC150, 5 phrasings": [of_intents("train/intents/clinc150.tsv.gz", 5, 10)],
+        "HWU64, 10 phrasings": [of_intents("train/intents/hwu64.tsv.gz", 10, 20)],
+        "products": [of_pairs(list(zip(*work_sets.columns("join_products"), strict=True)))],
+        "names": name_lists(),
     }
-    for count in sorted({4, 8, 16, 32, 64} - {SHORTLIST}):
-        with patch("likewise.collection.ranking.SHORTLIST", count):
-            best = likewise.match(faq.queries, faq.candidates, model=model).indices[:, 0]
-        found[f"The score, among the {count} nearest and not {SHORTLIST}"] = best
     print_table(
-        ["Ranked by", "Top-1 accuracy"],
-        [
-            [name, float(np.mean(intents[rows] == faq.query_intents))]
-            for name, rows in found.items()
-        ],
-        f"The FAQ task: {len(faq.queries):,} queries, {len(faq.candidates):,} candidates:",
+        ["Top-1", "Cosine", "Score", "`match`", "With answers"],
+        ([name, *np.mean([top_ones(x) for x in tasks], axis=0)] for name, tasks in sets.items()),
     )
 
 
 if __name__ == "__main__":
-    faq_accuracy(likewise.load())
+    main()

@@ -141,7 +141,8 @@ def test_match_names_the_words_of_a_conflict(command):
 def test_search_shows_the_best_rows_first(command):
     table = columns(command("search", "tickets.csv", "forgotten password", "--top-k", 2).out)
     assert sorted(zip(table["id"], table["row"], strict=True)) == [("001", "1"), ("003", "3")]
-    assert float(table["score"][0]) >= float(table["score"][1])
+    exact = command("search", "tickets.csv", table["text"][1], "--top-k", 2)
+    assert columns(exact.out)["row"] == table["row"][::-1]
     done = command("search", "tickets.csv", "volcano", "--min-score", 4)
     assert (done.status, columns(done.out)["row"]) == (0, [])
     assert "No row" in done.err

@@ -7,27 +7,43 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 import likewise
+from likewise.collection.ranking import Shortlists
+from likewise.jobs.match.assignment import assign
 
 DECISIONS = Path(__file__).parents[1] / "fixtures" / "decisions-1.jsonl"
 WORDS = "red blue small large wooden steel chair table lamp shelf desk sofa".split()
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_one_to_one_has_the_highest_total_that_any_assignment_has(model, seed):
+@pytest.mark.parametrize("seed", range(40))
+def test_an_assignment_has_the_highest_total_that_any_has(seed):
     rng = np.random.default_rng(seed)
-    lefts, rights = (
-        [" ".join(rng.choice(WORDS, 3)) for _ in range(n)] for n in rng.integers(1, 25, 2)
-    )
-    found, scores = (
-        likewise.match(lefts, rights, min_score=2, one_to_one=True),
-        model.matrix(lefts, rights),
-    )
-    used = found.indices[found.indices >= 0]
-    assert len(set(used)) == len(used)
-    scores[scores < 2] = 0
-    assert found.scores[found.indices >= 0].sum() == pytest.approx(
-        scores[linear_sum_assignment(-scores)].sum(), abs=0.01
-    )
+    shape = rng.integers(1, 40, 2)
+    merits = rng.integers(1, 5 if seed % 2 else 500, shape) * (rng.random(shape) < rng.random())
+    room, (lefts, rights) = rng.integers(0, 4, shape[1]), map(np.array, np.nonzero(merits))
+    chosen = assign(Shortlists(lefts, rights, merits[lefts, rights] / 4, None, None, None), room)
+    assert len(set(lefts[chosen])) == len(chosen)
+    assert (np.bincount(rights[chosen], minlength=len(room)) <= room).all()
+    seats = merits.repeat(room, axis=1)
+    assert merits[lefts, rights][chosen].sum() == seats[linear_sum_assignment(-seats)].sum()
+
+
+@pytest.mark.parametrize("count", [20, 400])
+@pytest.mark.parametrize("are_copies", [False, True])
+def test_one_to_one_serves_all_queries_that_want_the_same_few(count, are_copies):
+    rng = np.random.default_rng(0)
+    lefts = [f"a red lamp{'' if are_copies else '!' * n}" for n in range(count)]
+    rights = [" ".join(rng.choice(WORDS, 4)) for _ in range(count)]
+    found = likewise.match(lefts, rights, min_score=0, one_to_one=True)
+    assert sorted(found.indices[:, 0]) == list(range(count))
+
+
+def test_an_answers_phrasings_vote_together(given_vectors):
+    """Three phrasings surround the query, and one of another answer is a little nearer."""
+    turns = {"a": (1, 0, 0), "b": (-0.5, 0.87, 0), "c": (-0.5, -0.87, 0), "d": (0, 0, 0.9)}
+    model = given_vectors({"q": [1, 0, 0, 0]} | {x: [2, *turn] for x, turn in turns.items()})
+    assert likewise.match(["q"], list(turns), model=model).indices.tolist() == [[3]]
+    found = likewise.match(["q"], list(turns), 2, answers=[1, 1, 1, 2], model=model)
+    assert (found.indices[0] == 3).tolist() == [False, True]
 
 
 def test_one_to_one_serves_more_copies_than_a_shortlist_holds():

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
@@ -25,14 +27,66 @@ def test_twins_are_found_through_sketches_too(given_vectors, cosines_computed):
     assert sum(cosines_computed) < 20_000**2 / 2
 
 
-def test_ranks_follow_the_full_score(model, sentences):
-    queries, candidates = sentences[:15], sentences[15:45]
-    found = match(queries, candidates, top_k=3)
+def test_scores_are_the_pairs_own(model, sentences):
+    queries, candidates = sentences[:15], sentences[15:]
+    found = match(queries, candidates, top_k=3, min_score=0)
     for row, query in enumerate(queries):
-        scores = model.score([query] * 30, candidates)
-        best = np.sort(scores)[::-1].tolist()
-        assert found.scores[row].tolist() == scores[found.indices[row]].tolist() == best[:3]
-        assert found.runner_up_scores[row].tolist() == best[1:4]
+        scores = model.score([query] * 3, [candidates[x] for x in found.indices[row]])
+        assert found.scores[row].tolist() == scores.tolist()
+        assert found.runner_up_scores[row, :2].tolist() == scores[1:].tolist()
+
+
+def test_a_query_has_a_match_whenever_a_candidate_reaches_the_minimum(model, sentences):
+    queries, candidates = sentences[:150], sentences[150:180]
+    highest, outranked = model.matrix(queries, candidates).max(axis=1), 0
+    first = match(queries, candidates, min_score=0).indices[:, 0]
+    for least in np.quantile(highest, [0.2, 0.5, 0.8]).tolist():
+        found = match(queries, candidates, min_score=least)
+        is_matched = found.indices[:, 0] >= 0
+        assert (is_matched == (highest >= least)).all()
+        assert (found.scores[is_matched] >= least).all()
+        is_stand_in = is_matched & (found.indices[:, 0] != first)
+        assert found.close_calls[is_stand_in].all()
+        outranked += is_stand_in.sum()
+    assert outranked
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"sure": True}, {"one_to_one": True, "sure": True}, {"answers": list("abcde") * 12}],
+    ids=str,
+)
+def test_other_thresholds_give_what_a_run_at_them_does(sentences, options):
+    queries, candidates = sentences[:80], sentences[80:140]
+    found = match(queries, candidates, min_score=3, **options)
+    for least in (2, 3.5, 4):
+        anew = match(queries, candidates, min_score=least, **options)
+        assert found.at(least).table().equals(anew.table())
+        assert f"{(anew.indices >= 0).sum()} at {least}" in found.summary()
+
+
+def test_what_all_candidates_share_counts_for_little():
+    topics = ["warranty", "battery", "weight", "price", "colours", "manual", "charger", "repairs"]
+    faq = [f"Tell me about the Zephyr Quantum Deluxe 3000 {topic}" for topic in topics]
+    faq += ["Tell me about the Zephyr Quantum Deluxe 3000", "Can I get a refund?"]
+    query = "Zephyr Quantum Deluxe 3000 refund"
+    assert Index(faq).search(query, 1)[0].position == 9
+    assert match([query], faq, min_score=0).indices.tolist() == [[9]]
+
+
+def test_an_equal_text_comes_first_among_many_with_its_words():
+    texts = [" ".join(words) for words in permutations(["red", "fox", "bites", "old", "dog"])]
+    assert match(texts, texts).indices[:, 0].tolist() == list(range(120))
+    assert Index(texts).search(texts[-1], 1)[0].position == 119
+
+
+def test_long_texts_are_scored_by_their_passages(sentences, monkeypatch):
+    texts = [". ".join(sentences[start : start + 20]) for start in range(0, 200, 20)]
+    monkeypatch.setattr("likewise.collection.row_scores.judge_rows", None)
+    found = match([f"Forwarded. {text}" for text in texts], texts)
+    assert found.indices[:, 0].tolist() == list(range(10))
+    assert (found.scores >= 4.5).all()
+    assert (found.runner_up_scores < 4).all()
 
 
 def test_nothing_matches_below_the_minimum(model):

@@ -30,12 +30,16 @@ class Decided(NamedTuple):
     unanswered: Rows  # The left rows for which no right row at all is to be given.
 
     def applied(self, pairs: Pairs) -> Pairs:
-        known, wanted = pack_pairs(self.lefts, self.rights), pack_pairs(pairs.lefts, pairs.rights)
+        return pairs._replace(decisions=self.of(pairs.lefts, pairs.rights))
+
+    def of(self, lefts: Rows, rights: Rows) -> NDArray[np.int8]:
+        """YES, NO or 0 for each of these pairs."""
+        known, wanted = pack_pairs(self.lefts, self.rights), pack_pairs(lefts, rights)
         places = known.searchsorted(wanted)
         places[pick(known, places, NONE) != wanted] = NONE
         decisions = pick(self.decisions, places, 0)
-        decisions[np.isin(pairs.lefts, self.unanswered)] = NO
-        return pairs._replace(decisions=decisions)
+        decisions[np.isin(lefts, self.unanswered)] = NO
+        return decisions
 
 
 def as_decisions(decisions: Iterable[Any] | None) -> list[Decision]:

@@ -1,5 +1,6 @@
 """Spherical k-means: divides unit vectors into clusters, by their cosines."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -25,11 +26,21 @@ def k_means(
     return np.unique(best.argmax(axis=1), return_inverse=True)[1]
 
 
-def refined(vectors: Vectors, centroids: Vectors, rounds: int, weights: Any = None) -> Vectors:
-    """Lloyd's rounds: each centroid moves to the mean direction of the vectors nearest to it."""
+def refined(
+    vectors: Vectors,
+    centroids: Vectors,
+    rounds: int,
+    weights: Any = None,
+    clusters_for: Callable[[Vectors], Rows] | None = None,
+) -> Vectors:
+    """Lloyd's rounds: each centroid moves to the mean direction of the vectors nearest to it.
+
+    `clusters_for(centroids)` is a faster way to each vector's nearest than all the cosines.
+    """
     clusters = None
     for _ in range(rounds):
-        before, clusters = clusters, (vectors @ centroids.T).argmax(axis=1)
+        before = clusters
+        clusters = clusters_for(centroids) if clusters_for else (vectors @ centroids.T).argmax(1)
         if before is not None and (before == clusters).all():
             break
         sums = membership(clusters, len(centroids), weights) @ vectors

@@ -29,8 +29,8 @@ class Retrieval:
     answerable: int  # The queries that have a right answer.
     recall: dict[int, float]  # For each k, the share of those with one among their top k.
     min_score: float
-    answered: int  # The queries whose best candidate reaches `min_score`,
-    precision: float | None  # and how often that one is right.
+    answered: int  # The queries that have a candidate that reaches `min_score`,
+    precision: float | None  # and how often the first such is right.
     signature: str
 
     def to_dict(self) -> dict[str, Any]:
@@ -44,6 +44,7 @@ class Shortlists(NamedTuple):
     candidates: Column
     indices: Rows
     scores: NDArray[np.floating]
+    likeness: NDArray[np.floating]  # What the ranking adds to each score.
     is_right: NDArray[np.bool_]
     is_answerable: NDArray[np.bool_]  # For each query.
 
@@ -74,14 +75,20 @@ def shortlists(
     is_self = (ranking.indices == np.arange(len(queries))[:, None]) & (groups is not None)
     ranking = ranking.of_ranks(np.argsort(is_self, axis=1, kind="stable")[:, :-1])
     is_right = (pick(offered, ranking.indices, NONE) == wanted[:, None]) & is_answerable[:, None]
-    return Shortlists(queries, candidates, ranking.indices, ranking.scores, is_right, is_answerable)
+    likeness = ranking.merits - ranking.scores
+    return Shortlists(
+        queries, candidates, ranking.indices, ranking.scores, likeness, is_right, is_answerable
+    )
 
 
 def retrieval(found: Shortlists, min_score: float, signature: str) -> Retrieval:
-    order = np.argsort(-found.scores, axis=1, kind="stable")
+    order = np.argsort(-(found.scores + found.likeness), axis=1, kind="stable")
     is_right = np.take_along_axis(found.is_right, order, axis=1)
-    is_answered = (found.scores >= min_score).any(axis=1)
+    reaches = np.take_along_axis(found.scores, order, axis=1) >= min_score
+    is_answered, answers = reaches.any(axis=1), reaches.argmax(axis=1)
     recall = {k: float(is_right[found.is_answerable, :k].any(axis=1).mean()) for k in DEPTHS}
-    precision = float(is_right[is_answered, 0].mean()) if is_answered.any() else None
+    precision = (
+        float(is_right[is_answered, answers[is_answered]].mean()) if is_answered.any() else None
+    )
     counts = len(found.indices), int(found.is_answerable.sum())
     return Retrieval(*counts, recall, min_score, int(is_answered.sum()), precision, signature)

@@ -63,8 +63,9 @@ def test_any_run_of_changes_gives_what_a_new_index_would(model, tmp_path, monkey
             index.save(tmp_path / "kept")
             index = Index.load(tmp_path / "kept")
         hits = index.search("old steel lamp", 3)
-        scores = model.score(["old steel lamp"] * len(expected), list(expected.values()))
-        assert hits.scores.tolist() == sorted(scores, reverse=True)[:3]
+        anew = Index(expected.values(), ids=expected).search("old steel lamp", 3)
+        assert hits.ids.tolist() == anew.ids.tolist()
+        assert hits.scores.tolist() == [model.score("old steel lamp", text) for text in hits.texts]
         assert hits.texts.tolist() == [expected[id] for id in hits.ids]
 
 

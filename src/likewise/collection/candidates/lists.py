@@ -1,4 +1,4 @@
-"""k-means, for dividing many rows into lists of rows that are near each other."""
+"""Finds the centroids that divide very many rows into lists of rows near each other."""
 
 from collections.abc import Callable
 
@@ -19,16 +19,15 @@ def find_centroids(
 
     `homes_of(rows, centroids)` is a faster way than the cosine to each row's nearest centroid.
     """
-    from scipy.sparse import csc_array
+    from likewise.collection.k_means import refined  # It needs SciPy, which is slow to import.
 
     size = min(len(vectors), count * SAMPLE_PER_LIST)
     rows = np.random.default_rng(0).choice(len(vectors), size, replace=False)
     sample = vectors[rows]
-    centroids = sample[:count].copy()
-    for _ in range(_ROUNDS):
-        homes = homes_of(rows, centroids) if homes_of else nearest(sample, centroids, 1).rows[:, 0]
-        members = np.ones(size, np.float32), homes, np.arange(size + 1)
-        totals = csc_array(members, (len(centroids), size)) @ sample
-        lengths = np.linalg.norm(totals, axis=1, keepdims=True)
-        np.divide(totals, lengths, out=centroids, where=lengths > 0)
-    return centroids
+
+    def clusters_for(centroids: Vectors) -> Rows:
+        if homes_of is not None:
+            return homes_of(rows, centroids)
+        return nearest(sample, centroids, 1).rows[:, 0].astype(np.int64)
+
+    return refined(sample, sample[:count], _ROUNDS, clusters_for=clusters_for)

@@ -20,6 +20,7 @@ _BLOCK_QUERIES = 512
 _BLOCK_COSINES = 1 << 20
 _LONGEST_BLOCK = 1 << 34  # Multiplications: under a second, so that Ctrl-C is heard.
 _BLOCK_PAIRS = 1 << 15
+_SMALL_PRODUCT = 1 << 24  # Multiplications.
 AHEAD = 4  # A vector is fetched from memory this many pairs before it is needed.
 
 
@@ -75,10 +76,19 @@ def compare_all(
 
 
 def products(vectors: Vectors, others: Vectors) -> Vectors:
-    """`vectors @ others.T`. A lone vector avoids BLAS, whose threads would fight a server's."""
-    if len(vectors) == 1:
-        return np.einsum("ij,j->i", others, vectors[0])[None]
-    return vectors @ others.T
+    """`vectors @ others.T`. One query's work avoids BLAS, whose threads would fight a server's."""
+    if len(vectors) > 1 and len(vectors) * others.size > _SMALL_PRODUCT:
+        return vectors @ others.T
+    found = np.empty((len(vectors), len(others)), np.float32)
+    _products(vectors.reshape(-1), others.reshape(-1), vectors.shape[1], found)
+    return found
+
+
+def are_highest(groups: Rows, values: NDArray[np.float32], count: int) -> NDArray[np.bool_]:
+    """Marks the `count` highest values of each run of equal `groups`."""
+    marks, heap = np.zeros(len(groups), bool), none_nearest(1, min(count, len(groups)), 0).flat()
+    _mark_highest(groups, values, heap, marks)
+    return marks
 
 
 def cosines_of(left: Vectors, right: Vectors, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
@@ -200,6 +210,31 @@ def _cosines(
         if pair + AHEAD < len(lefts):
             fetch(other, rights[pair + AHEAD] * width, width)
         found[pair] = dot(own, lefts[pair] * width, other, rights[pair] * width, width)
+
+
+@kernel
+def _products(vectors: Vectors, others: Vectors, width: int, found: Vectors) -> None:
+    own, theirs = pointers(vectors), pointers(others)
+    for other in range(found.shape[1]):
+        for row in range(len(found)):
+            found[row, other] = dot(own, row * width, theirs, other * width, width)
+
+
+@kernel
+def _mark_highest(groups: Rows, values: Vectors, heap: Nearest, marks: NDArray[np.bool_]) -> None:
+    best, start = pointers(heap), 0
+    for stop in range(1, len(groups) + 1):
+        if stop < len(groups) and groups[stop] == groups[start]:
+            continue
+        size = min(len(heap.rows), stop - start)
+        for place in range(size):
+            best.rows[place], best.cosines[place] = 0, -np.inf
+        for at in range(start, stop):
+            if values[at] > best.cosines[0]:
+                replace_lowest(best, 0, size, at - start, values[at])
+        for place in range(size):
+            marks[start + best.rows[place]] = True
+        start = stop
 
 
 def offer(cosines: Vectors, asking: Rows, first: int, allowed: Allowed, found: Nearest) -> None:

@@ -42,7 +42,11 @@ class _Index(NamedTuple):
 
 
 class RareWords:
-    """An inverted index. A text's keys are its words, and all its numbers together."""
+    """An inverted index.
+
+    A text's keys are its words, all its numbers together, and its whole wording. In a script
+    without spaces, where each character counts as a word, so is each pair of neighbours.
+    """
 
     def __init__(self, texts: Column) -> None:
         parts, sizes = [np.empty(0, np.int64)], np.empty(len(texts), np.float32)
@@ -89,24 +93,34 @@ def _block_size(texts: Column) -> int:
 def _keys(texts: Column) -> Rows:
     """Each text's position, and one of its keys in the low bits; sorted, and each once."""
     words = read_words(texts)
-    keys = np.empty(len(words.hashes) + len(texts), np.int64)
+    keys = np.empty(2 * (len(words.hashes) + len(texts)), np.int64)
     keys = keys[: _fill_keys(words, keys)]
     keys.sort()
     return keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+
+
+@inline
+def _add_key(keys: Rows, count: int, text: int, hashed: int) -> int:
+    keys[count] = text << _ROW_BITS | (hashed >> _ROW_BITS) & _KEY_MASK
+    return count + 1
 
 
 @kernel
 def _fill_keys(words: Words, keys: Rows) -> int:
     count = 0
     for text in range(len(words.firsts) - 1):
-        numbers = total = 0
-        for word in words.hashes[words.firsts[text] : words.firsts[text + 1]]:
-            key = (word >> _ROW_BITS) & _KEY_MASK
-            numbers, total = numbers + (word & 1), total + key * (word & 1)
-            keys[count], count = text << _ROW_BITS | key, count + 1
+        first, numbers, total, whole = words.firsts[text], 0, 0, 0
+        for at in range(first, words.firsts[text + 1]):
+            word = words.hashes[at]
+            count, whole = _add_key(keys, count, text, word), mix(whole, word)
+            if word & 1:
+                numbers, total = numbers + 1, total + (word >> 24)  # So that it cannot overflow.
+            if at > first and words.ends[at - 1] == words.starts[at]:
+                count = _add_key(keys, count, text, mix(words.hashes[at - 1] >> 1, word))
         if numbers > 1:
-            key = (mix(total, 0) >> _ROW_BITS) & _KEY_MASK
-            keys[count], count = text << _ROW_BITS | key, count + 1
+            count = _add_key(keys, count, text, mix(total, 0))
+        if words.firsts[text + 1] - first > 1:
+            count = _add_key(keys, count, text, whole)
     return count
 
 

@@ -1,7 +1,7 @@
 """The one search for candidates: it chooses how to look, and turns what is found into pairs."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from likewise.collection.candidates.nearest import (
 )
 from likewise.collection.candidates.rare_words import RareWords
 from likewise.collection.candidates.sketches import Sketches
+from likewise.native.threads import in_blocks
 from likewise.scoring.scorer import Embedded
 from likewise.text.rows import NONE, Rows, Vectors
 
@@ -32,7 +33,7 @@ _LISTS_PAY = 4  # Lists are made once they spare a query all but one in so many 
 CROWDED = 0.7
 # Such a query looks at so many rows that share its rare words, and takes the nearest of those.
 _CROWD_MET, _CROWD_TAKEN = 24, 4
-_BLOCK_QUERIES = 1 << 16
+_BLOCK_QUERIES = 2_048
 
 
 class Reach(NamedTuple):
@@ -51,6 +52,9 @@ class Proposals(NamedTuple):
     lefts: Rows
     rights: Rows
     cosines: NDArray[np.float32]
+
+    def where(self, chosen: NDArray[Any]) -> "Proposals":
+        return Proposals(self.lefts[chosen], self.rights[chosen], self.cosines[chosen])
 
 
 class Candidates:
@@ -75,16 +79,28 @@ class Candidates:
         total = len(queries.vectors)
         allowed = allowed or all_allowed(total, len(self.embedded.vectors))
         found = self._by_cosine(queries.vectors, reach, allowed, exact)
-        parts = [
-            self._with_rare_words(
-                queries, slice(start, start + _BLOCK_QUERIES), found, reach, allowed
-            )
-            for start in range(0, max(total, 1), _BLOCK_QUERIES)
+        has_more = allowed.stops - allowed.starts > reach.nearest
+        is_crowded = has_more & (found.rows[:, 0] != NONE) & (found.cosines[:, 0] >= CROWDED)
+        # Which queries look for their rare words, how many rows each meets, and how many it takes.
+        looks = [
+            (has_more & (reach.by_words > 0), reach.by_words, reach.by_words),
+            (is_crowded, _CROWD_MET, _CROWD_TAKEN),
         ]
-        return (
-            parts[0]
-            if len(parts) == 1
-            else Proposals(*map(np.concatenate, zip(*parts, strict=True)))
+        looks = [look for look in looks if look[0].any()]
+        rare_words, parts = self._rare_words if looks else None, {}
+
+        def finish_block(start: int, stop: int) -> None:
+            tables = [(np.arange(start, stop), found.rows[start:stop], found.cosines[start:stop])]
+            for is_looking, met, taken in looks:
+                asking = start + np.flatnonzero(is_looking[start:stop])
+                bounds = Allowed(allowed.starts[asking], allowed.stops[asking])
+                rows = rare_words.best(queries.texts.take(asking), bounds, met)  # type: ignore[union-attr]
+                tables.append((asking, *self._nearest_of(queries.vectors, asking, rows, taken)))
+            parts[start] = _as_proposals(tables, reach.floor)
+
+        in_blocks(finish_block, total, _BLOCK_QUERIES)
+        return Proposals._make(
+            map(np.concatenate, zip(*map(parts.get, sorted(parts)), strict=True))
         )
 
     def _by_cosine(self, queries: Vectors, reach: Reach, allowed: Allowed, exact: bool) -> Nearest:
@@ -109,37 +125,14 @@ class Candidates:
             self._sketches.compare(queries, probing, allowed, found, wanted, most_met)
         return found
 
-    def _with_rare_words(
-        self, queries: Embedded, block: slice, found: Nearest, reach: Reach, allowed: Allowed
-    ) -> Proposals:
-        """For a block of the queries: the pairs in `found`, and those that share rare words."""
-        rows, cosines = found.rows[block], found.cosines[block]
-        asking = np.arange(block.start, block.start + len(rows))
-        has_more = allowed.stops[block] - allowed.starts[block] > reach.nearest
-        is_crowded = has_more & (rows[:, 0] != NONE) & (cosines[:, 0] >= CROWDED)
-        parts = [(pack_pairs(asking[:, None], rows)[rows != NONE], cosines[rows != NONE])]
-        for chosen, met, taken in (
-            (asking[has_more], reach.by_words, reach.by_words),
-            (asking[is_crowded], _CROWD_MET, _CROWD_TAKEN),
-        ):
-            if met and len(chosen):
-                rows, cosines = self._by_words(queries, chosen, allowed, met, taken)
-                is_near = (rows != NONE) & (cosines > reach.floor)
-                parts.append((pack_pairs(chosen[:, None], rows)[is_near], cosines[is_near]))
-        pairs, cosines = map(np.concatenate, zip(*parts, strict=True))
-        pairs, firsts = np.unique(pairs, return_index=True)
-        return Proposals(pairs >> 32, pairs & 0xFFFFFFFF, cosines[firsts])
-
-    def _by_words(
-        self, queries: Embedded, asking: Rows, allowed: Allowed, met: int, taken: int
+    def _nearest_of(
+        self, queries: Vectors, asking: Rows, rows: NDArray[np.int32], taken: int
     ) -> Nearest:
-        """Of the `met` rows that share most with each query, the `taken` nearest."""
-        bounds = Allowed(allowed.starts[asking], allowed.stops[asking])
-        rows = self._rare_words.best(queries.texts.take(asking), bounds, met)
+        """For each query in `asking`, the `taken` nearest of its `rows`."""
         cosines, cells = np.full(rows.shape, NO_FLOOR, np.float32), np.nonzero(rows != NONE)
         theirs = self.embedded.vectors
-        cosines[cells] = cosines_of(queries.vectors, theirs, asking[cells[0]], rows[cells])
-        if taken == met:
+        cosines[cells] = cosines_of(queries, theirs, asking[cells[0]], rows[cells])
+        if taken == rows.shape[1]:
             return Nearest(rows, cosines)
         best = np.argsort(-cosines, axis=1, kind="stable")[:, :taken]
         return Nearest(np.take_along_axis(rows, best, 1), np.take_along_axis(cosines, best, 1))
@@ -151,6 +144,15 @@ class Candidates:
     @cached_property
     def _rare_words(self) -> RareWords:
         return RareWords(self.embedded.texts)
+
+
+def _as_proposals(tables: list[tuple[Rows, NDArray[np.int32], Vectors]], floor: float) -> Proposals:
+    """Each table has some queries, and for each a row of candidates and one of their cosines."""
+    pairs = np.concatenate([pack_pairs(own[:, None], rows).ravel() for own, rows, _ in tables])
+    cosines = np.concatenate([table[2].ravel() for table in tables])
+    is_near = cosines > np.float32(floor)
+    pairs, firsts = np.unique(pairs[is_near], return_index=True)
+    return Proposals(pairs >> 32, pairs & 0xFFFFFFFF, cosines[is_near][firsts])
 
 
 def pack_pairs(lefts: Rows, rights: Rows) -> Rows:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from likewise.collection import thresholds
+from likewise.collection.candidates.search import Reach
 from likewise.collection.decisions import Decision
 from likewise.collection.fields import verify_rows
 from likewise.collection.pairs import best_of_each
@@ -16,7 +18,7 @@ from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
 from likewise.text.rows import NONE, Rows
 
-_TRIED = 4  # The best by score, of which any may differ too much.
+_TRIED = 8  # The nearest, of which any may differ too much.
 
 
 class Twins(NamedTuple):
@@ -37,9 +39,8 @@ def twins_in(
     count, queries = len(texts), Embedded(texts, embed_for_search(model, texts))
     twins = Twins(np.full(count, NONE), np.full(count, None), np.full(count, -1, np.float32))
     for segment in index.segments:
-        ranking = segment.rank(model, queries, _TRIED)
-        lefts, ranks = np.nonzero(ranking.scores >= min_score)
-        found = segment.entries.take(ranking.indices[lefts, ranks])
+        lefts, rows = segment.nearest(queries, Reach(_TRIED, thresholds.cosine_floor(min_score)))
+        found = segment.entries.take(rows)
         theirs = Embedded(found.texts, embed_for_search(model, found.texts))
         pairs = verify_rows(model, [queries], [theirs], lefts, np.arange(len(lefts)))
         pairs = pairs.where(resolution.can_merge(pairs, min_score))

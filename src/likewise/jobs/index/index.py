@@ -15,16 +15,16 @@ import pyarrow.compute as pc
 from likewise.cleaning.preparing import choose_cleaner
 from likewise.collection import copies, thresholds
 from likewise.collection.candidates.nearest import NONE
+from likewise.collection.contrast import Contrast
 from likewise.collection.ranking import check_top_k
 from likewise.errors import InputError, warn
 from likewise.jobs.index import store
 from likewise.jobs.index.hits import Hits
 from likewise.jobs.index.preparation import Preparation, preparation_of_format_1, stored_preparation
-from likewise.jobs.index.segments import Entries, Segment, join_entries, tidied
+from likewise.jobs.index.segments import Entries, Segment, best_of, join_entries, tidied
 from likewise.scoring.loading import ModelChoice, as_model, load
 from likewise.scoring.model import Model, embed_for_search, unpack
 from likewise.scoring.pickling import parcel_from, parcel_of
-from likewise.scoring.results import kind_names
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column, as_column
 
@@ -71,6 +71,7 @@ class Index:
         self.segments: list[Segment] = []
         self.preparation = Preparation(clean)
         self._originals: dict[int, str] = {}  # By position, of the texts that cleaning changed.
+        self._contrast: Contrast | None = None
         self._positions: dict[Id, int] = {}
         self._saved: _Saved | None = None
         self._revisions: dict[Path, str] = {}  # Of every file that it has been in.
@@ -123,6 +124,7 @@ class Index:
             self.preparation = Preparation(clean, choose_cleaner([(new, name)], clean))
             if self.preparation.cleaner and len(self):
                 entries, self.segments = self._cleaned(entries_of(self)), []
+                self._contrast = None
                 self._take_in(Segment(self.model, entries))
                 self._saved = self._saved and self._saved._replace(removed=None)
 
@@ -177,6 +179,8 @@ class Index:
         return pc.if_else(pc.is_in(given, there), given, cleaned)
 
     def _take_in(self, segment: Segment) -> None:
+        if self._contrast is not None:
+            segment.count_in(self._contrast)
         self.segments = tidied(self.model, [*self.segments, segment])
         self._positions.update(
             zip(segment.entries.ids, segment.entries.positions.tolist(), strict=True)
@@ -207,6 +211,8 @@ class Index:
                 self._originals.pop(position, None)
             for segment in self.segments:
                 if len(rows := np.flatnonzero(np.isin(segment.entries.positions, positions))):
+                    if self._contrast is not None:
+                        segment.count_in(self._contrast, rows, times=-1)
                     segment.remove(rows)
             self.segments = tidied(self.model, self.segments)
             if self._saved and self._saved.removed is not None:
@@ -222,19 +228,25 @@ class Index:
         """`texts` is what `prepare` made of the query."""
         top_k, min_score = min(check_top_k(top_k), len(self)), thresholds.check_min_score(min_score)
         asked = Embedded(texts, embed_for_search(self.model, texts))
-        found: list[tuple[Any, ...]] = []
         if not (is_readable := asked.vectors.any()):
             warn("the query is blank, so nothing is found.")
-        for segment in self.segments if is_readable else ():
-            ranking = segment.rank(self.model, asked, top_k)
-            kept = ranking.scores >= min_score
-            entries = segment.entries.take(ranking.indices[kept])
-            positions, ids, hits = entries.positions, entries.ids, self.as_given(entries)
-            kinds = kind_names(ranking.conflicts[kept])
-            found += zip(positions, hits.to_pylist(), ranking.scores[kept], kinds, ids, strict=True)
-        found.sort(key=lambda hit: (-hit[2], hit[1] != query))
-        columns: Any = enumerate((np.int64, object, np.float32, object, object))
-        return Hits(*(np.array([hit[n] for hit in found[:top_k]], kind) for n, kind in columns))
+        if not (is_readable and self.segments):
+            return Hits(*(np.empty(0, kind) for kind in ("i8", object, "f4", object, object)))
+        hits = best_of(self.model, self.segments, self._statistics(), asked, top_k, min_score)
+        for rank, position in enumerate(hits.indices.tolist()):
+            hits.texts[rank] = self._originals.get(position, hits.texts[rank])
+        return hits
+
+    def _statistics(self) -> Contrast:
+        """Counted for the first search, and kept up to date from then on."""
+        if self._contrast is None:
+            with _lock:
+                if self._contrast is None:
+                    contrast = Contrast()
+                    for segment in self.segments:
+                        segment.count_in(contrast)
+                    self._contrast = contrast
+        return self._contrast
 
     def expect_vacant(self, path: Path) -> None:
         """Have `save` refuse to replace an index that another process makes there meanwhile."""

@@ -1,6 +1,6 @@
 """An index in memory: a few segments, so that an add touches only the newest texts."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +8,28 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from likewise.collection import copies
-from likewise.collection.candidates.nearest import NONE, Rows
-from likewise.collection.candidates.search import Candidates
-from likewise.collection.pairs import pick, verify
-from likewise.collection.ranking import Places, Ranking, places_of, rank
+from likewise.collection.candidates.search import Candidates, Proposals, Reach
+from likewise.collection.contrast import Contrast
+from likewise.collection.pairs import pick
+from likewise.collection.ranking import (
+    Places,
+    depth_among,
+    places_of,
+    reach_for,
+    with_merits,
+    worth_scoring,
+)
+from likewise.jobs.index.hits import Hits
 from likewise.scoring.model import Model, embed_for_search
-from likewise.scoring.scorer import Embedded, Vectors
+from likewise.scoring.results import kind_names
+from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows, Vectors
 
 _TINY = 128  # A segment up to this size takes in the next, however small that is.
 # One up to this size is rebuilt on any removal, and a larger one once this share of it is gone.
 _SMALL, _MOST_REMOVED = 2_048, 0.25
+_BLOCK_ROWS = 1 << 15
 
 
 class Entries(NamedTuple):
@@ -54,11 +65,11 @@ class Segment:
         )
         readable = copies.is_readable(vectors)
         firsts, self.numbers = copies.keep_numbered(firsts, numbers, readable)
-        embedded = Embedded(
+        self.embedded = Embedded(  # The distinct texts.
             copies.take(entries.texts, firsts), copies.keep_vectors(vectors, readable)
         )
         self.entries, self.is_live = entries._replace(vectors=None), np.ones(len(numbers), bool)
-        self._candidates = Candidates(embedded, lasting=True)
+        self._candidates = Candidates(self.embedded, lasting=True)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -66,26 +77,83 @@ class Segment:
     def live(self, start: int = 0, vectors: bool = True) -> Entries:
         """The entries from the position `start` on."""
         rows = np.flatnonzero(self.is_live & (self.entries.positions >= start))
-        found, own = self.entries.take(rows), self._candidates.embedded.vectors
+        found, own = self.entries.take(rows), self.embedded.vectors
         return found._replace(vectors=pick(own, self.numbers[rows], 0)) if vectors else found
 
     def remove(self, rows: Rows) -> None:
         """A text without rows loses its vector, so that it takes no place in a shortlist."""
         gone = self.numbers[rows]
         self.is_live[rows], self.numbers[rows] = False, NONE
-        self._candidates.embedded.vectors[np.setdiff1d(gone[gone != NONE], self.numbers)] = 0
+        self.embedded.vectors[np.setdiff1d(gone[gone != NONE], self.numbers)] = 0
         vars(self).pop("_places", None)
 
     @cached_property
     def _places(self) -> Places:
         places = places_of(self.numbers)
-        lacking = len(self._candidates.embedded.vectors) + 1 - len(places.starts)
+        lacking = len(self.embedded.vectors) + 1 - len(places.starts)
         return places._replace(starts=np.pad(places.starts, (0, lacking), "edge"))
 
-    def rank(self, model: Model, queries: Embedded, depth: int) -> Ranking:
-        """Its indices are rows of `entries`."""
-        check = partial(verify, model, queries, self._candidates.embedded)
-        return rank(queries, self._candidates, self._places, depth, check)
+    def count_in(self, contrast: Contrast, rows: Rows | None = None, times: int = 1) -> None:
+        """Add these rows, or all, to an index's statistics; with `times=-1`, take them out."""
+        numbers = self.numbers if rows is None else self.numbers[rows]
+        numbers = numbers[numbers != NONE]
+        for start in range(0, len(numbers), _BLOCK_ROWS):
+            contrast.count(self.embedded.take(numbers[start : start + _BLOCK_ROWS]), times)
+
+    def nearest(self, queries: Embedded, reach: Reach) -> tuple[Rows, Rows]:
+        """Pairs of a query and a likely row of `entries`: of equal texts, the first."""
+        near = self.near(queries, reach)
+        return near.lefts, self._places.rows[self._places.starts[near.rights]]
+
+    def near(self, queries: Embedded, reach: Reach) -> Proposals:
+        """Pairs of a query and a likely text of `embedded`."""
+        near, starts = self._candidates.near(queries, reach), self._places.starts
+        return near.where(starts[near.rights + 1] > starts[near.rights])
+
+    def rows_of(self, text: int, most: int) -> Rows:
+        """The first rows of `entries` that have one of its distinct texts."""
+        rows, starts = self._places
+        return rows[starts[text] : starts[text + 1]][:most]
+
+
+def best_of(
+    model: Model,
+    segments: list[Segment],
+    contrast: Contrast,
+    query: Embedded,
+    top_k: int,
+    min_score: float,
+) -> Hits:
+    """One query's best rows in all the segments, ranked as `match` ranks them."""
+    depth = depth_among(len(contrast), top_k + 1)
+    found = [segment.near(query, reach_for(depth)) for segment in segments]
+    parts = [x.embedded.take(y.rights) for x, y in zip(segments, found, strict=True)]
+    theirs = Embedded(
+        pa.concat_arrays([part.texts for part in parts]),
+        np.concatenate([part.vectors for part in parts]),
+    )
+    homes = [(x, text) for x, y in zip(segments, found, strict=True) for text in y.rights.tolist()]
+    cosines = np.concatenate([part.cosines for part in found])
+    near = Proposals(np.zeros(len(homes), np.int64), np.arange(len(homes)), cosines)
+    likeness = contrast.likeness(query, theirs, near.lefts, near.rights)
+    chosen = worth_scoring(near, likeness, depth)
+    best = with_merits(model, [query], [theirs], near.where(chosen), likeness[chosen]).in_order()
+    best = best.where(np.flatnonzero(best.reach(min_score))[:top_k])
+    pairs, positions, ids = [], [], []
+    for pair, right in enumerate(best.rights.tolist()):
+        segment, text = homes[right]
+        for row in segment.rows_of(text, most=top_k - len(pairs)).tolist():
+            pairs.append(pair)
+            positions.append(segment.entries.positions[row])
+            ids.append(segment.entries.ids[row])
+    best = best.where(np.array(pairs, np.int64))
+    return Hits(
+        indices=np.array(positions, np.int64),
+        texts=np.array([theirs.texts[right].as_py() for right in best.rights.tolist()], object),
+        scores=best.scores,
+        conflicts=kind_names(best.conflicts),
+        ids=np.array(ids, object),
+    )
 
 
 def tidied(model: Model, segments: list[Segment]) -> list[Segment]:

@@ -9,29 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
+from likewise.collection.ridge import RIDGE, Kernel
 from likewise.jobs.label.categories import Examples
 from likewise.scoring.model import Model
 from likewise.text.rows import NONE, Rows, Vectors
 
-# The kernel is exp(_SHARPNESS * (cosine - 1)). `benchmarks.groups` gives their accuracy.
-_SHARPNESS, _RIDGE = 2.0, 0.1
 # Further examples are learned from, but are no centres of the kernel (Nyström's method).
 _MOST_CENTRES = 2_000
 _JITTER = 1e-3  # Near copies would make the centres' matrix singular.
 _BLOCK = 2_048
-# Their mean cosine is what "unrelated" means to a model: near 0 for some, and 0.7 for others.
-_UNRELATED = [
-    "The goalkeeper saved a late penalty.",
-    "How long should lentils simmer?",
-    "Interest rates rose again in March",
-    "my laptop will not connect to the printer",
-    "Glaciers carve deep valleys.",
-    "She plays cello in a quartet.",
-    "Book a room for two nights",
-    "Is this rash an allergy?",
-    "The senate rejected the treaty.",
-    "cotton shirt, blue, size large",
-]
 
 
 class Evidence(NamedTuple):
@@ -45,15 +31,13 @@ class Evidence(NamedTuple):
 class Classifier:
     def __init__(self, model: Model, examples: Examples) -> None:
         self.examples = examples
-        unrelated = model.scorer.embed(_UNRELATED)[0]
-        cosines = (unrelated @ unrelated.T)[np.tril_indices(len(unrelated), -1)]
-        self._baseline = float(cosines.mean().clip(0, 0.9))
+        self._of_cosines = Kernel(model)
         total, categories = len(examples.vectors), examples.categories
         self._members = [np.flatnonzero(categories == x) for x in range(len(examples.labels))]
         self._centres = examples.vectors[_in_turn(self._members)]
         self._targets = sparse.csr_array((np.ones(total), (np.arange(total), categories)))
         system = self._kernel(self._centres).astype(np.float64)
-        system = _RIDGE * (system + _JITTER * np.eye(len(system)))
+        system = RIDGE * (system + _JITTER * np.eye(len(system)))
         sums = np.zeros((len(system), len(examples.labels)))
         for start in range(0, total, _BLOCK):
             block = self._kernel(examples.vectors[start : start + _BLOCK]).astype(np.float64)
@@ -76,10 +60,7 @@ class Classifier:
         return self._with_nearest(vectors, outputs / (1 - leverages), rows)
 
     def _kernel(self, vectors: Vectors) -> Any:
-        values = vectors @ self._centres.T
-        values -= 1
-        values *= _SHARPNESS / (1 - self._baseline)
-        return np.exp(values, out=values)
+        return self._of_cosines(vectors @ self._centres.T)
 
     def _with_nearest(self, vectors: Vectors, outputs: Any, hidden: Rows) -> Evidence:
         best = outputs.argmax(axis=1)
@@ -92,7 +73,8 @@ class Classifier:
             positions = self.examples.positions[members]
             cosines[:, positions == NONE] = -np.inf
             nearest[rows] = positions[cosines.argmax(axis=1)]
-        return Evidence(outputs, (highest - self._baseline) / (1 - self._baseline), nearest)
+        baseline = self._of_cosines.baseline
+        return Evidence(outputs, (highest - baseline) / (1 - baseline), nearest)
 
 
 def _in_turn(members: list[Rows]) -> Rows:

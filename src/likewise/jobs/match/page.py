@@ -6,7 +6,7 @@ import numpy as np
 
 from likewise.collection import thresholds
 from likewise.collection.decisions import Decision
-from likewise.jobs.match.finding import Ranked
+from likewise.jobs.match.choosing import Ranked
 from likewise.jobs.match.summary import match_summary
 from likewise.pages.pair_items import EXPLAINED, explained, first_then_rest, row_text
 from likewise.pages.run import Run

@@ -1,15 +1,16 @@
 """What `match` and `related` give back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from likewise.collection import thresholds
 from likewise.collection.decisions import Decision
 from likewise.collection.fields import as_one
-from likewise.jobs.match.finding import Ranked
+from likewise.jobs.match.choosing import Ranked
 from likewise.jobs.match.page import match_page
 from likewise.jobs.match.summary import match_summary
 from likewise.pages.run import Run
@@ -64,8 +65,19 @@ class Matches(_RankedRows):
     offered: Given = field(repr=False)
     decisions: list[Decision] = field(repr=False)
 
+    def at(self, min_score: float) -> "Matches":
+        """What a run with another minimum score gives. No pair is scored again."""
+        min_score = thresholds.check_min_score(min_score)
+        return replace(self, **vars(self.choice.at(min_score)), min_score=min_score)
+
     def summary(self) -> str:
-        return match_summary(self, self.min_score)
+        told = match_summary(self, self.min_score)
+        if len(self.given.fields) == 1:
+            return told
+        return (
+            f"{told}\nEvery column had to agree. To find records of the same thing, where cells "
+            "may differ or be missing, use likewise link."
+        )
 
     def _new_columns(self) -> list[tuple[str, Any]]:
         offered, is_close = self.offered, self.close_calls[self._rows()]

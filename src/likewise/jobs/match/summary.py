@@ -1,13 +1,13 @@
 """What `match` found, in a few lines."""
 
-from likewise.jobs.match.finding import Ranked
+from likewise.jobs.match.choosing import Ranked
 from likewise.running.wording import counted, other_thresholds
 from likewise.text.rows import NONE
 
 
 def match_summary(found: Ranked, min_score: float) -> str:
     def matched(threshold: float) -> int:
-        return int(((found.scores[:, 0] >= threshold) | found.ranking.confirmed[:, 0]).sum())
+        return int((found.choice.at(threshold).indices[:, 0] != NONE).sum())
 
     is_matched, close = found.indices[:, 0] != NONE, int(found.close_calls.sum())
     fate = (

@@ -1,0 +1,136 @@
+"""What tells a collection's texts apart: their rare terms, and the directions in which they differ.
+
+A pair's score sees two texts alone. In an FAQ whose every row names one disease, that name says
+nothing, and in a catalogue a product's code says nearly all. See docs/internals/ranking.md.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.collection.candidates.nearest import cosines_of, products, products_in_blocks
+from likewise.collection.rarity import Rarity, Terms, character_terms, overlaps, word_terms
+from likewise.scoring.scorer import Embedded
+from likewise.text.columns import Column
+from likewise.text.rows import Rows, Vectors
+
+# What a cosine of 1 adds to a pair's score: that of the whitened vectors, of the runs of
+# characters, and of the words. `python -m benchmarks.match` shows what they give; accuracy is flat
+# for about a third to either side of each.
+_DIRECTIONS, _CHARACTERS, _WORDS = 6.0, 3.5, 1.0
+# A long text's vector is a blur, so its words take over: from the first of these counts of
+# distinct words to the second, they rise to _LONG_WORDS and the characters fall to nothing.
+_SHORT, _LONG, _LONG_WORDS = 12, 40, 24.0
+# Every direction's variance is raised by so many times the mean, so that noise is not magnified.
+_RIDGE = 4
+# As many imagined rows, spread evenly in all directions, keep a tiny collection from being fitted.
+_PRIOR_ROWS = 16
+_BLOCK_ROWS = 2_048
+
+
+class _Whitening(NamedTuple):
+    centre: NDArray[np.float32]
+    inverse: Vectors  # Of the covariance.
+
+
+class _Weighed(NamedTuple):
+    characters: Terms
+    words: Terms
+
+
+class Contrast:
+    """The statistics of a collection. They are sums, so rows can be added and removed."""
+
+    def __init__(self) -> None:
+        self._characters, self._words, self._word_count = Rarity(), Rarity(), 0
+        self._sum: NDArray[np.float64] = np.zeros(())
+        self._products: NDArray[np.float64] = np.zeros(())
+
+    def __len__(self) -> int:
+        return self._words.texts
+
+    def count(self, rows: Embedded, times: int = 1) -> None:
+        """Add these rows to the collection; with `times=-1`, take them out again."""
+        for first in range(0, len(rows.texts), 8 * _BLOCK_ROWS):
+            block = slice(first, first + 8 * _BLOCK_ROWS)
+            self._count(Embedded(rows.texts[block], rows.vectors[block]), times)
+        vars(self).pop("_whitening", None)
+
+    def _count(self, rows: Embedded, times: int) -> None:
+        parts = {}
+
+        def sum_block(start: int, stop: int) -> None:
+            vectors = rows.vectors[start:stop]
+            parts[start] = vectors.sum(axis=0), vectors.T @ vectors
+
+        products_in_blocks(sum_block, len(rows.texts), _BLOCK_ROWS)
+        for start in sorted(parts):
+            self._sum = self._sum + times * parts[start][0].astype(np.float64)
+            self._products = self._products + times * parts[start][1].astype(np.float64)
+        words = word_terms(rows.texts)
+        self._characters.count(character_terms(rows.texts), times)
+        self._words.count(words, times)
+        self._word_count += times * len(words.slots)
+
+    def likeness(
+        self, queries: Embedded, candidates: Embedded, lefts: Rows, rights: Rows
+    ) -> NDArray[np.float32]:
+        """What the collection adds to the score of each pair, in points. `lefts` is sorted."""
+        found = np.empty(len(lefts), np.float32)
+        if not len(lefts):
+            return found
+        is_used = np.zeros(len(candidates.vectors), bool)
+        is_used[rights] = True
+        used, places = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[rights]
+        theirs = self._weighed(candidates.texts.take(used))
+        their_lengths = np.empty(len(used), np.float32)
+        centre = self._whitening.centre
+
+        def measure_block(start: int, stop: int) -> None:
+            their_lengths[start:stop] = self._turned(candidates.vectors[used[start:stop]])[1]
+
+        def compare_block(start: int, stop: int) -> None:
+            pairs = slice(*lefts.searchsorted([start, stop]))
+            own, others = lefts[pairs] - start, places[pairs]
+            turned, lengths = self._turned(queries.vectors[start:stop])
+            directions = cosines_of(turned, candidates.vectors, own, rights[pairs])
+            directions -= np.einsum("ij,j->i", turned, centre)[own]
+            directions /= lengths[own] * their_lengths[others]
+            ours = self._weighed(queries.texts[start:stop])
+            characters = overlaps(ours.characters, theirs.characters, own, others)
+            words = overlaps(ours.words, theirs.words, own, others)
+            sizes = np.minimum(np.diff(ours.words.firsts), self._word_count / max(len(self), 1))
+            longness = np.interp(sizes, (_SHORT, _LONG), (0, 1))[own]
+            found[pairs] = (
+                _DIRECTIONS * directions
+                + (1 - longness) * (_CHARACTERS * characters + _WORDS * words)
+                + longness * _LONG_WORDS * words
+            )
+
+        products_in_blocks(measure_block, len(used), _BLOCK_ROWS)
+        products_in_blocks(compare_block, len(queries.vectors), _BLOCK_ROWS // 2)
+        return found
+
+    def _weighed(self, texts: Column) -> _Weighed:
+        characters = self._characters.weigh(character_terms(texts))
+        return _Weighed(characters, self._words.weigh(word_terms(texts)))
+
+    def _turned(self, vectors: Vectors) -> tuple[Vectors, NDArray[np.float32]]:
+        """The centred vectors times the inverse covariance, and their lengths once whitened."""
+        centre, inverse = self._whitening
+        centred = vectors - centre
+        turned = products(centred, inverse)
+        return turned, np.sqrt(np.maximum(np.einsum("ij,ij->i", turned, centred), 1e-9))
+
+    @cached_property
+    def _whitening(self) -> _Whitening:
+        rows, width = len(self) + _PRIOR_ROWS, len(self._sum)
+        centre = self._sum / rows
+        covariance = self._products / rows - np.outer(centre, centre)
+        prior = _PRIOR_ROWS / rows / width
+        mean = np.trace(covariance) / width + prior
+        covariance[np.diag_indices(width)] += prior + _RIDGE * mean
+        inverse = np.linalg.inv(covariance.astype(np.float32))
+        return _Whitening(centre.astype(np.float32), inverse)
