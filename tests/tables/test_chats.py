@@ -2,13 +2,15 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 import likewise
-from likewise.tables.columns import find_column, texts
+from likewise.tables.columns import find_column, texts, turns
+from likewise.tables.frames import FrameSource
 from likewise.tables.reading import open_table
 from likewise.tables.scanning import scan
 from likewise.tables.shards import find_shards
@@ -90,7 +92,7 @@ def as_datasets_saves(path, values):
 
 def scanned(path, *wanted):
     found = scan(find_shards(path), wanted=wanted)
-    return [text for turns in found for text in turns.texts.to_pylist()]
+    return [text for batch in found for text in batch.texts.to_pylist()]
 
 
 @pytest.mark.parametrize("place", HIDING_PLACES)
@@ -101,6 +103,15 @@ def test_a_text_is_found_wherever_it_lies_and_alike_in_every_format(place, tmp_p
     for save in (as_parquet, as_json_lines, as_datasets_saves):
         save(tmp_path / save.__name__, values)
         assert sorted(scanned(tmp_path / save.__name__, "chat")) == sorted(expected), save
+
+
+@pytest.mark.parametrize("container", [list, pd.DataFrame])
+def test_chats_of_all_shapes_are_read_from_one_table_in_memory(container):
+    chats = [value for value in HIDING_PLACES.values() if isinstance(value, list)]
+    chats.append(np.array([shown() | {"content": np.array([{"text": QUESTION}])}]))
+    source = FrameSource("chats", container([{"chat": chat} for chat in chats]))
+    found, rows = turns(source, source.read(), [0])
+    assert rows[np.array(found.to_pylist()) == QUESTION].tolist() == list(range(len(chats)))
 
 
 def test_a_role_is_followed_down_a_tree(tmp_path):

@@ -13,7 +13,7 @@ import pytest
 from openpyxl.comments import Comment
 from openpyxl.styles import Font, PatternFill
 
-from likewise import InputError
+from likewise import InputError, read_table
 from likewise.tables.cells import as_text
 from likewise.tables.choosing import text_column
 from likewise.tables.options import ReadOptions
@@ -175,6 +175,15 @@ def test_a_code_keeps_the_zeros_that_its_format_shows(number_format, value, expe
     path = workbook(tmp_path / "book.xlsx", change)
     assert cells(path, 0) == [expected, "45"]
     assert cells(path, 1) == ["The parcel never came", "I lost my card"]
+
+
+def test_a_column_of_days_and_times_keeps_its_times(tmp_path):
+    times = [datetime.datetime(2024, 1, 2), datetime.datetime(2024, 1, 2, 3, 4)]
+
+    def change(sheet):
+        sheet["A2"], sheet["A3"] = times
+
+    assert read_table(workbook(tmp_path / "book.xlsx", change))["code"].to_pylist() == times
 
 
 def test_standard_input_is_known_to_be_the_output(saved, monkeypatch):

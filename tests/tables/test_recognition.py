@@ -99,6 +99,28 @@ def test_a_guessed_header_comes_with_a_word_on_the_option(opened):
     assert len(rows(opened("a.csv", content, header=False))) == 2
 
 
+ORDERS = "".join(f"{number},{number}.50,{PROSE}\n" for number in range(4))
+
+
+def test_names_of_groups_above_the_header_are_a_title(opened):
+    with pytest.warns(LikewiseWarning, match="1 row of title.*Details"):
+        source = opened("a.csv", f"Details,Values,\nRef,Amount,What happened\n{ORDERS}")
+    assert (source.names, len(rows(source))) == (["Ref", "Amount", "What happened"], 4)
+
+
+@pytest.mark.parametrize("second", [",EUR,", "Your order?,How much?,What went wrong?"])
+def test_units_or_more_names_below_the_header_are_not_data_in_silence(second, opened):
+    with pytest.warns(LikewiseWarning, match="row below the header"):
+        source = opened("a.csv", f"id,amount,text\n{second}\n{ORDERS}")
+    assert (source.names, len(rows(source))) == (["id", "amount", "text"], 5)
+
+
+def test_the_questions_of_a_survey_name_its_columns(opened):
+    content = "What went wrong for you?,What should we do?\n" + f"{PROSE},{PROSE}\n" * 3
+    with pytest.warns(LikewiseWarning, match="--no-header"):
+        assert len(rows(opened("a.csv", content))) == 3
+
+
 def test_a_skipped_title_is_reported(opened):
     with pytest.warns(LikewiseWarning, match="1 row of title.*Tickets"):
         assert rows(opened("a.csv", "Tickets\nid,text\n1,a\n")) == [["1", "a"]]
@@ -138,6 +160,7 @@ def test_obvious_pairs_are_picked(header, row, expected, opened):
         ("id,subject,text", "1,P,P", 2),
         ("ticket_id,customer,complaint,created", "T-1001,Jo Doe,P,2024-01-02 10:00", 2),
         ("id,name", "1,kettle", 1),
+        ("id,opened,closed,complaint", '1,10 Mar 2024,"Monday, March 11th, 2024 9:30 AM",P', 3),
         ("id,subject,body", "1,P,P", None),
     ],
 )

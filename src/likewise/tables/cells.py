@@ -67,7 +67,7 @@ def to_cell(value: Any) -> Cell:
         return _clock(round(value.total_seconds() * 1000), 3), Kind.DURATION
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
         value = int(value)  # A workbook keeps 7 as 7.0.
-    return json.dumps(value), Kind.JSON
+    return to_json(value), Kind.JSON
 
 
 def mixed_column(cells: Iterable[Cell]) -> pa.Array:
@@ -192,7 +192,7 @@ def is_list(kind: pa.DataType) -> bool:
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=_spelled)
+    return json.dumps(value, ensure_ascii=False, default=_in_json)
 
 
 def _bare(column: pa.Array) -> pa.Array:
@@ -243,6 +243,11 @@ def _calendar_text(column: pa.Array) -> pa.Array:
     counts = column.cast(pa.int32() if unit == "D" else pa.int64()).to_pylist()
     spelled = (c if c is None else f"{np.array(c, f'M8[{unit}]')}{zone}" for c in counts)
     return pa.array([t and re.sub(r"\.0+(?=Z?$)", "", t.replace("T", " ")) for t in spelled], TEXT)
+
+
+def _in_json(value: Any) -> Any:
+    """pandas holds the lists inside its cells as NumPy arrays."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else _spelled(value)
 
 
 def _spelled(value: Any) -> str | None:

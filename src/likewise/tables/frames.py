@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from datetime import date, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from likewise.errors import InputError
-from likewise.tables.cells import MIXED, Cell, Kind, as_text, mixed_column, to_cell, values_of
+from likewise.tables.cells import MIXED, Cell, Kind, mixed_column, to_cell
+from likewise.tables.one_type import in_one_type
 from likewise.tables.source import Batch, Source
-from likewise.text.nested import role_of
+from likewise.text.chats import role_of
 
 _UNCONVERTED = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
@@ -57,7 +59,7 @@ def library_of(value: Any) -> str:
 
 def with_plain_types(table: pa.Table) -> pa.Table:
     """A column whose cells each have a type, as from JSON or a workbook, gets one for all."""
-    columns = [_plain(column) if column.type == MIXED else column for column in table.columns]
+    columns = [in_one_type(column) if column.type == MIXED else column for column in table.columns]
     return pa.Table.from_arrays(columns, names=table.column_names)
 
 
@@ -110,14 +112,9 @@ def _cell(value: Any) -> Cell:
     is_missing = value is None or type(value).__name__ in ("NAType", "NaTType")
     if is_missing or (isinstance(value, float) and np.isnan(value)):
         return None
-    try:
-        return to_cell(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
-    except TypeError:
-        return str(value), Kind.TEXT
-
-
-def _plain(column: pa.ChunkedArray) -> pa.Array:
-    try:
-        return pa.array(values_of(column))
-    except _UNCONVERTED:
-        return as_text(column)
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, str | int | float | list | tuple | dict | date | time | timedelta):
+        with suppress(TypeError):  # JSON's keys are strings or numbers.
+            return to_cell(value)
+    return str(value), Kind.TEXT

@@ -17,6 +17,7 @@ Row = Sequence[str]
 
 _MOST_TITLE_ROWS = 30
 _ROWS_COMPARED = 50
+_LEAST_ROWS_TO_TELL = 3  # Fewer may agree by chance.
 _IF_DATA = " If that is data, pass --no-header."
 
 
@@ -28,7 +29,11 @@ class Start(NamedTuple):
 def find_start(
     name: str, rows: Sequence[Row], header: bool | None, named: Sequence[str], usual: bool
 ) -> Start:
-    """`named` holds column names that the user gave. `usual`: this format mostly has a header."""
+    """Where the table begins among a file's first rows, and whether with a header.
+
+    `header` is what the user said, if anything, and `named` holds the column names that they gave.
+    `usual`: files of this format mostly have a header.
+    """
     rows = rows[: _MOST_TITLE_ROWS + _ROWS_COMPARED]
     if header is False or not any(map(filled, rows)):
         return Start(0, False)
@@ -39,6 +44,17 @@ def find_start(
             # With no header to mark the start, only an empty row tells a title from data.
             is_set_off = top > 0 and not filled(rows[top - 1]) and len(rows[top]) > 1
             return Start(_skip(name, rows, top, _IF_DATA) if is_set_off else 0, False)
+    if _is_second_header(rows[top + 1 :]):
+        below = rows[top + 1]
+        is_full = len(filled(below)) == _extent(below) > len(filled(rows[top]))
+        is_given = any(names.plain(cell) in map(names.plain, named) for cell in filled(rows[top]))
+        if is_full and not is_given:  # The row above names groups of columns.
+            top += 1
+        else:
+            warn(
+                f"{name}: took the row below the header, with {filled(below)[0][:40]!r}, for "
+                "data. If it holds units or more names, delete it."
+            )
     return Start(_skip(name, rows, top), True)
 
 
@@ -160,6 +176,8 @@ def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
         return _in_doubt(name, cells, is_named)
     if all(map(names.is_figure, cells)) and not any(_is_value(c[0]) for _, c in columns if c):
         return any(column for _, column in columns) and _in_doubt(name, cells, False)
+    if usual and _are_questions(cells, below):
+        return _in_doubt(name, cells, is_header=len(cells) > 1)
     if not all(map(names.could_be_name, cells)) or any(map(_is_value, cells)):
         return names.plain(" ".join(cells)) == "x y"  # Though "y" may also be a yes.
     if any(_repeats(cell, column) for cell, column in columns):
@@ -175,6 +193,30 @@ def _is_header(name: str, row: Row, below: Sequence[Row], usual: bool) -> bool:
         return True
     is_likely = usual and not are_phrases
     return (are_longer or is_likely) and _in_doubt(name, cells, are_longer and is_likely)
+
+
+def _is_second_header(rows: Sequence[Row]) -> bool:
+    """Whether the first of the rows below a header has no number where all the others have one."""
+    if len(rows) <= _LEAST_ROWS_TO_TELL or not filled(rows[0]):
+        return False
+    columns = [(cell, _column(rows[1:], at)) for at, cell in enumerate(rows[0])]
+    above_figures = [
+        cell
+        for cell, column in columns
+        if len(column) >= _LEAST_ROWS_TO_TELL and all(map(names.is_figure, column))
+    ]
+    words = [cell for cell in filled(above_figures) if not names.is_missing(cell)]
+    return bool(words) and not any(map(names.is_figure, above_figures))
+
+
+def _are_questions(cells: Row, below: Sequence[Row]) -> bool:
+    """Whether the row asks, as a survey's first does, and none of those below it."""
+
+    def asks(cell: str) -> bool:
+        return cell.rstrip().endswith("?")
+
+    is_answered = len(below) >= _LEAST_ROWS_TO_TELL and not any(any(map(asks, x)) for x in below)
+    return is_answered and all(map(asks, cells))
 
 
 def _heads_values(cell: str, column: Sequence[str]) -> bool:

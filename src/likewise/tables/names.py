@@ -33,9 +33,15 @@ _NAME_WORDS = TEXT_WORDS.union(ID_WORDS, *GOLD_WORDS) | _set(
 _MISSING = _set("na n/a #n/a nan null none - ?")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
+_MONTH = (
+    r"(?i:jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    r"|oct(ober)?|nov(ember)?|dec(ember)?)\.?"
+)
 _FIGURE = re.compile(
     r"[-+(]?[$€£]?[.,]?\d[\d.,:/ TZeE+-]*[%)]?(?:[AP]M ?)?(?:(?:GMT|UTC)[\d:+-]*)?"
     r"|[A-Za-z]{0,4}[-_#]?\d{3,}"
+    rf"|([A-Za-z]{{3,9}},? )?(\d\d?(st|nd|rd|th)?[ -]{_MONTH}|{_MONTH} \d\d?(st|nd|rd|th)?),?[ -]"
+    r"\d\d[\d:,+ ]*([AP]M|GMT|UTC)?"
 )
 
 

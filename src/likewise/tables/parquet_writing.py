@@ -2,7 +2,6 @@
 
 import tempfile
 from contextlib import ExitStack
-from datetime import date, datetime
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -10,8 +9,9 @@ import pyarrow.parquet as pq
 
 from likewise.errors import InputError
 from likewise.tables import names
-from likewise.tables.cells import MIXED, as_text, values_of
+from likewise.tables.cells import MIXED
 from likewise.tables.columns import is_new
+from likewise.tables.one_type import as_type, holds_all, widened
 from likewise.tables.source import BATCH_ROWS
 
 _ROW_GROUP_BYTES = 32 << 20
@@ -40,13 +40,13 @@ class ParquetWriter:
         self._waiting.write_table(table, BATCH_ROWS)
         for position, column in enumerate(table.columns):
             if column.type == MIXED:
-                self._types[position] = _widened(self._types.get(position, pa.null()), column)
+                self._types[position] = widened(self._types.get(position, pa.null()), column)
 
     def close(self) -> None:
         if self._waiting is not None:
             self._waiting.close()
             for position, kind in self._types.items():
-                if kind is not None and not self._holds_all(position, kind):
+                if not holds_all(kind, (batch.column(position) for batch in self._waited())):
                     self._types[position] = None
             self._add(self._settled(self._waited().schema.empty_table()))
             for batch in self._waited():
@@ -59,26 +59,9 @@ class ParquetWriter:
         self._scratch.seek(0)
         return pa.ipc.open_stream(self._scratch)
 
-    def _holds_all(self, position: int, kind: pa.DataType) -> bool:
-        """A float cannot hold a long id, and Parquet has no object without keys."""
-        if not (pa.types.is_floating(kind) or pa.types.is_nested(kind)):
-            return True
-        try:
-            for batch in self._waited():
-                pa.array(values_of(batch.column(position)), kind)
-        except (pa.ArrowException, OverflowError):
-            return False
-        return "struct<>" not in str(kind)
-
     def _settled(self, table: pa.Table) -> pa.Table:
         for position, kind in self._types.items():
-            column = table.column(position)
-            if kind is None:
-                text = as_text(column).to_pylist()
-                pairs = zip(text, values_of(column), strict=True)
-                column = pa.array([None if v is None else t for t, v in pairs], pa.string())
-            else:
-                column = pa.array(_alike(values_of(column), pa.types.is_timestamp(kind)), kind)
+            column = as_type(table.column(position), kind)
             table = table.set_column(position, table.field(position).with_type(column.type), column)
         return table
 
@@ -112,27 +95,3 @@ def _check_storable(field: pa.Field) -> None:
             f"Parquet cannot hold the column {field.name!r}, of type {field.type}. Write .jsonl "
             "instead."
         ) from None
-
-
-def _alike(values: list[Any], as_timestamps: bool) -> list[Any]:
-    """A workbook gives midnight as a plain date."""
-    if not as_timestamps:
-        return values
-    return [datetime(v.year, v.month, v.day) if type(v) is date else v for v in values]
-
-
-def _widened(known: pa.DataType | None, column: pa.ChunkedArray) -> pa.DataType | None:
-    if known is None:
-        return None
-    values = values_of(column)
-    classes = set(map(type, values)) - {type(None)}
-    if len(classes) > 1 and classes not in ({int, float}, {date, datetime}):
-        return None
-    try:
-        found = pa.array(_alike(values, datetime in classes)).type
-        if {known, found} == {pa.date32(), pa.timestamp("us")}:
-            return pa.timestamp("us")
-        schemas = [pa.schema({"cell": kind}) for kind in (known, found)]
-        return pa.unify_schemas(schemas, promote_options="permissive").types[0]
-    except (pa.ArrowException, OverflowError):
-        return None

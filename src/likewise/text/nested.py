@@ -132,6 +132,9 @@ class _Reading:
             self.found.append(f"attachment {int.from_bytes(digest)}")
 
     def _add_object(self, value: dict[Any, Any], key: str, place: _Place) -> None:
+        if len(value) == 2 and place is not _Place.ARGUMENTS and _is_plain_turn(value):
+            self._add_string(value["content"], "content", _Place.SAID)  # The usual case, quickly.
+            return
         # Parquet gives every object the keys of all the others, with nulls.
         members = {str(name): member for name, member in value.items() if member is not None}
         if place is _Place.ARGUMENTS:
@@ -177,6 +180,11 @@ def _as_part(item: Any) -> Any:
         if isinstance(stored, dict) and (role_of(stored) or _is_part(stored, _Place.OUTSIDE)):
             return stored
     return item
+
+
+def _is_plain_turn(value: dict[Any, Any]) -> bool:
+    role = value.get("role")
+    return type(role) is str and role in ROLES and type(value.get("content")) is str
 
 
 def _is_part(members: dict[str, Any], place: _Place) -> bool:
