@@ -30,6 +30,9 @@ class Number(str):
     __slots__ = ()
 
 
+_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number)
+
+
 def role_of(value: Any) -> str | None:
     """Who speaks, by one name for each role. None if the value is no turn."""
     if isinstance(value, dict):
@@ -67,6 +70,6 @@ def decoded(value: Any) -> Any:
     try:
         if value.startswith(("[{'", "{'", "['")):  # As pandas writes them to a CSV.
             return ast.literal_eval(value)
-        return json.loads(value, parse_int=Number, parse_float=Number)
+        return _DECODER.decode(value)
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         return value

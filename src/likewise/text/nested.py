@@ -9,6 +9,7 @@ import json
 import re
 from contextlib import suppress
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any
 
 from likewise.text.chats import ROLES, SAID, TURN_KEYS, decoded, opened, role_of
@@ -33,6 +34,7 @@ _BOOKKEEPING = re.compile(
 # The keys under which a chat keeps a picture, a sound or a file, or its address.
 _ATTACHMENT = re.compile(r"data|bytes|url|images?|(image|audio|video|file)_?([uU]r[li]|data|id)")
 _ARGUMENTS = ("arguments", "args", "input", "parameters")
+_KEYS_KEPT = 1_000  # The same few keys come in every row, so what they mean is remembered.
 _DATA_ADDRESS = re.compile(r"data:[\w/+.-]+;base64,")
 
 
@@ -75,6 +77,7 @@ def is_nested(value: Any) -> bool:
     return role_of(value) is not None
 
 
+@lru_cache(_KEYS_KEPT)
 def is_bookkeeping(key: str) -> bool:
     """Whether a turn keeps no text under this key, unless the value has several words."""
     return bool(_BOOKKEEPING.fullmatch(key)) and not _ATTACHMENT.fullmatch(key)
@@ -93,7 +96,7 @@ class _Reading:
             self._add_string(value, key, place)
         elif isinstance(value, dict):
             self._add_object(value, key, place)
-        elif isinstance(value, list | tuple):
+        elif isinstance(value, (list, tuple)):
             for item in value:
                 self.add(item if place is _Place.ARGUMENTS else _as_part(item), key, place)
         elif isinstance(value, bytes):
@@ -150,8 +153,7 @@ class _Reading:
 
     def _add_part(self, members: dict[str, Any], role: str | None) -> None:
         """A turn, or a part of one such as a call or a picture."""
-        first = [name for name in (*(() if role else ("name",)), *SAID) if name in members]
-        for name in (*first, *(name for name in members if name not in first)):
+        for name in _in_order(tuple(members), is_turn=bool(role)):
             member = members[name]
             if _is_structure(name, member, role):
                 continue
@@ -169,8 +171,10 @@ class _Reading:
 
     def _put(self, text: str, key: str, place: _Place) -> None:
         """In what tools are given and return, `min: 5` is not `max: 5`."""
-        needs_key = place is _Place.ARGUMENTS or (place is _Place.SAID and key not in SAID)
-        self.found.append(f"{key}: {text}" if self.is_whole and key and needs_key else text)
+        if self.is_whole and key:
+            needs_key = place is _Place.ARGUMENTS or (place is _Place.SAID and key not in SAID)
+            text = f"{key}: {text}" if needs_key else text
+        self.found.append(text)
 
 
 def _as_part(item: Any) -> Any:
@@ -201,11 +205,18 @@ def _is_part(members: dict[str, Any], place: _Place) -> bool:
     return (kind in _WRAPPERS and is_chat_like) or kind.endswith("_call")
 
 
+@lru_cache(_KEYS_KEPT)
+def _in_order(keys: tuple[str, ...], is_turn: bool) -> list[str]:
+    """A tool's name and what is said come first, in whatever order a file has them."""
+    first = [key for key in (SAID if is_turn else ("name", *SAID)) if key in keys]
+    return first + [key for key in keys if key not in first]
+
+
 def _is_structure(name: str, member: Any, role: str | None) -> bool:
     """Whether a member of a turn, or of a part of one, is known to say nothing."""
     if name == "cache_control":
         return True
-    if isinstance(member, dict | list) or name in SAID:
+    if name in SAID or isinstance(member, (dict, list)):
         return False
     if name in TURN_KEYS:
         return str(member).casefold() in ROLES
@@ -221,5 +232,6 @@ def _is_structure(name: str, member: Any, role: str | None) -> bool:
 def _is_attachment(text: str, key: str, place: _Place) -> bool:
     if text.startswith("data:") and _DATA_ADDRESS.match(text):
         return True
-    is_in_chat = place is _Place.SAID or place is _Place.BESIDE
-    return is_in_chat and bool(_ATTACHMENT.fullmatch(key)) and " " not in text and text.isascii()
+    if " " in text or not _ATTACHMENT.fullmatch(key):
+        return False
+    return place in (_Place.SAID, _Place.BESIDE) and text.isascii()
