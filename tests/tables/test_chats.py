@@ -133,9 +133,18 @@ DIFFERENT = {
 }
 
 
+RULES = " ".join(
+    f"If a customer writes about a {topic}, look the {topic} up and say what you found."
+    for topic in "parcel refund card password invoice voucher return delivery warranty".split()
+)
+
+
+@pytest.mark.parametrize(
+    "start", [[], [{"role": "system", "content": RULES}]], ids=["short", "long"]
+)
 @pytest.mark.parametrize("kind", DIFFERENT)
-def test_chats_that_differ_in_a_tool_or_a_picture_are_kept_apart(kind, tmp_path):
-    chats = [[ASKED, turn] for turn in DIFFERENT[kind]]
+def test_chats_that_differ_in_a_tool_or_a_picture_are_kept_apart(kind, start, tmp_path):
+    chats = [[*start, ASKED, turn] for turn in DIFFERENT[kind]]
     expected = as_list(chats)
     assert likewise.dedupe([*chats, chats[0]]).duplicate_of.tolist() == [-1, -1, 0]
     for save in (as_json_lines, as_datasets_saves):
