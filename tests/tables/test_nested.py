@@ -16,7 +16,7 @@ from likewise import InputError
 from likewise.cli.declaring import refuse_repeats
 from likewise.cli.main import build_app
 from likewise.running.given import choose_columns
-from likewise.tables.choosing import text_column, text_columns
+from likewise.tables.choosing import text_column
 from likewise.tables.columns import find_column, joined_texts, texts, turns
 from likewise.tables.reading import open_table
 from likewise.tables.scanning import scan
@@ -111,7 +111,7 @@ def test_several_columns_are_joined_or_taken_turn_by_turn(tmp_path):
     rows = [{"id": "r1", "question": Q, "options": ["Yes", "No"], "vector": [0.5, 1.5, 2.5]}]
     source = open_table(save(tmp_path / "rows.parquet", [*rows, {"question": A}]))
     table, positions = source.read(), choose_columns(source, ["question", "2", "options"])
-    assert positions == text_columns(source) == [1, 2]
+    assert positions == [1, 2]
     assert joined_texts(source, table, positions).to_pylist() == [f"{Q}\nYes\nNo", A]
     found, rows = turns(source, table, [find_column(source, "options[-1]"), 1], 10)
     assert (found.to_pylist(), rows.tolist()) == (["No", Q, A], [10, 10, 11])

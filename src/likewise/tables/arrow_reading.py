@@ -14,6 +14,8 @@ _BATCH_BYTES = 4 << 20
 
 
 class ArrowSource(Source):
+    """An Arrow file or stream, read as a table."""
+
     def __init__(self, name: str, file: BinaryIO) -> None:
         self.name, self._file = name, file
         self.is_stream = file.read(6) != b"ARROW1"

@@ -15,18 +15,23 @@ TEXT = pa.large_string()
 
 
 def from_numbers(values: NDArray[Any], missing: NDArray[np.bool_] | None = None) -> pa.Array:
+    """A NumPy array as an Arrow one, with nulls where `missing` says."""
     buffers = [_validity(missing), pa.py_buffer(np.ascontiguousarray(values))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 
 def from_bytes(data: Any, offsets: NDArray[Any], missing: Any = None) -> pa.Array:
-    """Text `i` is `data[offsets[i] : offsets[i + 1]]`."""
+    """An Arrow array of the texts in a buffer.
+
+    Text `i` is `data[offsets[i] : offsets[i + 1]]`.
+    """
     bounds = pa.py_buffer(np.ascontiguousarray(offsets, np.int64))
     buffers = [_validity(missing), bounds, pa.py_buffer(data)]
     return pa.Array.from_buffers(TEXT, len(offsets) - 1, buffers)
 
 
 def text_scalar(text: str) -> pa.Scalar:
+    """A text as an argument for Arrow's functions."""
     encoded = text.encode()
     return from_bytes(encoded, np.array([0, len(encoded)]))[0]
 
@@ -46,12 +51,14 @@ def to_bytes(array: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
 
 
 def in_one_piece(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A column as one array, copied only if it has several chunks."""
     if not isinstance(column, pa.ChunkedArray):
         return column
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def text_schema(names: Sequence[str]) -> pa.Schema:
+    """The schema of a table whose cells are all texts."""
     return pa.schema([pa.field(name, TEXT) for name in names])
 
 

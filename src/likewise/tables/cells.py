@@ -24,6 +24,8 @@ from likewise.text.chats import Number
 
 
 class Kind(IntEnum):
+    """What a mixed cell holds."""
+
     TEXT = 0
     JSON = 1  # A number, truth value, list or object, in JSON's spelling.
     NULL = 2  # JSON's null. A key that is absent is a null struct.
@@ -56,7 +58,7 @@ _PARSERS: dict[int, Callable[[str], Any]] = {
 
 
 def to_cell(value: Any) -> Cell:
-    """For the values that a workbook holds."""
+    """A Python value as a mixed cell. An empty text is no cell."""
     if isinstance(value, str):
         return (value, Kind.TEXT) if value else None
     if isinstance(value, datetime):
@@ -71,10 +73,12 @@ def to_cell(value: Any) -> Cell:
 
 
 def mixed_column(cells: Iterable[Cell]) -> pa.Array:
+    """A column of cells that each have a kind of their own."""
     return pa.array(cells, MIXED)
 
 
 def cells_of(column: pa.Array | pa.ChunkedArray) -> list[Cell]:
+    """The inverse of `mixed_column`."""
     texts, kinds = (part.to_pylist() for part in in_one_piece(column).flatten())
     return [None if kind is None else (text, kind) for text, kind in zip(texts, kinds, strict=True)]
 
@@ -192,6 +196,7 @@ def is_list(kind: pa.DataType) -> bool:
 
 
 def to_json(value: Any) -> str:
+    """A value in JSON's spelling, with what JSON lacks as text."""
     return json.dumps(value, ensure_ascii=False, default=_in_json)
 
 

@@ -95,13 +95,8 @@ def text_column(
     )
 
 
-def text_columns(source: Source) -> list[int]:
-    """Every column whose first rows hold text, and not ids or numbers."""
-    profiles = _profiles(source)
-    return [profile.position for profile in profiles if profile.is_text or len(profiles) == 1]
-
-
 def pair_columns(source: Source, wanted: Sequence[str] | None = None) -> tuple[int, int]:
+    """The positions of the two columns that are `wanted`, or that plainly form the pairs."""
     if len(source.names) == 1 and not source.sample:
         raise InputError(f"{source.name} is empty. Give a table with two texts in each row.")
     if len(source.names) == 1:
@@ -145,7 +140,7 @@ def pair_choice(source: Source, sides: tuple[int, int]) -> str | None:
 
 
 def gold_column(source: Source, taken: Sequence[int] = ()) -> int | None:
-    """None if there is none. `taken` are the text columns."""
+    """The position of the column of gold labels, or None. `taken` are the text columns."""
     profiles = _profiles(source)
     if _is_stsb(source, profiles):
         return _STSB_GOLD

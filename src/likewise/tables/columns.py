@@ -66,15 +66,12 @@ def locate(table_name: str, known: Sequence[str], wanted: str, option: str) -> i
 
 
 def route_of(position: int) -> Route:
+    """The path into a column's nested values that came with its position, if any."""
     return position.route if isinstance(position, Inside) else ()
 
 
-def column_name(source: Source, position: int) -> str:
-    """With its path, if it has one."""
-    return source.names[position] + _path_of(position)
-
-
 def describe(source: Source, position: int) -> str:
+    """A column as a message names it: by its name if that is clear, or else by its number."""
     name = _shown(source.names[position])
     is_clear = source.has_header and name and source.names.count(source.names[position]) == 1
     path = _path_of(position)
@@ -119,6 +116,7 @@ def turns(source: Source, table: pa.Table, positions: Sequence[int], first_row: 
 
 
 def check_sizes(name: str, where: str, column: pa.Array, rows: NDArray[Any]) -> None:
+    """Refuse a text that is past the limit. `rows` holds the row of each text."""
     sizes = np.diff(to_bytes(column)[1])
     if sizes.max(initial=0) > limits.TEXT_BYTES:
         first = int(np.argmax(sizes > limits.TEXT_BYTES))

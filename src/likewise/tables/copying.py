@@ -41,6 +41,7 @@ _LINES = (".jsonl", ".ndjson")
 
 
 def is_folder(out: Path) -> bool:
+    """Whether a copy goes to a folder of shards, and not to one file."""
     return not is_standard_output(out) and (out.is_dir() or not (out.exists() or out.suffix))
 
 
@@ -67,7 +68,10 @@ def write_without(
     options: ReadOptions = AUTOMATIC,
     named: Sequence[str] = (),
 ) -> None:
-    """As one file, or as a folder of the same shards. `removed` holds each shard's rows, sorted."""
+    """Copy a table without some of its rows.
+
+    As one file, or as a folder of the same shards. `removed` holds each shard's rows, sorted.
+    """
     check_copy(found, out)
     parts = list(zip(found.shards, removed, strict=True))
     if is_folder(out):
@@ -77,7 +81,7 @@ def write_without(
                     _copy(shard, rows, file, None, options, named, is_whole=len(parts) == 1)
     elif _keeps_format(found, out):
         with whole_file(out) as draft, open(draft, "wb") as file:
-            _copy(*parts[0], file, out.name, options, named, is_whole=True)
+            _copy(found.shards[0], removed[0], file, out.name, options, named, is_whole=True)
     elif ending_of(out) in _LINES and all(_is_json(shard, options) for shard in found.shards):
         with whole_file(out) as draft, open(draft, "wb") as raw, packed_like(out.name, raw) as file:
             for shard, rows in parts:
@@ -108,7 +112,7 @@ def copy_shard(
     options: ReadOptions = AUTOMATIC,
     named: Sequence[str] = (),
 ) -> None:
-    """In the shard's own format, encoding and compression."""
+    """Copy a shard without some rows, in its own format, encoding and compression."""
     with whole_file(target) as draft, open(draft, "wb") as file:
         _copy(shard, removed, file, None, options, named, is_whole=False)
 

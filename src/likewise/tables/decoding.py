@@ -25,7 +25,10 @@ class Stretch(NamedTuple):
 
 
 class TextFile:
-    """`head` is the start of the text. `blocks` gives all of it, cut anywhere."""
+    """A text file that is read once, as UTF-8.
+
+    `head` is the start of the text. `blocks` gives all of it, cut anywhere.
+    """
 
     def __init__(self, name: str, file: BinaryIO, start: bytes, encoding: str | None) -> None:
         """`start` is what has been read from `file` already."""

@@ -16,6 +16,8 @@ from likewise.tables.tab_quoting import tab_quoting
 
 
 class DelimitedSource(Source):
+    """A CSV, a TSV or a file of plain lines, read as a table."""
+
     dialect: Dialect
 
     def __init__(

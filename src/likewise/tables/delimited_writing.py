@@ -27,6 +27,8 @@ class UnencodableError(InputError):
 
 
 class DelimitedWriter:
+    """Writes a table's parts as delimited text."""
+
     def __init__(
         self, name: str, file: BinaryIO, dialect: Dialect, header: bool, keeps_lines: bool
     ) -> None:

@@ -30,6 +30,7 @@ _DECIMAL = re.compile(r"\s*-?\d+([.,])\d+\s*")
 
 
 def sniff(file: TextFile, ending: str, separator: str | None) -> Dialect:
+    """How a file was saved, judged by its start. `separator` is the user's, if they gave one."""
     head = file.head
     line_end = re.search(r"\r\n|\r|\n", re.sub(r'"[^"]*"', "", head[:100_000], count=100))
     dialect = Dialect(encoding=file.encoding, bom=file.bom)
@@ -51,11 +52,12 @@ def sniff(file: TextFile, ending: str, separator: str | None) -> Dialect:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """Unlike `splitlines`, this breaks only where a file's lines end."""
+    """The lines of a text. Unlike `splitlines`, this breaks only where a file's lines end."""
     return io.StringIO(text, newline="")
 
 
 def reader(lines: Iterator[str], dialect: Dialect, quoted: bool, strict: bool) -> Any:
+    """A `csv.reader` for lines in this dialect."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.ROW_BYTES))
     return csv.reader(
         lines,
@@ -67,7 +69,10 @@ def reader(lines: Iterator[str], dialect: Dialect, quoted: bool, strict: bool) -
 
 
 def uses_decimal_comma(dialect: Dialect, rows: list[list[str]]) -> bool:
-    """A spreadsheet separates by semicolons where the comma is its decimal mark."""
+    """Whether scores should be written with a decimal comma.
+
+    A spreadsheet separates by semicolons where the comma is its decimal mark.
+    """
     if dialect.separator in (",", None):
         return False
     marks = [found[1] for row in rows for cell in row if (found := _DECIMAL.fullmatch(cell))]
@@ -112,7 +117,7 @@ def _fit(lines: list[str], separator: str, ending: str) -> tuple[bool, float]:
     text = "".join(lines)
     if separator not in text or (is_tab and ending == ".csv" and _only_in_quotes(text)):
         return False, 0
-    quoted = not is_tab or tab_quoting(text.encode(), True).quoted
+    quoted = not is_tab or tab_quoting(text.encode(), is_last=True).quoted
     dialect = Dialect(separator, padded=not is_tab and f'{separator} "' in text)
     parsed = islice(reader(iter(lines), dialect, quoted, strict=False), _ROWS_TRIED)
     rows = [row for row in parsed if names.filled(row)]

@@ -22,6 +22,8 @@ _IF_DATA = " If that is data, pass --no-header."
 
 
 class Start(NamedTuple):
+    """Where a table begins among a file's rows."""
+
     top: int  # The header or, without one, the first data row.
     has_header: bool
 
@@ -59,7 +61,7 @@ def find_start(
 
 
 def most_common(counts: Iterable[int]) -> int:
-    """The larger, in a tie."""
+    """The count that comes most often; in a tie, the larger."""
     tally = Counter(counts)
     return max(tally, key=lambda count: (tally[count], count), default=0)
 

@@ -47,13 +47,15 @@ _DECODER = json.JSONDecoder(
 
 
 class Block(NamedTuple):
+    """The rows of a piece of the file, and that piece's text."""
+
     rows: Records | pa.Table
     stretch: Stretch
     line: int  # On which it begins.
 
 
 class JsonFile:
-    """It can be read once, in one of three ways."""
+    """A file of JSON rows. It can be read once: as `tables`, `rows` or `stretches`."""
 
     def __init__(self, file: TextFile, ending: str) -> None:
         self.name, self.file = file.name, file

@@ -11,6 +11,8 @@ from likewise.tables.source import BATCH_ROWS
 
 
 class JsonWriter:
+    """Writes a table's parts as JSON, with an object for each row."""
+
     def __init__(self, file: BinaryIO, as_array: bool) -> None:
         self._file, self._as_array, self._has_rows = file, as_array, False
 

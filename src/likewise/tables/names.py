@@ -51,20 +51,25 @@ def plain(name: str) -> str:
 
 
 def words(name: str) -> list[str]:
-    """`sentence_A`, `SentenceA` and `sentence a 2` all give sentence, a."""
+    """The words of a column's name.
+
+    `sentence_A`, `SentenceA` and `sentence a 2` all give sentence, a.
+    """
     return [word.lower() for word in _WORD.findall(name[:200])]
 
 
 def has_word(name: str, vocabulary: frozenset[str] = _NAME_WORDS) -> bool:
+    """Whether a name holds one of these words, or its plural."""
     return any(word in vocabulary or word.removesuffix("s") in vocabulary for word in words(name))
 
 
 def could_be_name(cell: str) -> bool:
+    """Whether a cell is as short as a column's name, and no sentence."""
     return len(cell) <= 40 and len(cell.split()) <= 3 and not cell.rstrip().endswith((*".?!",))
 
 
 def is_usual_name(cell: str) -> bool:
-    """Such as `text`, `Sentence 1` or `ticket_id`."""
+    """Whether a cell is a familiar name for a column, such as `Sentence 1` or `ticket_id`."""
     if not could_be_name(cell) or not has_word(cell) or is_figure(cell):
         return False
     parts = words(cell)
@@ -77,11 +82,12 @@ def is_usual_name(cell: str) -> bool:
 
 
 def is_figure(cell: str) -> bool:
-    """A number, date, time or serial number."""
+    """Whether a cell is a number, date, time or serial number."""
     return bool(_FIGURE.fullmatch(cell.strip()))
 
 
 def is_missing(cell: str) -> bool:
+    """Whether a cell is a mark for no value, such as NA."""
     return len(cell) < 100 and plain(cell) in _MISSING
 
 
@@ -91,6 +97,7 @@ def grade(cell: str) -> float:
 
 
 def is_label(cell: str) -> bool:
+    """Whether a cell is a grade, or a word for yes or no."""
     if len(cell) > 100:
         return False
     try:
@@ -101,6 +108,7 @@ def is_label(cell: str) -> bool:
 
 
 def filled(cells: Iterable[str]) -> list[str]:
+    """The cells that are not blank."""
     return [cell for cell in cells if cell.strip()]
 
 
@@ -110,7 +118,7 @@ def numbered(count: int) -> list[str]:
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """For formats that cannot repeat a name: the second `note` becomes `note_2`."""
+    """Names that all differ, for formats that need it: the second `note` becomes `note_2`."""
     taken, result = set(names), dict[str, None]()
     for position, name in enumerate(names):
         if name in result:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class ReadOptions(NamedTuple):
-    """None means that it is worked out from the file."""
+    """How to read a file. None means that it is worked out from the file."""
 
     sheet: str | None = None
     encoding: str | None = None

@@ -30,6 +30,8 @@ class _Group(NamedTuple):
 
 
 class ParquetSource(Source):
+    """Parquet files, read as one table."""
+
     first_row = 0  # Of a part, within the whole.
     _unit = "ns"  # In which INT96 times are read.
 

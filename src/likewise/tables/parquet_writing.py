@@ -18,7 +18,9 @@ _ROW_GROUP_BYTES = 32 << 20
 
 
 class ParquetWriter:
-    """A column whose cells have types of their own gets the one type that holds them all.
+    """Writes a table's parts as one Parquet file.
+
+    A column whose cells have types of their own gets the one type that holds them all.
 
     That is only known after the last row, so such tables wait in a scratch file.
     """

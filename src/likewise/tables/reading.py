@@ -38,7 +38,10 @@ def open_table(
     options: ReadOptions = AUTOMATIC,
     named: Sequence[str] = (),
 ) -> Source:
-    """Anything that `find_shards` takes. `named` holds column names that the user gave."""
+    """Open a file, folder, glob or standard input as a table.
+
+    Anything that `find_shards` takes. `named` holds column names that the user gave.
+    """
     found = path if isinstance(path, Shards) else find_shards(path)
     shards = _belonging(found, options, named)
     with ExitStack() as resources:
@@ -65,7 +68,10 @@ def open_shard(
     resources: ExitStack,
     is_whole: bool = True,
 ) -> Source | JsonFile:
-    """A file's first bytes count for more than its ending. `is_whole`: there is no other shard."""
+    """Open one file in the format that it has.
+
+    A file's first bytes count for more than its ending. `is_whole`: there is no other shard.
+    """
     file = resources.enter_context(shard.path.open("rb")) if shard.path else sys.stdin.buffer
     name, ending, start = shard.name, ending_of(shard.relative), file.read(8)
     refuse_binary(name, start)

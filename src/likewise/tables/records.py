@@ -27,6 +27,8 @@ pa.enable_signal_handlers(False)
 
 
 class Parsed(NamedTuple):
+    """The rows of one block of text."""
+
     batch: Batch | None
     byte_count: int  # What was used. The rest is a row whose quoted cell goes on.
     line_count: int
@@ -36,6 +38,8 @@ class Parsed(NamedTuple):
 
 @dataclass(slots=True)
 class Parser:
+    """Parses a file's blocks in turn, and counts the rows that end early."""
+
     file: TextFile
     dialect: Dialect
     schema: pa.Schema
@@ -136,6 +140,7 @@ class Parser:
 
 
 def bad_quote(name: str, line: int, error: csv.Error) -> InputError:
+    """The error for a misplaced quote in the row that begins on this line."""
     problem = "is never closed" if _is_open(error) else "is not closed where the cell ends"
     return InputError(
         f"{name}, line {line}: a quote that opens a cell {problem}. Put the whole cell in quotes, "

@@ -46,7 +46,10 @@ def scan(
     wanted: Sequence[str] = (),
     option: str = "--column",
 ) -> Iterator[Turns]:
-    """Rows count on from shard to shard. With nothing `wanted`, every column but ids is read."""
+    """The texts of all shards, batch by batch.
+
+    Rows count on from shard to shard. With nothing `wanted`, every column but ids is read.
+    """
     sizes = [max(shard.path.stat().st_size if shard.path else 0, 1) for shard in found.shards]
     rows, done, total, seen = 0, 0, sum(sizes), set[str]()
     for number, (shard, size) in enumerate(zip(found.shards, sizes, strict=True)):
@@ -68,7 +71,10 @@ def scan_shard(
     wanted: Sequence[str] = (),
     option: str = "--column",
 ) -> Iterator[Turns]:
-    """A shard that has rows must have at least one of the wanted columns."""
+    """The texts of one shard, batch by batch.
+
+    A shard that has rows must have at least one of the wanted columns.
+    """
     with ExitStack() as resources:
         yield from scan_source(open_shard(shard, options, wanted, resources), wanted, option)
 
@@ -76,7 +82,7 @@ def scan_shard(
 def scan_source(
     opened: Source | JsonFile, wanted: Sequence[str] = (), option: str = "--column"
 ) -> Iterator[Turns]:
-    """Plain lines are read whatever is wanted."""
+    """The texts of an open table, batch by batch. Plain lines are read whatever is wanted."""
     wanted, first_row = list(dict.fromkeys(wanted)), 0
     is_plain = isinstance(opened, Source) and len(opened.names) == 1 and not opened.has_header
     read = partial(_of_json, opened) if isinstance(opened, JsonFile) else partial(_of, opened)
@@ -95,7 +101,7 @@ def scan_source(
 
 
 def check_found(name: str, wanted: Sequence[str], seen: Collection[str], option: str) -> None:
-    """For rows that were all scanned: to have read no text must not pass for a clean result."""
+    """Refuse a scan that has read no text, which must not pass for a clean result."""
     if lacking := [column for column in wanted if column not in seen]:
         raise InputError(f'{name} has no text in "{lacking[0]}". Choose another with {option}.')
     if not seen:

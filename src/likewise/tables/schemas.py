@@ -28,7 +28,10 @@ class RangeIndex(NamedTuple):
 
 
 def range_index(schema: pa.Schema, rows: int | None = None) -> RangeIndex | None:
-    """None also if it is not for `rows` rows: other tools keep the metadata as they drop some."""
+    """The index that pandas left in a file's metadata, if any.
+
+    None also if it is not for `rows` rows: other tools keep the metadata as they drop some.
+    """
     try:
         (index,) = schema.pandas_metadata["index_columns"]
         ids = range(index["start"], index["stop"], index["step"])
@@ -38,7 +41,7 @@ def range_index(schema: pa.Schema, rows: int | None = None) -> RangeIndex | None
 
 
 def with_index(schema: pa.Schema, index: RangeIndex) -> pa.Schema:
-    """With a last column for the ids, described so that pandas makes it the index again."""
+    """The schema with a last column for the ids, which pandas makes the index again."""
     name = _NO_NAME if index.name is None or str(index.name) in schema.names else str(index.name)
     column = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
     described = schema.pandas_metadata
@@ -49,7 +52,10 @@ def with_index(schema: pa.Schema, index: RangeIndex) -> pa.Schema:
 
 
 def selectable(schema: pa.Schema) -> pa.Schema:
-    """Arrow cannot filter or reorder views and runs. They become ordinary strings and lists."""
+    """A schema whose rows Arrow can filter and reorder.
+
+    Arrow cannot filter or reorder views and runs. They become ordinary strings and lists.
+    """
     fields = (
         field.with_type(_ordinary(pa.nulls(0, field.type)).type) if _is_rare(field.type) else field
         for field in schema
@@ -58,7 +64,10 @@ def selectable(schema: pa.Schema) -> pa.Schema:
 
 
 def table_of(columns: list[pa.Array], schema: pa.Schema) -> pa.Table:
-    """`schema` is that of the columns, or what `selectable` made of it."""
+    """A table of columns as a file gave them.
+
+    `schema` is that of the columns, or what `selectable` made of it.
+    """
     pairs = zip(columns, schema.types, strict=True)
     columns = [column if column.type == kind else _ordinary(column) for column, kind in pairs]
     return pa.Table.from_arrays(columns, schema=schema)

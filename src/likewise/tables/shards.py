@@ -37,25 +37,32 @@ _LOGS = {"_delta_log": "a Delta", ".hoodie": "a Hudi", "metadata/*.metadata.json
 
 
 class Shard(NamedTuple):
+    """One file of a table."""
+
     path: Path | None  # None for standard input.
     relative: Path  # To the folder that holds all the shards.
     name: str  # For messages.
 
 
 class Shards(NamedTuple):
+    """All the files of a table."""
+
     name: str
     shards: list[Shard]  # At least one.
     folder: Path | None  # None if one file was named.
 
 
 def ending_of(path: Path) -> str:
-    """In lower case, and looking past .gz and its like."""
+    """The ending that names a file's format: in lower case, and looking past .gz and its like."""
     name = Path(path.name.lower())
     return Path(name.stem).suffix if name.suffix in PACKED_ENDINGS else name.suffix
 
 
 def find_shards(paths: PathLike | Sequence[PathLike]) -> Shards:
-    """`-` is standard input. Folders and globs give their files in the order of their names."""
+    """The files that some paths, folders or globs stand for.
+
+    `-` is standard input. Folders and globs give their files in the order of their names.
+    """
     given = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     name = given[0] + (f" and {len(given) - 1:,} more" if len(given) > 1 else "")
     if given == ["-"]:

@@ -16,7 +16,10 @@ _Key = tuple[str, int]  # A name, and which of the columns with that name.
 
 
 class SpooledSource(Source):
-    """The rows wait in a scratch file. A column whose type varies becomes one of mixed cells."""
+    """Several tables, whose columns may differ, read as one.
+
+    The rows wait in a scratch file. A column whose type varies becomes one of mixed cells.
+    """
 
     def __init__(self, name: str, tables: Iterable[pa.Table], scratch: BinaryIO) -> None:
         self.name, self._scratch = name, scratch
@@ -74,7 +77,10 @@ class SpooledSource(Source):
 
 
 def check_keys(name: str, keys: int, cells: int, rows: int) -> None:
-    """A table of nearly nothing but gaps would take the square of its file's size."""
+    """Refuse JSON in which nearly every row brings new keys.
+
+    A table of nearly nothing but gaps would take the square of its file's size.
+    """
     if keys > limits.SPARSE_KEYS and 100 * cells < keys * rows:
         raise InputError(
             f"{name} has over {limits.SPARSE_KEYS:,} different keys, which is the limit when each "

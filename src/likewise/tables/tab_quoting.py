@@ -15,6 +15,8 @@ _LINES_TO_TELL = 20  # So many whole rows after an open quote are not one cell.
 
 
 class Quoting(NamedTuple):
+    """Whether quotes enclose cells."""
+
     quoted: bool
     certain: bool  # If not, later lines may show otherwise.
 
@@ -23,7 +25,10 @@ _QUOTED, _LITERAL = Quoting(True, True), Quoting(False, True)
 
 
 def tab_quoting(data: bytes, is_last: bool) -> Quoting:
-    """`data` begins with a row. `is_last`: the file ends with it."""
+    """What the quotes in a piece of a tab-separated file mean.
+
+    `data` begins with a row. `is_last`: the file ends with it.
+    """
     if b'"' not in data:
         return Quoting(False, False)
     matches = list(_QUOTED_CELL.finditer(data))

@@ -25,6 +25,8 @@ _DAMAGE = (
 
 
 class WorkbookSource(Source):
+    """One sheet of a workbook, read as a table."""
+
     def __init__(
         self, name: str, file: BinaryIO, options: ReadOptions, named: Sequence[str]
     ) -> None:

@@ -22,7 +22,10 @@ _INSTEAD = "Write .csv or .parquet instead."
 
 
 class WorkbookWriter:
-    """Rows are kept until the last has come, so that too many are refused before any is written."""
+    """Writes a table's parts as a workbook.
+
+    Rows are kept until the last has come, so that too many are refused before any is written.
+    """
 
     def __init__(self, name: str, file: BinaryIO, resources: ExitStack, sheet: str | None) -> None:
         self._name, self._file, self._resources, self._title = name, file, resources, sheet

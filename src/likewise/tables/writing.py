@@ -113,7 +113,9 @@ def check_output(path: Path | None, source: Source | None = None) -> None:
 
 @contextmanager
 def open_writer(path: Path | None, source: Source | None = None) -> Iterator[Writer]:
-    """`source` lends its separator, encoding and sheet name.
+    """Open a file, or standard output, to take a table in parts.
+
+    `source` lends its separator, encoding and sheet name.
 
     If the reader of standard output goes away, as `head` does, the block ends quietly.
     """
@@ -139,6 +141,7 @@ def _open_as_it_is(path: str, flags: int) -> int:
 
 
 def write_table(table: pa.Table, path: Path | None, source: Source | None = None) -> None:
+    """Write a whole table. `source` lends its separator, encoding and sheet name."""
     try:
         with open_writer(path, source) as writer:
             writer.write(table)
