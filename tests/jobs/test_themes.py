@@ -1,10 +1,16 @@
 import csv
 import json
+import unicodedata
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import likewise
+from likewise.collection.k_means import k_means, unit
+from likewise.jobs.themes.clustering import _silhouette
+from likewise.jobs.themes.naming import name_clusters
 
 TOPICS = {
     "delivery": ["parcel", "package", "delivery", "shipment", "courier"],
@@ -114,3 +120,90 @@ def test_random_labels_give_no_threshold_and_a_stored_low_one_is_not_used(
         "--min-score" in command("dedupe", table, "--drop", "--model", tmp_path / "low").refusal()
     )
     assert command("dedupe", table, "--model", tmp_path / "low", "--min-score", 4.6).status == 0
+
+
+def test_k_means_finds_planted_clusters_and_the_silhouette_is_scikit_learn_s():
+    from sklearn.metrics import silhouette_score
+
+    random, truth = np.random.default_rng(0), np.arange(300) % 12
+    vectors = unit(random.normal(size=(12, 32))[truth] + random.normal(0, 0.3, (300, 32)))
+    found = k_means(vectors.astype(np.float32), 12, seed=0, restarts=3)
+    assert len(set(zip(found, truth, strict=True))) == 12 == found.max() + 1
+    distances, clusters = np.abs(1 - vectors @ vectors.T) * (1 - np.eye(300)), truth // 2
+    clusters[0] = 6  # A cluster of one.
+    expected = silhouette_score(distances, clusters, metric="precomputed")
+    assert _silhouette(distances, clusters) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("texts", "words"),
+    [
+        ("Ich habe die Gebühr nicht|Ich will eine Gebühr|Ich kann nicht in das Konto", {"gebühr"}),
+        ("Où est le dépôt|Le dépôt n'est pas là|Je n'ai pas de l'argent", {"dépôt"}),
+        ("Я не могу найти мою карту|Я не вижу карту|Это мой пароль", {"карту"}),
+        ("मेरा कार्ड नहीं है|यह कार्ड है|यह पासवर्ड है", {"कार्ड"}),
+        ("我的信用卡丢了|我的信用卡在哪里|我的密码", {"信用卡"}),
+        ("カードがありません|カードはどこですか|パスワードです", {"カード"}),
+    ],
+)
+def test_names_keep_their_accents_and_drop_any_language_s_commonest_words(texts, words):
+    texts = unicodedata.normalize("NFD", texts).split("|")
+    found = set(name_clusters(texts, np.array([0, 0, 1]))[0].replace(",", "").split())
+    assert words <= found
+    assert not found & {"ich", "die", "nicht", "le", "est", "не", "мою", "है", "我的", "です"}
+
+
+def test_the_last_example_or_correction_of_a_text_decides_its_row():
+    first, second, third = TEXTS[:3]
+    found = likewise.label(
+        [first, f" {second}", third, "my courier is late"],
+        [*TEXTS, first],
+        [*TRUTH, "cooking"],
+        decisions=[(second, "cooking"), (second, "password"), (third, None)],
+    )
+    assert found.labels.tolist() == ["cooking", "password", None, "delivery"]
+    assert found.confidence[:2].tolist() == [1, 1]
+
+
+def test_a_row_that_is_not_labelled_yet_decides_nothing(tmp_path):
+    rows = [{"text": text, "label": label} for text, label in zip(TEXTS, TRUTH, strict=True)]
+    rows[0]["label"] = ""
+    (path := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    with pytest.warns(likewise.LikewiseWarning, match="1 of 60 examples have no label"):
+        assert likewise.label(path, path, column="text").labels[0] == "delivery"
+
+
+def test_stored_corrections_still_decide_their_rows():
+    stored = Path(__file__).parents[1] / "fixtures" / "corrections-1.jsonl"
+    found = likewise.label(TEXTS[:3], TEXTS, TRUTH, decisions=stored)
+    assert found.labels.tolist() == ["cooking", None, "delivery"]
+
+
+def test_label_takes_themes_as_they_are_also_beside_a_column_of_categories(command, table):
+    found, out = likewise.themes(table, 3, column="text"), table.with_name("themes.csv")
+    found.write(out)
+    names = [found.names[theme] for theme in found.theme[[0, 20]]]
+    for examples in (found, out, found.table()):
+        assert likewise.label(["lost parcel", "new login"], examples).labels.tolist() == names
+
+
+def test_rows_that_fit_no_label_become_new_themes_and_are_counted(tmp_path):
+    rows = pd.DataFrame({"text": ["lost parcel", "late parcel", *TEXTS[40:]]})
+    counts = tmp_path / "counts.csv"
+    found = likewise.label(rows, TEXTS[:40:4], TRUTH[:40:4], new_themes=True, counts=counts)
+    table = found.table()
+    assert (table["label"].isna() == table["new_theme"].notna()).all()
+    assert table["new_theme"].notna().sum() >= 5
+    written = pd.read_csv(counts)
+    assert written["rows"].tolist() == found.counts()["rows"].tolist()
+    assert written["rows"].sum() == len(rows)
+    for column in ("label", "new_theme"):
+        sizes = written.dropna(subset=column).query("rows > 0").set_index(column)["rows"]
+        assert sizes.to_dict() == table[column].value_counts().to_dict()
+
+
+def test_counts_never_replace_another_file_of_the_run(command, table):
+    out = table.with_name("out.csv")
+    for counts in (table, out):
+        assert "--counts" in command("themes", table, "-o", out, "--counts", counts).refusal()
+    assert not out.exists()

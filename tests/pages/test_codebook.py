@@ -62,10 +62,12 @@ def test_edited_themes_label_this_month_and_the_next(visit, page, table, width):
     assert Counter(row["label"] for row in visit.download("themes.jsonl")) == {
         "Delivery": 17,
         "Leisure": 32,
+        "": 15,
     }
     page.fill("#file", "themes.jsonl")
     labels = {row["text"]: row["label"] for row in visit.run_next()}
     assert (labels["login problem"], labels["piano problem"]) == ("Delivery", "Leisure")
+    assert labels["password problem"] == ""
     assert "theme_name" in Path("out.csv").read_text()
     visit.open("label", table("june.csv", text=["my courier is late", "jazz"]), "themes.jsonl")
     assert [row["label"] for row in visit.run_next()] == ["Delivery", "Leisure"]

@@ -49,18 +49,17 @@ def find_labels(
     min_confidence: float,
     new_themes: bool,
 ) -> Labelled:
-    if unlabelled := taught.labels.count(None):
+    if unlabelled := taught.decides.count(False):
         warn(f"{unlabelled:,} of {len(taught.labels):,} examples have no label, and are left out.")
-    said, examples = _with_corrections(taught, corrections), len(taught.labels)
-    counts = np.array([x is not None or at >= examples for at, x in enumerate(said.labels)], bool)
-    latest = _latest_equal(as_column(said.originals), as_column(said.texts), said, counts)
+    said = _with_corrections(taught, corrections)
+    latest = _latest_equal(as_column(said.originals), as_column(said.texts), said)
     overruled = {
         at for at, x in enumerate(latest) if x != NONE and said.labels[x] != said.labels[at]
     }
     known = embed_examples(model, said.texts, said.labels, overruled)
     choices, accuracy = _classify(model, Classifier(model, known), given.texts)
 
-    deciding = _latest_equal(as_one(given.originals), given.texts, said, counts)
+    deciding = _latest_equal(as_one(given.originals), given.texts, said)
     numbers = {label: number for number, label in enumerate(known.labels)}
     decided = pick(np.array([numbers.get(x, NONE) for x in said.labels], np.int64), deciding, NONE)
     guessed = np.where(choices["confidence"] >= min_confidence, choices["best"], NONE)
@@ -87,15 +86,19 @@ def _with_corrections(taught: Taught, corrections: list[Correction]) -> Taught:
     spelled = {str(label): label for label in taught.labels if label is not None}
     texts = [text for text, _ in corrections]
     labels = [None if x is None else spelled.get(str(x), x) for _, x in corrections]
-    return Taught(taught.originals + texts, taught.texts + texts, taught.labels + labels)
+    return Taught(
+        originals=taught.originals + texts,
+        texts=taught.texts + texts,
+        labels=taught.labels + labels,
+        decides=taught.decides + [True] * len(texts),
+    )
 
 
-def _latest_equal(
-    originals: Column, texts: Column, said: Taught, counts: NDArray[np.bool_]
-) -> Rows:
-    """For each text, the last example that counts and is equal to it, before cleaning or after."""
+def _latest_equal(originals: Column, texts: Column, said: Taught) -> Rows:
+    """For each text, the last example that decides and is equal to it, before cleaning or after."""
     spelled = copies.tidy(as_column(said.originals))
-    backwards = np.flatnonzero(counts & (np.array(spelled.to_pylist(), object) != ""))[::-1]
+    has_text = np.array(spelled.to_pylist(), object) != ""
+    backwards = np.flatnonzero(np.array(said.decides, bool) & has_text)[::-1]
     before, after = (
         pick(backwards, copies.first_equal(copies.tidy(side), spelled.take(backwards)), NONE)
         for side in (originals, texts)

@@ -22,7 +22,7 @@ from likewise.text.columns import as_list
 Correction = tuple[str, Any]  # A text and its label. None says that it has no label.
 
 _LABEL_NAMES = ("label", "labels", "category", "class", "intent", "topic", "theme", "tag", "name")
-_DOWNLOADED = ["text", "label"]  # The first columns of a page's file.
+_COLUMNS = ["text", "label"]  # The first columns of a page's file.
 # What `themes` and `label` add to a table, with the labels first.
 _OUR_COLUMNS = (
     ("theme_name", "theme", "typicality"),
@@ -36,6 +36,9 @@ class Taught(NamedTuple):
     originals: list[str]
     texts: list[str]  # As they are compared.
     labels: list[Any]
+    # Whether it decides the rows with its text. One without a label does so only if it was said
+    # to have none; in a user's own table, it has not been labelled yet.
+    decides: list[bool]
 
 
 def read_examples(
@@ -60,19 +63,21 @@ def read_examples(
         return _taught(request.prepare(read), as_labels(labels, "label"))
     if not is_table(examples, [*wanted, *wanted_labels]):
         names = as_labels(examples, "label")
-        return Taught(as_list(names), as_list(names), names)
+        return Taught(as_list(names), as_list(names), names, [x is not None for x in names])
 
     tables = (
         examples if frames.is_path(examples) and isinstance(examples, list | tuple) else [examples]
     )
-    taught = Taught([], [], [])
+    taught = Taught([], [], [], [])
     for table in tables:
         # The options describe the user's own files. A page's download needs none.
         is_json = frames.is_path(table) and Path(table).suffix == ".jsonl"
         reading = ReadOptions() if is_json else request.reading._replace(sheet=sheet_name(sheet))
         named = [*wanted, *wanted_labels]
         with request.open(table, named, reading=reading, name="the examples") as source:
-            if len(tables) > 1 and source.names[:2] == _DOWNLOADED and is_json:
+            is_download = is_json and source.names == [*_COLUMNS, "version"]
+            # Stored downloads may have no version. They follow the user's own examples.
+            if is_download or (is_json and len(tables) > 1 and source.names == _COLUMNS):
                 positions, position = [0], 1
             else:
                 position, ours = _label_position(source, wanted_labels)
@@ -80,6 +85,8 @@ def read_examples(
             read = of_source(source, positions or [position], [position])
         own = as_labels([cell.strip() for cell in read.keys[0].to_pylist()], "label")
         more = _taught(request.prepare(read) if positions else read, own)
+        if is_download:
+            more = more._replace(decides=[True] * len(own))
         for whole, part in zip(taught, more, strict=True):
             whole.extend(part)
     return taught
@@ -87,7 +94,7 @@ def read_examples(
 
 def read_corrections(request: Request, given: Any) -> list[Correction]:
     """`given` is one file or several, a table, or pairs of a text and its label."""
-    rows = read_decision_rows(request, given, _DOWNLOADED)
+    rows = read_decision_rows(request, given, _COLUMNS)
     if rows is None:
         rows = list(given.items() if isinstance(given, Mapping) else given)
     for number, row in enumerate(rows, 1):
@@ -103,7 +110,8 @@ def _taught(read: Given, labels: list[Any]) -> Taught:
             f"got {len(read.table):,} examples but {len(labels):,} labels. Pass one label for "
             "each example."
         )
-    return Taught(as_one(read.originals).to_pylist(), read.texts.to_pylist(), labels)
+    decides = [label is not None for label in labels]
+    return Taught(as_one(read.originals).to_pylist(), read.texts.to_pylist(), labels, decides)
 
 
 def _label_position(source: Source, wanted: list[str]) -> tuple[int, list[int]]:
@@ -143,7 +151,7 @@ def _text_positions(source: Source, wanted: list[str], taken: set[int], like: Gi
     others = [at for at in range(len(source.names)) if at not in taken]
     if wanted:
         return choose_columns(source, wanted, "--example-column")
-    if source.names[:2] == _DOWNLOADED and 0 in others:
+    if source.names[:2] == _COLUMNS and 0 in others:
         return [0]
     if len(others) <= 1:
         return others

@@ -1,7 +1,7 @@
 // Themes as a codebook: rename, merge and drop them, and download their rows as examples.
 // A decision gives one of the run's themes a label. Themes with one label are merged, and a theme
 // with an empty one is dropped.
-const themeKey = (theme) => JSON.stringify(["theme", theme]);
+const themeKey = (theme) => `theme ${theme}`;
 const describeMove = job.describe;
 
 job.renamed = (theme) => (decisions.get(themeKey(theme))?.label ?? theme) || NO_LABEL;
@@ -37,9 +37,9 @@ painters.push(() => {
   byId("name").value = view.filter;
 });
 
-const examplesOf = (item) => (job.groupOf(item) === NO_LABEL ? [] : [{ text: item.sides[0].text, label: job.groupOf(item) }]);
+const labelOf = (item) => (job.groupOf(item) === NO_LABEL ? "" : job.groupOf(item));
 job.fileName = "likewise-examples";
-job.fileRows = () => items.flatMap(examplesOf);
+job.fileRows = () => items.map((item) => ({ text: item.sides[0].text, label: labelOf(item), version: data.version }));
 job.needsFile = () => true;
 job.obstacle = () => (job.labels().length < 2 ? "Labelling needs two themes or more." : undefined);
 job.command = () => `${data.labelCommand} ${fileArgument()}`;

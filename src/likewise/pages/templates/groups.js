@@ -1,20 +1,24 @@
 // What the pages of themes and labels share: the groups' sizes, the map, and moving rows.
 const NO_LABEL = "(no label)";
-const rowKey = (text) => JSON.stringify(["row", text]);
-const movedTo = (item) => decisions.get(rowKey(item.sides[0].text))?.label;
+const rowKey = (text) => `row ${text}`;
+const movedTo = (item) => decisions.get((item.key ??= rowKey(item.sides[0].text)))?.label;
 
 // The job's script says which group an item is in (`job.groupOf`), what became of each of the
 // run's groups (`job.renamed`), and which may be chosen (`job.labels`).
 job.tagsOf = (item) => [job.groupOf(item)];
 
-// Rows that the page does not hold count too.
+// Counted once for each painting. Rows that the page does not hold count too.
+const sizesFor = new WeakMap();
+
 function sizesNow() {
+  if (sizesFor.has(decisions)) return sizesFor.get(decisions);
   const sizes = new Map(), add = (name, count) => sizes.set(name, (sizes.get(name) ?? 0) + count);
   for (const [name, size] of data.groups) add(job.renamed(name), size);
-  for (const item of decisions.size || earlier.size ? items : []) {
+  for (const item of decisions.size ? items : []) {
     add(job.renamed(item.tags[0]), -1);
     add(job.groupOf(item), 1);
   }
+  sizesFor.set(decisions, sizes);
   return sizes;
 }
 

@@ -52,9 +52,9 @@ function paintDecisions(unsaved, mustDownload) {
   byId("naming").hidden = mustDownload || !job.needsFile();
   if (document.activeElement !== byId("file")) byId("file").value = file ?? "";
   byId("undo").disabled = !undoable.length;
-  byId("bar").hidden = !undoable.length && !unsaved;
+  byId("bar").hidden = !undoable.length && !(mustDownload && unsaved);
   let status = job.needsFile() ? "Your download is up to date." : "Nothing needs downloading.";
-  if (mustDownload) status = `${counted(unsaved, "change")} not downloaded yet.`;
+  if (mustDownload) status = unsaved ? `${counted(unsaved, "change")} not downloaded yet.` : "Not downloaded yet.";
   if (mustDownload && file) status = `Your download is stale: ${counted(unsaved, "change")} since.`;
   byId("status").textContent = status + (canStore ? "" : " This browser will not keep your progress.");
   byId("bar").classList.toggle("stale", mustDownload);
