@@ -140,7 +140,7 @@ def test_k_means_finds_planted_clusters_and_the_silhouette_is_scikit_learn_s():
     [
         ("Ich habe die Gebühr nicht|Ich will eine Gebühr|Ich kann nicht in das Konto", {"gebühr"}),
         ("Où est le dépôt|Le dépôt n'est pas là|Je n'ai pas de l'argent", {"dépôt"}),
-        ("Я не могу найти мою карту|Я не вижу карту|Это мой пароль", {"карту"}),
+        ("Где моя карта|Это не моя карта|Это мой пароль", {"карта"}),
         ("मेरा कार्ड नहीं है|यह कार्ड है|यह पासवर्ड है", {"कार्ड"}),
         ("我的信用卡丢了|我的信用卡在哪里|我的密码", {"信用卡"}),
         ("カードがありません|カードはどこですか|パスワードです", {"カード"}),
@@ -150,7 +150,7 @@ def test_names_keep_their_accents_and_drop_any_language_s_commonest_words(texts,
     texts = unicodedata.normalize("NFD", texts).split("|")
     found = set(name_clusters(texts, np.array([0, 0, 1]))[0].replace(",", "").split())
     assert words <= found
-    assert not found & {"ich", "die", "nicht", "le", "est", "не", "мою", "है", "我的", "です"}
+    assert not found & {"ich", "die", "nicht", "le", "est", "не", "моя", "है", "我的", "です"}
 
 
 def test_the_last_example_or_correction_of_a_text_decides_its_row():
