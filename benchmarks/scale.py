@@ -29,6 +29,7 @@ from likewise.collection import thresholds
 from likewise.collection.candidates.lists import SAMPLE_PER_LIST, find_centroids
 from likewise.jobs.dedupe import cluster_lists as lists
 from likewise.jobs.dedupe import on_cluster as deduplication
+from likewise.jobs.dedupe.versions import Versions
 from likewise.jobs.leaks import on_cluster as leakage
 from likewise.jobs.leaks.items import TestSet
 from likewise.jobs.leaks.search import LeakSearch, Settings
@@ -82,8 +83,11 @@ def commands(output):
 
     def dedupe(job, source):
         texts = RemoteTexts(job, partitions_of(source), [0])
-        found = deduplication.dedupe(texts, [], thresholds.DEDUPE, exact=False)
-        deduplication.write_marked(texts, found, False, output, source)
+        spread = deduplication.Spread(
+            job.model, texts, lambda columns: Versions.of(columns, columns)
+        )
+        found = spread.find([], thresholds.DEDUPE, keep=None, exact=False)
+        spread.write(found, False, output, source)
         return found
 
     def score(job, source):

@@ -6,14 +6,9 @@ import likewise
 from benchmarks import data
 from benchmarks.timing import print_table
 from likewise.collection import thresholds
-from likewise.scoring.model import judge
 
 # Of the merged pairs, the share that people graded 4 or more: the same but for unimportant details.
 DEDUPE_PRECISION = 0.97
-LETTER = (
-    "Dear support team, I hope that you are well. {} Many thanks and kind regards, the purchasing "
-    "department. This message is confidential, and is meant only for the person it is sent to."
-)
 PAWS_MERGED = 0.05  # The most of the pairs that share their words but not their meaning.
 HELD_OUT_SHARES = 4  # A quarter of the intents at a time have no answer in the FAQ.
 
@@ -24,24 +19,19 @@ def marked(value: float, default: float) -> str:
 
 def pair_thresholds(model: likewise.Model) -> None:
     dev, paws = data.dev(), data.paws()
-    verdicts, traps = judge(model, dev.lefts, dev.rights), judge(model, paws.lefts, paws.rights)
     gold, is_trap = np.array(dev.gold), np.array(paws.gold) == 0
 
-    def merged(verdicts, score: float, limit: float) -> np.ndarray:
-        return (
-            (verdicts.scores >= score) & (verdicts.conflicts == 0) & (verdicts.differences <= limit)
-        )
+    def side_by_side(pairs: data.Pairs):
+        texts = [text for pair in zip(pairs.lefts, pairs.rights, strict=True) for text in pair]
+        return likewise.dedupe(texts, group_by=np.arange(len(texts)) // 2, model=model)
 
-    def figures(score: float, limit: float) -> list:
-        chosen = merged(verdicts, score, limit)
+    found, traps = side_by_side(dev), side_by_side(paws)
+
+    def figures(score: float) -> list:
+        chosen, trapped = (~each.at(score).kept[1::2] for each in (found, traps))
         precision = float(np.mean(gold[chosen] >= 4)) if chosen.any() else None
         recall = float(chosen[gold >= 4.5].mean())
-        return [
-            int(chosen.sum()),
-            precision,
-            recall,
-            float(merged(traps, score, limit)[is_trap].mean()),
-        ]
+        return [int(chosen.sum()), precision, recall, float(trapped[is_trap].mean())]
 
     header = [
         "Merged",
@@ -50,11 +40,11 @@ def pair_thresholds(model: likewise.Model) -> None:
         "PAWS non-paraphrases merged",
     ]
     steps = [step / 10 for step in range(39, 49)]
-    rows = {step: figures(step, thresholds.DIFFERENCE) for step in steps}
+    rows = {step: figures(step) for step in steps}
     print_table(
         ["Minimum score", *header],
         [[marked(step, thresholds.DEDUPE), *row] for step, row in rows.items()],
-        f"dedupe on {len(gold):,} dev pairs, with a difference limit of {thresholds.DIFFERENCE:g}:",
+        f"dedupe on {len(gold):,} dev pairs:",
     )
     safe = (
         x for x, row in rows.items() if (row[1] or 1) >= DEDUPE_PRECISION and row[3] <= PAWS_MERGED
@@ -62,19 +52,6 @@ def pair_thresholds(model: likewise.Model) -> None:
     print(
         f"The lowest with a precision of {DEDUPE_PRECISION:.0%} that merges at most "
         f"{PAWS_MERGED:.0%} of PAWS is {min(safe, default=None)}.\n"
-    )
-    letters = judge(model, *([LETTER.format(text) for text in side] for side in dev[:2]))
-    print_table(
-        ["Difference limit", *header, "Of gold below 4, merged inside a shared letter"],
-        [
-            [
-                marked(limit, thresholds.DIFFERENCE),
-                *figures(thresholds.DEDUPE, limit),
-                float(merged(letters, thresholds.DEDUPE, limit)[gold < 4].mean()),
-            ]
-            for limit in (0.25, 0.4, 0.5, 0.75, 1, np.inf)
-        ],
-        f"At a minimum score of {thresholds.DEDUPE:g}:",
     )
 
     closeness = np.array(

@@ -6,15 +6,17 @@ import likewise
 
 
 class SemanticCache:
-    def __init__(self, ask: Callable[[str], str], min_score: float = 4.3) -> None:
-        self._ask, self._min_score = ask, min_score
+    def __init__(self, ask: Callable[[str], str]) -> None:
+        self._ask = ask
         self._index = likewise.Index()
         self._answers: dict[int | str, str] = {}
 
     def answer(self, question: str) -> str:
-        # A conflict keeps a score under 4, so "10 km" never gets the answer to "20 km".
-        if hits := self._index.search(question, 1, min_score=self._min_score):
-            return self._answers[hits[0].id]
+        # A high score is not enough: "into German" and "into French" before one long text score
+        # nearly 5. dedupe finds a twin only where every difference is harmless.
+        (twin,) = likewise.dedupe([question], against=self._index).indexed
+        if twin is not None:
+            return self._answers[twin]
         answer = self._ask(question)
         (id,) = self._index.add([question])
         self._answers[id] = answer

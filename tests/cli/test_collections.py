@@ -37,7 +37,16 @@ def test_dedupe_keeps_every_column_and_says_why(command):
     done = command("dedupe", "tickets.csv", "-o", "out.csv")
     table, original = saved("out.csv"), saved("tickets.csv")
     assert (done.status, done.out) == (0, "")
-    assert list(table) == [*original, "duplicate_of", "score", "conflicts", "review_with"]
+    assert list(table) == [
+        *original,
+        "duplicate_of",
+        "score",
+        "conflicts",
+        "review_with",
+        "reason",
+        "group",
+        "group_size",
+    ]
     assert {name: table[name] for name in original} == original
     assert table["id"][6] == "007"
     assert table["duplicate_of"] == ["", "", "1", "", "", "", "6", "", "", "2"]

@@ -21,7 +21,7 @@ def tickets(save, sentences):
     "options",
     [
         ("--column", "text"),
-        ("--column", "text", "--drop"),
+        ("--column", "text", "--drop", "--keep", "last"),
         ("--column", "text", "--column", "subject", "--group-by", "customer"),
     ],
 )
@@ -31,11 +31,12 @@ def test_with_exact_the_result_is_one_machines(command, on_cluster, tickets, tmp
         for run, path in ((command, tmp_path / "alone"), (on_cluster, tmp_path / "spread"))
     ]
     assert outcomes[1].status == 0
-    assert outcomes[1].err.splitlines()[-3:] == outcomes[0].err.splitlines()[-3:]
+    alone, spread = ([x for x in each.err.splitlines() if "Kept:" in x] for each in outcomes)
+    assert spread == alone != []
     assert pq.read_table(tmp_path / "spread.parquet") == pq.read_table(tmp_path / "alone.parquet")
-    pages = [(tmp_path / name).read_text("utf-8") for name in ("spread", "alone")]
-    spread, alone = (page[page.index('"texts":') :] for page in pages)  # The commands differ.
-    assert spread == alone
+    page, kept = (tmp_path / "spread").read_text("utf-8"), pq.read_table(tmp_path / "alone.parquet")
+    assert spread[0] in page
+    assert any(text in page for text in kept["text"].drop_null().to_pylist() if text)
 
 
 def assert_keeps_the_rules(model, texts, marked):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from likewise.cluster.shuffle import addressed, shuffle
 from likewise.collection.candidates.nearest import Rows
 from likewise.collection.candidates.search import pack_pairs, unpack_pairs
 from likewise.scoring.model import Model
-from likewise.text.columns import Column
+from likewise.text.columns import Column, as_column
 
 
 class RemoteTexts:
@@ -51,11 +50,22 @@ class RemoteTexts:
         asked: defaultdict[int, Any] = defaultdict(lambda: pa.scalar(""))
         page([asked])
         rows = np.array(sorted(asked), np.int64)
-        shares = zip(self.parts, self.by_partition(rows), strict=True)
-        tasks = [(part, self.positions, rows[own]) for part, own in shares if len(own)]
-        found = self.job.results("Fetching examples", _take, tasks)
-        columns = map(chain.from_iterable, zip(*found, strict=True))
-        return page([dict(zip(rows.tolist(), column, strict=True)) for column in columns])
+        return page([dict(zip(rows.tolist(), column, strict=True)) for column in self.fetch(rows)])
+
+    def fetch(self, rows: Rows) -> list[Column]:
+        """The texts of a few rows, brought here in one trip."""
+        shares = self.by_partition(rows)
+        tasks = [
+            (part, self.positions, rows[own])
+            for part, own in zip(self.parts, shares, strict=True)
+            if len(own)
+        ]
+        found = [
+            [as_column([])] * len(self.positions),
+            *self.job.results("Fetching examples", _take, tasks),
+        ]
+        order = np.argsort(np.concatenate(shares))
+        return [pa.concat_arrays(parts).take(order) for parts in zip(*found, strict=True)]
 
 
 def _take(_: Model, part: Partition, positions: list[int], rows: Rows) -> list[Column]:

@@ -1,6 +1,6 @@
 """Rows of one or more text columns: how they are embedded, grouped and scored."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from numbers import Real
 from typing import Any, NamedTuple
@@ -10,20 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from likewise.collection import boilerplate, copies, thresholds
+from likewise.collection import copies
 from likewise.collection.candidates.nearest import Rows
-from likewise.collection.pairs import Pairs, verify
 from likewise.errors import InputError
-from likewise.jobs.dedupe import resolution
-from likewise.scoring.model import Model, embed_for_search, judge
+from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column, as_column
-
-_BLOCK_BODIES = 4_096
-# Pairs that merge only below this threshold are not worth a second score.
-_LOWEST_CHECKED = thresholds.DEDUPE - thresholds.REPORT_MARGIN
-
-Verify = Callable[[Model, Embedded, Embedded, Rows, Rows], Pairs]
 
 
 class DistinctRows(NamedTuple):
@@ -92,62 +84,6 @@ def joined(fields: Sequence[Embedded]) -> Embedded:
     vectors = np.hstack([column.vectors for column in fields])
     vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
     return Embedded(as_one([field.texts for field in fields]), vectors)
-
-
-def verify_rows(
-    model: Model,
-    left: Sequence[Embedded],
-    right: Sequence[Embedded],
-    lefts: Rows,
-    rights: Rows,
-    for_merging: bool = True,
-) -> Pairs:
-    """Score rows of one or more columns. A pair is only as close as its least alike column."""
-    verify_one: Verify = _verify_bodies if for_merging else verify
-    if len(left) == 1:
-        return verify_one(model, left[0], right[0], lefts, rights)
-
-    def verify_column(left: Embedded, right: Embedded) -> Pairs:
-        pairs = verify_one(model, left, right, lefts, rights)
-        zeros = np.flatnonzero(pairs.scores == 0)  # Cells that are empty in both rows agree.
-        cells = (
-            pc.utf8_trim_whitespace(side.texts.take(rows[zeros]))
-            for side, rows in ((left, lefts), (right, rights))
-        )
-        agreeing = zeros[copies.are_equal(*cells)]
-        pairs.scores[agreeing] = pairs.closeness[agreeing] = 5
-        return pairs
-
-    def least_alike(one: Pairs, other: Pairs) -> Pairs:
-        return one._replace(
-            scores=np.minimum(one.scores, other.scores),
-            conflicts=one.conflicts | other.conflicts,
-            differences=np.maximum(one.differences, other.differences),
-            closeness=np.minimum(one.closeness, other.closeness),
-        )
-
-    return reduce(least_alike, map(verify_column, left, right))
-
-
-def _verify_bodies(
-    model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: Rows
-) -> Pairs:
-    """Shared sentences raise a score, so the rest is scored too.
-
-    Each point that it lacks of 5 counts as a word of difference.
-    """
-    pairs = verify(model, left, right, lefts, rights)
-    close = np.flatnonzero(resolution.can_merge(pairs, _LOWEST_CHECKED) & (pairs.scores < 5))
-    for start in range(0, len(close), _BLOCK_BODIES):
-        block = close[start : start + _BLOCK_BODIES]
-        block = block[boilerplate.has_several_sentences(left.texts.take(lefts[block]))]
-        rows, *bodies = boilerplate.unshared(
-            left.texts.take(lefts[block]), right.texts.take(rights[block])
-        )
-        verdicts = judge(model, *bodies)
-        lacking = np.where(verdicts.blank, 0, 5 - verdicts.scores)
-        pairs.differences[block[rows]] = np.maximum(pairs.differences[block[rows]], lacking)
-    return pairs
 
 
 def as_keys(keys: Iterable[Any], name: str = "group_by") -> pa.Array:

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import Rows
+from likewise.collection.candidates.nearest import cosines_of
 from likewise.scoring.model import Model, judge_rows
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import utf8
+from likewise.text.rows import Rows
 
 YES, NO = 1, -1
 _BLOCK_PAIRS = 32_768
@@ -47,7 +48,7 @@ def verify(model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: R
         scores, conflicts, differences, _ = judge_rows(model, left, right, lefts, rights)
         closeness = scores.copy()
         if len(held := np.flatnonzero(conflicts | (differences > 0))):
-            cosines = np.einsum("ij,ij->i", left.vectors[lefts[held]], right.vectors[rights[held]])
+            cosines = cosines_of(left.vectors, right.vectors, lefts[held], rights[held])
             looks = thresholds.closeness(cosines, conflicts[held] != 0, differences[held])
             closeness[held] = np.clip(looks, scores[held], 5)
         undecided = np.zeros(len(lefts), np.int8)

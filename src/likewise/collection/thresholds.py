@@ -8,14 +8,12 @@ from likewise.errors import InputError
 if TYPE_CHECKING:
     from likewise.scoring.model import Model
 
-DEDUPE = 4.5
+DEDUPE, LOOSE = 4.5, 3.5
 LEAKS = 4.5
 MATCH, JOIN = 2.5, 1.0  # For the command, and with --one-to-one. The library's default is 0.
 # A match is a close call if it leads the runner-up by less than LEAD, or if its score and its lead
 # add up to less than SURE.
 LEAD, SURE = 0.1, 3.6
-# The most that two merged texts may have that they do not share, in ordinary content words.
-DIFFERENCE = 0.5
 # Pairs this far below the threshold are pointed out for review,
 REVIEW_MARGIN = 0.5
 DOUBT_MARGIN = 0.1  # of which those this far below it are worth a person's time,
@@ -42,16 +40,6 @@ def choose_min_score(min_score: float | None, model: "Model", default: float) ->
     return default if model.threshold is None else model.threshold
 
 
-def difference_limit(min_score: float) -> float:
-    """Whoever lowers the threshold by a point accepts about one more word of difference."""
-    return max(DIFFERENCE, DIFFERENCE + DEDUPE - min_score)
-
-
-def highest_min_score(differences: Any) -> Any:
-    """The inverse of `difference_limit`, for an array; above 5 where there is no limit."""
-    return DIFFERENCE + DEDUPE - differences + 5 * (differences <= DIFFERENCE)
-
-
 def closeness(cosines: Any, has_conflict: Any, differences: Any) -> Any:
     """How alike pairs look, whatever their scores, for arrays.
 
@@ -65,3 +53,8 @@ def closeness(cosines: Any, has_conflict: Any, differences: Any) -> Any:
 def cosine_floor(min_score: float) -> float:
     """Generous, since a pair with a compound or initials can score high at a low cosine."""
     return min_score / 5 - 0.35 if min_score > 2 else -2.0
+
+
+def search_floor(min_score: float) -> float:
+    """A lower `cosine_floor` that neighbouring thresholds share, so that one search serves all."""
+    return cosine_floor(min(int(min_score), int(DEDUPE)))

@@ -1,13 +1,12 @@
-"""dedupe: workers find and score the close pairs, and the client settles the groups from them."""
+"""dedupe: workers find and judge the close pairs, and the client settles the groups from them."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import repeat
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from likewise.cluster.output import deliver
 from likewise.cluster.partitions import Partition
@@ -16,15 +15,22 @@ from likewise.cluster.texts import RemoteTexts
 from likewise.collection import copies
 from likewise.collection.candidates.lists import SAMPLE_PER_LIST, find_centroids
 from likewise.collection.candidates.search import pack_pairs
-from likewise.collection.fields import embed_fields, joined, verify_rows
-from likewise.collection.pairs import Pairs, join_pairs, pick
+from likewise.collection.fields import embed_fields, joined
+from likewise.collection.pairs import pick
 from likewise.errors import InputError
 from likewise.jobs.dedupe import cluster_lists as lists
-from likewise.jobs.dedupe import resolution
-from likewise.jobs.dedupe.columns import Marks, marked_columns
-from likewise.jobs.dedupe.finding import Found, Marked, decide, find_pairs
-from likewise.scoring.model import Model, embed_for_search
-from likewise.scoring.scorer import Embedded
+from likewise.jobs.dedupe.close_pairs import ClosePairs, join_close
+from likewise.jobs.dedupe.columns import Marks, group_columns, pair_columns
+from likewise.jobs.dedupe.comparing import Comparer, Rules, Side
+from likewise.jobs.dedupe.finding import distinct_of, proposer_of
+from likewise.jobs.dedupe.grounds import fixed_reasons, needs_texts, reasons_from_texts
+from likewise.jobs.dedupe.keeping import Keep, Repeats
+from likewise.jobs.dedupe.marked import Marked
+from likewise.jobs.dedupe.resolution import judge_some, resolve
+from likewise.jobs.dedupe.settling import Settling
+from likewise.jobs.dedupe.versions import Versions, lengths_of
+from likewise.sameness.usage import Counts, Usage
+from likewise.scoring.model import Model
 from likewise.tables.columns import add_columns
 from likewise.tables.source import Source
 from likewise.text.columns import Column
@@ -32,66 +38,117 @@ from likewise.text.rows import NONE, Rows, Vectors
 
 _MOST_ROWS = 2**31 - 1  # A pair of rows is packed into one number.
 
-
-class _Distinct(NamedTuple):
-    """A partition without its repeated and blank rows."""
-
-    firsts: Rows
-    numbers: Rows
-    columns: list[Column]  # Of all its rows: the texts, and then the keys.
-    vectors: Vectors
+Prepare = Callable[[Sequence[Column]], Versions]  # From the text columns as they are read.
 
 
-def dedupe(texts: RemoteTexts, keys: Sequence[int], min_score: float, exact: bool) -> Marked:
-    """`keys` are the positions of the columns to group by."""
-    job, parts = texts.job, texts.parts
-    rows = sum(part.rows for part in parts)
-    if rows > _MOST_ROWS:
-        raise InputError(f"the input has over {_MOST_ROWS:,} rows. Dedupe it in parts.")
-    positions, width = [*texts.positions, *keys], len(texts.positions)
-    count = 1 if exact else lists.list_count(rows)
+class Spread:
+    """One table's search. Its texts stay with the workers, who clean them as they need them."""
 
-    share = 2 * count * SAMPLE_PER_LIST / max(rows, 1) if count > 1 else 0
-    readings = [(part, positions, width, share) for part in parts]
-    surveys = job.results("Reading", _survey, readings, counted=True)
-    first_of, sample = map(np.concatenate, zip(*surveys, strict=True))
-    centroids = find_centroids(sample, count) if len(sample) else None
+    def __init__(self, model: Model, texts: RemoteTexts, prepare: Prepare) -> None:
+        self._model, self._texts, self._prepare = model, texts, prepare
+        self._usage: Any = None  # That of the whole table, on the workers.
+        self._firsts: Rows = np.empty(0, np.int64)
+        self._min_score = 0.0
 
-    shared = job.share(centroids)
-    senders = [job.later(_send_to_lists, part, positions, width, shared) for part in parts]
-    members = shuffle(senders, len(positions), 1 if centroids is None else len(centroids))
-    tasks = [(cells, width, min_score, exact) for cells in members]
-    pairs = []
-    for repeats, firsts, found in job.results("Comparing", _search_list, tasks):
-        first_of[repeats] = np.minimum(first_of[repeats], firsts)
-        pairs.append(found)
-    merged = _merged(first_of, join_pairs(pairs))
-    del pairs, first_of
-    return decide(merged, min_score, partial(_verify, texts, merged.firsts))
+    def find(self, keys: Sequence[int], min_score: float, keep: Keep | None, exact: bool) -> Marked:
+        """`keys` are the positions of the columns to group by."""
+        job, parts, prepare = self._texts.job, self._texts.parts, self._prepare
+        rows = sum(part.rows for part in parts)
+        if rows > _MOST_ROWS:
+            raise InputError(f"the input has over {_MOST_ROWS:,} rows. Dedupe it in parts.")
+        positions, width = [*self._texts.positions, *keys], len(self._texts.positions)
+        count = 1 if exact else lists.list_count(rows)
+
+        share = 2 * count * SAMPLE_PER_LIST / max(rows, 1) if count > 1 else 0
+        readings = [(part, prepare, positions, width, share) for part in parts]
+        *arrays, counts = zip(*job.results("Reading", _survey, readings, counted=True), strict=True)
+        first_of, lengths, sample = map(np.concatenate, arrays)
+        centroids = find_centroids(sample, count) if len(sample) else None
+        usage = Usage(counted=counts).of_common_words()
+        self._usage, self._min_score, shared = job.share(usage), min_score, job.share(centroids)
+
+        senders = [job.later(_send, part, prepare, positions, width, shared) for part in parts]
+        members = shuffle(senders, len(positions), 1 if centroids is None else len(centroids))
+        tasks = [(cells, prepare, self._usage, width, min_score, exact) for cells in members]
+        found = []
+        for repeats, firsts, pairs in job.results("Comparing", _search_list, tasks):
+            first_of[repeats] = np.minimum(first_of[repeats], firsts)
+            found.append(pairs)
+        self._firsts, numbers, pairs = _merged(first_of, join_close(found))
+        del found, first_of
+
+        copies.warn_of_blanks(numbers == NONE, "texts", "kept, and compared with nothing")
+        settling = Settling(Repeats(numbers, len(self._firsts), lengths), self, keep, min_score)
+        settled = settling.settle(pairs, warns=True)
+        return Marked(settled, min_score, Rules(self._model, usage), self._fetch)
+
+    def score(self, lefts: Rows, rights: Rows) -> ClosePairs:
+        """Score and judge any pairs of distinct rows, each on a worker that reads the left row."""
+        texts, ours, theirs = self._texts, self._firsts[lefts], self._firsts[rights]
+        shares, partners = texts.by_partition(ours), texts.partners(ours, theirs)
+        settings = self._prepare, self._usage, texts.positions, self._min_score
+        tasks = [
+            (part, *settings, ours[own], theirs[own], cells)
+            for part, own, cells in zip(texts.parts, shares, partners, strict=True)
+            if len(own)
+        ]
+        pairs = join_close(texts.job.results("Checking groups", _score_here, tasks))
+        return pairs.where(np.argsort(np.concatenate(shares)))._replace(lefts=lefts, rights=rights)
+
+    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
+        return self.score(lefts, rights).limits
+
+    def _fetch(self, rows: Rows) -> Versions:
+        return self._prepare(self._texts.fetch(rows))
+
+    def write(self, found: Marked, drop: bool, output: Path | None, source: Source) -> None:
+        """Every row with dedupe's columns or, with `drop`, the kept rows as they are."""
+        texts = self._texts
+        rows = np.flatnonzero(needs_texts(found.grounds) & (not drop))
+        tasks = []
+        for part, cells in zip(
+            texts.parts, texts.partners(rows, found.partners[rows]), strict=True
+        ):
+            marks = Marks.of(found, slice(part.first_row, part.first_row + part.rows))
+            tasks.append((part, self._prepare, self._usage, texts.positions, marks, cells, drop))
+        deliver(texts.job, "Writing", _marked, tasks, output, source)
 
 
-def _distinct(model: Model, part: Partition, positions: list[int], width: int) -> _Distinct:
-    columns = part.columns(positions)
-    firsts, numbers = copies.number_rows(columns)
-    fields, readable = embed_fields(model, [copies.take(c, firsts) for c in columns[:width]])
-    return _Distinct(
-        *copies.keep_numbered(firsts, numbers, readable), columns, joined(fields).vectors
-    )
+def _distinct(model: Model, texts: Versions, keys: list[Column]) -> tuple[Rows, Rows, Vectors]:
+    """Of a partition: where its distinct rows first occur, each row's number, and their vectors."""
+    firsts, numbers = copies.number_rows([*texts.columns, *keys])
+    fields, is_readable = embed_fields(model, texts.take(firsts).fields)
+    return *copies.keep_numbered(firsts, numbers, is_readable), joined(fields).vectors
 
 
 def _survey(
-    model: Model, part: Partition, positions: list[int], width: int, share: float
-) -> tuple[Rows, Vectors]:
-    """Each row's first equal in the partition, or NONE if it is blank; and a sample of vectors."""
-    firsts, numbers, _, vectors = _distinct(model, part, positions, width)
+    model: Model, part: Partition, prepare: Prepare, positions: list[int], width: int, share: float
+) -> tuple[Rows, Rows, Vectors, Counts]:
+    """Each row's first equal in the partition and its length; a sample of vectors; the words."""
+    columns = part.columns(positions)
+    texts = prepare(columns[:width])
+    firsts, numbers, vectors = _distinct(model, texts, columns[width:])
     sampled = np.random.default_rng(part.first_row).random(len(vectors)) < share
-    return pick(firsts + part.first_row, numbers, NONE), vectors[sampled]
+    first_of, lengths = pick(firsts + part.first_row, numbers, NONE), lengths_of(columns[:width])
+    return (
+        first_of,
+        lengths.astype(np.int32),
+        vectors[sampled],
+        Usage(texts.take(firsts).fields).counts,
+    )
 
 
-def _send_to_lists(
-    model: Model, part: Partition, positions: list[int], width: int, centroids: Vectors | None
+def _send(
+    model: Model,
+    part: Partition,
+    prepare: Prepare,
+    positions: list[int],
+    width: int,
+    centroids: Vectors | None,
 ) -> Any:
-    firsts, _, columns, vectors = _distinct(model, part, positions, width)
+    """A partition's distinct rows, each to the lists that it is near."""
+    columns = part.columns(positions)
+    firsts, _, vectors = _distinct(model, prepare(columns[:width]), columns[width:])
     destinations = np.zeros(len(firsts), np.int64)
     if centroids is not None:
         chosen, destinations = lists.probed(vectors, centroids)
@@ -100,90 +157,82 @@ def _send_to_lists(
 
 
 def _search_list(
-    model: Model, cells: Cells, width: int, min_score: float, exact: bool
-) -> tuple[Rows, Rows, Pairs]:
+    model: Model,
+    cells: Cells,
+    prepare: Prepare,
+    usage: Usage,
+    width: int,
+    min_score: float,
+    exact: bool,
+) -> tuple[Rows, Rows, ClosePairs]:
     """The rows that equal an earlier one, those earlier ones, and the close pairs of the rest."""
-    found, check = find_pairs(model, cells.columns[:width], cells.columns[width:], min_score, exact)
+    distinct = distinct_of(model, prepare(cells.columns[:width]), cells.columns[width:])
+    comparer = Comparer(Rules(model, usage), distinct.side, distinct.side, distinct.groups)
+    proposer = proposer_of(comparer, distinct, exact)
     # Done here, where the texts are, this leaves the client little to ask about.
-    pairs = resolution.complete(found.pairs, len(found.firsts), min_score, check)
-    firsts = cells.rows[found.firsts]
-    first_of = pick(firsts, found.numbers, NONE)
+    pairs, _ = resolve(proposer.close_pairs(min_score), len(distinct.firsts), min_score, proposer)
+    judge_some(pairs, pairs.limits >= min_score, proposer)
+    firsts = cells.rows[distinct.firsts]
+    first_of = pick(firsts, distinct.numbers, NONE)
     is_repeat = first_of != cells.rows
     pairs = pairs._replace(lefts=firsts[pairs.lefts], rights=firsts[pairs.rights])
     return cells.rows[is_repeat], first_of[is_repeat], pairs
 
 
-def _merged(first_of: Rows, pairs: Pairs) -> Found:
+def _merged(first_of: Rows, pairs: ClosePairs) -> tuple[Rows, Rows, ClosePairs]:
     """What all the lists found, as one machine would have it: each distinct row and pair once."""
     while ((earlier := pick(first_of, first_of, NONE)) != first_of).any():
         first_of = earlier
     is_first = first_of == np.arange(len(first_of))
     numbers = pick(np.cumsum(is_first) - 1, first_of, NONE)
-    sides = numbers[pairs.lefts], numbers[pairs.rights]
-    pairs = pairs._replace(lefts=np.maximum(*sides), rights=np.minimum(*sides))
+    pairs = pairs._replace(lefts=numbers[pairs.lefts], rights=numbers[pairs.rights])
+    pairs = pairs.turned(pairs.lefts < pairs.rights)
     once = np.unique(pack_pairs(pairs.lefts, pairs.rights), return_index=True)[1]
     once = once[pairs.lefts[once] != pairs.rights[once]]
-    return Found(np.flatnonzero(is_first), numbers, pairs.where(once))
+    return np.flatnonzero(is_first), numbers, pairs.where(once)
 
 
-def _verify(texts: RemoteTexts, firsts: Rows, lefts: Rows, rights: Rows) -> Pairs:
-    """Score any pairs of distinct rows, each on a worker that reads the left row."""
-    later, earlier = firsts[lefts], firsts[rights]
-    shares = texts.by_partition(later)
-    tasks = [
-        (part, texts.positions, later[own], earlier[own], cells)
-        for part, own, cells in zip(
-            texts.parts, shares, texts.partners(later, earlier), strict=True
-        )
-        if len(own)
-    ]
-    pairs = join_pairs(texts.job.results("Checking groups", _verify_here, tasks))
-    return pairs.where(np.argsort(np.concatenate(shares)))._replace(lefts=lefts, rights=rights)
-
-
-def _verify_here(
-    model: Model, part: Partition, positions: list[int], later: Rows, earlier: Rows, partners: Cells
-) -> Pairs:
-    own, lefts = np.unique(later - part.first_row, return_inverse=True)
-    left, right = (
-        [Embedded(column, embed_for_search(model, column)) for column in columns]
-        for columns in ([column.take(own) for column in part.columns(positions)], partners.columns)
-    )
-    return verify_rows(model, left, right, lefts, partners.rows.searchsorted(earlier))
-
-
-def write_marked(
-    texts: RemoteTexts, found: Marked, drop: bool, output: Path | None, source: Source
-) -> None:
-    """Every row with dedupe's columns or, with `drop`, the kept rows as they are."""
-    rows = np.flatnonzero(np.maximum(found.duplicate_of, found.review_with) != NONE)
-    has_conflict = (found.conflicts[rows] != "") & (not drop)
-    marks = found.duplicate_of[rows], found.review_with[rows], found.scores[rows], has_conflict
-    partners = texts.partners(rows[has_conflict], found.review_with[rows[has_conflict]])
-    tasks = [
-        (part, texts.positions, rows[own], Marks._make(a[own] for a in marks), cells, drop)
-        for part, own, cells in zip(texts.parts, texts.by_partition(rows), partners, strict=True)
-    ]
-    deliver(texts.job, "Writing", _marked, tasks, output, source)
+def _score_here(
+    model: Model,
+    part: Partition,
+    prepare: Prepare,
+    usage: Usage,
+    positions: list[int],
+    min_score: float,
+    ours: Rows,
+    theirs: Rows,
+    partners: Cells,
+) -> ClosePairs:
+    own, lefts = np.unique(ours - part.first_row, return_inverse=True)
+    left = Side.of(model, prepare([column.take(own) for column in part.columns(positions)]))
+    comparer = Comparer(Rules(model, usage), left, Side.of(model, prepare(partners.columns)))
+    pairs = comparer.score(lefts, partners.rows.searchsorted(theirs))
+    judge_some(pairs, pairs.limits >= min_score, comparer)
+    return pairs
 
 
 def _marked(
     model: Model,
     part: Partition,
+    prepare: Prepare,
+    usage: Usage,
     positions: list[int],
-    rows: Rows,
-    named: Marks,
+    marks: Marks,
     partners: Cells | None,
     drop: bool,
 ) -> tuple[pa.Table, None]:
-    """`named` is of those `rows` of the partition that name another row."""
-    table, places = part.read(), np.full(part.rows, NONE)
-    places[rows - part.first_row] = np.arange(len(rows))
-    arrays: Iterable[Any] = named
-    marks = Marks._make(map(pick, arrays, repeat(places), (NONE, NONE, np.nan, False)))
+    table = part.read()
     if drop:
         return table.filter(marks.duplicate_of == NONE), None
-    own = [part.texts(table, position) for position in positions]
-    others, columns = partners or Cells(np.empty(0, np.int64), own)
-    places = others.searchsorted(marks.review_with)
-    return add_columns(table, marked_columns(model, marks, own, columns, places)), None
+    own = prepare([part.texts(table, position) for position in positions])
+    others = prepare(partners.columns) if partners else own
+    places = partners.rows.searchsorted(marks.partners) if partners else marks.partners
+    reasons, rows = fixed_reasons(marks.grounds), np.flatnonzero(needs_texts(marks.grounds))
+    reasons[rows] = reasons_from_texts(
+        Rules(model, usage), own.take(rows), others.take(places[rows]), marks.grounds[rows]
+    )
+    has_words = marks.has_conflict & needs_texts(marks.grounds)
+    columns = pair_columns(
+        model, marks._replace(has_conflict=has_words), own.fields, others.fields, places
+    )
+    return add_columns(table, columns + group_columns(marks, reasons)), None

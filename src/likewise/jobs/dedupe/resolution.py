@@ -1,85 +1,50 @@
-"""From scored pairs to groups of duplicates. Needs no texts and no vectors.
+"""From close pairs to groups of duplicates, without chains. It reads no text and no vector.
 
-In every pair the left row is the later one.
+Rows are numbered here by their claim to stay: in every pair, the left row has the weaker one.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.collection import thresholds
 from likewise.collection.candidates.search import pack_pairs, unpack_pairs
-from likewise.collection.pairs import NO, YES, Pairs, best_of_each, join_pairs, pick
+from likewise.collection.pairs import NO, YES, pick
+from likewise.jobs.dedupe.close_pairs import ClosePairs, join_close
+from likewise.jobs.dedupe.proposing import is_close
 from likewise.native.jit import kernel
 from likewise.text.rows import NONE, Rows
 
-Check = Callable[[Rows, Rows], Pairs]  # Scores the given later and earlier rows.
-
 # Each round asks about far fewer pairs than the last. Stopping early only leaves a row unmerged.
 _MOST_ROUNDS = 8
+# A row's best pair is judged alone so many times. After that, all its pairs are judged at once.
+_LONE_ROUNDS = 2
 
 
-class Settled(NamedTuple):
-    """For each row, what became of it, and the score and conflicts of the pair that says why."""
+class Checker(Protocol):
+    """Whoever has the texts: this machine, or a cluster's workers."""
 
-    duplicate_of: Rows
-    review_with: Rows
-    scores: NDArray[np.float32]
-    conflicts: NDArray[np.uint8]
+    def score(self, lefts: Rows, rights: Rows) -> ClosePairs: ...
 
-
-def can_merge(pairs: Pairs, min_score: float) -> NDArray[np.bool_]:
-    is_close = (pairs.scores >= min_score) & (pairs.conflicts == 0)
-    is_close &= pairs.differences <= thresholds.difference_limit(min_score)
-    return np.where(pairs.decisions, pairs.decisions == YES, is_close)
+    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]: ...
 
 
-def worth_keeping(pairs: Pairs, min_score: float) -> Pairs:
-    return pairs.where(
-        (pairs.closeness >= min_score - thresholds.REPORT_MARGIN) | (pairs.decisions != 0)
-    )
-
-
-def by_preference(pairs: Pairs) -> Pairs:
-    """Row by row; within a row, a yes, then the highest score, then the earliest partner."""
-    return pairs.where(np.lexsort((pairs.rights, -pairs.scores, -pairs.decisions, pairs.lefts)))
-
-
-def merges(pairs: Pairs, count: int, min_score: float) -> Rows:
-    """For each row, the position of the pair that removes it, or NONE. Needs `by_preference`."""
-    chosen = np.full(count, NONE)
-    _merge(pairs.lefts, pairs.rights, can_merge(pairs, min_score), pairs.decisions, chosen)
-    return chosen
-
-
-@kernel
-def _merge(
-    lefts: Rows,
-    rights: Rows,
-    mergeable: NDArray[np.bool_],
-    decisions: NDArray[np.int8],
-    chosen: Rows,
-) -> None:
-    """A row merges only into a row that is kept, so nothing chains but what a person said."""
-    for pair in range(len(lefts)):
-        is_open = chosen[rights[pair]] == NONE or decisions[pair] == YES
-        if mergeable[pair] and chosen[lefts[pair]] == NONE and is_open:
-            chosen[lefts[pair]] = pair
-
-
-def complete(pairs: Pairs, count: int, min_score: float, check: Check) -> Pairs:
-    """Add the pairs that the search could not know to propose. Gives all, `by_preference`.
+def resolve(
+    pairs: ClosePairs, count: int, min_score: float, checker: Checker
+) -> tuple[ClosePairs, Rows]:
+    """All pairs that were looked at; and for each row, the one of them that removes it, or NONE.
 
     In a large group, a row's nearest are all removed rows, and the kept one is not among them.
-    So `check` is asked about the rows that they were merged into.
+    So the checker is asked about the rows that they were merged into.
     """
-    pairs = by_preference(pairs)
+    pairs = _by_preference(pairs)
     known = np.sort(pack_pairs(pairs.lefts, pairs.rights))
+    chosen = _judged_merges(pairs, count, min_score, checker)
     for _ in range(_MOST_ROUNDS):
-        keepers = pick(pairs.rights, merges(pairs, count, min_score), NONE)
-        stranded = pairs.where(can_merge(pairs, min_score) & (keepers[pairs.lefts] == NONE))
+        keepers = pick(pairs.rights, chosen, NONE)
+        is_stranded = (keepers[pairs.lefts] == NONE) & (keepers[pairs.rights] != NONE)
+        judge_some(pairs, is_stranded & pairs.can_merge(min_score), checker)
+        stranded = pairs.where(is_stranded & pairs.can_merge(min_score))
         lefts, rights = _unknown(stranded.lefts, keepers[stranded.rights], known)
         if not len(lefts):
             break
@@ -87,41 +52,82 @@ def complete(pairs: Pairs, count: int, min_score: float, check: Check) -> Pairs:
         keepers[lefts] = rights
         rows = np.flatnonzero(keepers != NONE)
         lefts, rights = _unknown(
-            np.append(lefts, rows), np.append(rights, _roots(keepers)[rows]), known
+            np.append(lefts, rows), np.append(rights, roots(keepers)[rows]), known
         )
         known = np.sort(np.append(known, pack_pairs(lefts, rights)))
-        pairs = by_preference(join_pairs([pairs, worth_keeping(check(lefts, rights), min_score)]))
-    return pairs
+        new = checker.score(lefts, rights)
+        pairs = _by_preference(join_close([pairs, new.where(is_close(new, min_score))]))
+        chosen = _judged_merges(pairs, count, min_score, checker)
+    return pairs, chosen
+
+
+def roots(parents: Rows) -> Rows:
+    """For each row, the one at the end of its line of parents."""
+    found = np.where(parents == NONE, np.arange(len(parents)), parents)
+    while ((further := found[found]) != found).any():
+        found = further
+    return found
+
+
+def _by_preference(pairs: ClosePairs) -> ClosePairs:
+    """Row by row. Within a row: each no, each yes, and then the highest scores, earliest first."""
+    decided = np.select([pairs.decisions == NO, pairs.decisions == YES], [0, 1], 2)
+    return pairs.where(np.lexsort((pairs.rights, -pairs.scores, decided, pairs.lefts)))
+
+
+def _judged_merges(pairs: ClosePairs, count: int, min_score: float, checker: Checker) -> Rows:
+    """As if every pair had been judged, though only those are that a row would merge by."""
+    rounds = 0
+    while True:
+        chosen, can_merge = np.full(count, NONE), pairs.can_merge(min_score)
+        _merge(pairs.lefts, pairs.rights, can_merge, pairs.decisions, chosen, np.arange(count))
+        is_asked = np.zeros(len(can_merge), np.bool_)
+        is_asked[chosen[chosen != NONE]] = True
+        is_asked &= ~pairs.is_judged & (pairs.decisions == 0)
+        if not is_asked.any():
+            return chosen
+        rounds += 1
+        if rounds > _LONE_ROUNDS:
+            is_asked = can_merge & np.isin(pairs.lefts, pairs.lefts[is_asked])
+        judge_some(pairs, is_asked, checker)
+
+
+def judge_some(pairs: ClosePairs, is_asked: NDArray[np.bool_], checker: Checker) -> None:
+    """Lower the limits of these pairs to what their differences allow, in place."""
+    if len(places := np.flatnonzero(is_asked & ~pairs.is_judged)):
+        limits = checker.judge(pairs.lefts[places], pairs.rights[places])
+        pairs.limits[places], pairs.is_judged[places] = (
+            np.minimum(pairs.limits[places], limits),
+            True,
+        )
+
+
+@kernel
+def _merge(
+    lefts: Rows,
+    rights: Rows,
+    can_merge: NDArray[np.bool_],
+    decisions: NDArray[np.int8],
+    chosen: Rows,
+    leaders: Rows,
+) -> None:
+    """A row merges only into a row that is kept, so nothing chains but what a person said.
+
+    Nor does it join a group that has a row from which it was said to differ.
+    """
+    first = 0  # The row's first pair. Its noes start there.
+    for pair in range(len(lefts)):
+        row, partner = lefts[pair], rights[pair]
+        first = first if lefts[first] == row else pair
+        is_open = chosen[partner] == NONE or decisions[pair] == YES
+        if can_merge[pair] and chosen[row] == NONE and is_open:
+            no = first
+            while decisions[no] == NO and leaders[rights[no]] != leaders[partner]:
+                no += 1
+            if decisions[no] != NO:
+                chosen[row], leaders[row] = pair, leaders[partner]
 
 
 def _unknown(lefts: Rows, rights: Rows, known: Rows) -> tuple[Rows, Rows]:
     wanted = pack_pairs(lefts, rights)
     return unpack_pairs(wanted[pick(known, known.searchsorted(wanted), NONE) != wanted])
-
-
-def _roots(parents: Rows) -> Rows:
-    roots = np.where(parents == NONE, np.arange(len(parents)), parents)
-    while ((further := roots[roots]) != roots).any():
-        roots = further
-    return roots
-
-
-def settle(pairs: Pairs, count: int, min_score: float) -> Settled:
-    """Decide on `count` rows from pairs that are sorted `by_preference`."""
-    chosen = merges(pairs, count, min_score)
-    is_kept = chosen == NONE
-    is_near = pairs.closeness >= min_score - thresholds.REVIEW_MARGIN
-    near = np.flatnonzero(is_near & is_kept[pairs.lefts] & (pairs.decisions != NO))
-    # A kept partner comes first, since it is still there after the duplicates are dropped.
-    # Long shared text makes many equally close, and then the least different one says most.
-    close = pairs.where(near)
-    preferences = [~is_kept[close.rights], -close.closeness, close.differences, close.rights]
-    best, review = near[best_of_each(close.lefts, preferences)], np.full(count, NONE)
-    review[pairs.lefts[best]] = best
-    reason = np.where(is_kept, review, chosen)
-    return Settled(
-        np.where(is_kept, NONE, _roots(pick(pairs.rights, chosen, NONE))),
-        pick(pairs.rights, review, NONE),
-        pick(pairs.scores, reason, np.nan),
-        pick(pairs.conflicts, reason, 0),
-    )

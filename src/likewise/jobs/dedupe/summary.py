@@ -1,22 +1,50 @@
 """What `dedupe` found, in a few lines."""
 
-from likewise.collection import thresholds
-from likewise.jobs.dedupe.finding import Marked, doubtful_rows
-from likewise.running.wording import counted, other_thresholds
+import numpy as np
+
+from likewise.jobs.dedupe.marked import Marked
+from likewise.running.wording import counted
+
+_STEP = 0.25
+_LARGEST = 5
 
 
-def dedupe_summary(found: Marked) -> str:
+def headline(found: Marked) -> str:
     rows, kept = len(found.kept), int(found.kept.sum())
-    doubtful = len(doubtful_rows(found))
-    lowest = found.min_score - thresholds.REPORT_MARGIN
-    known = rows - found.indexed.count(None) if found.indexed else 0
-    indexed = f" Already in the index: {known:,}." if found.indexed is not None else ""
-    others = other_thresholds(
-        lambda at: known + found.evidence.removed_at(at), found.min_score, lowest
-    )
-    return (
+    line = (
         f"{counted(rows - kept, 'duplicate')} in {counted(rows, 'row')} at --min-score "
-        f"{found.min_score:g}. Kept: {kept:,}, of which {doubtful:,} to review.{indexed}\n"
-        f"Rows that other thresholds would remove: "
-        f"{others}."
+        f"{found.min_score:g}. Kept: {kept:,}, of which {len(found.to_review):,} to review."
     )
+    if found.twins is not None:
+        line += f" Already in the index: {found.twins.is_found.sum():,}."
+    return line
+
+
+def dedupe_summary(found: Marked, has_several_columns: bool) -> str:
+    lines = [headline(found)]
+    if found.loose:
+        lines += _largest_groups(found)
+    elif found.can_vary:
+        lines.append(f"Rows that other thresholds would remove: {_other_thresholds(found)}.")
+    if has_several_columns:
+        lines.append(
+            "Rows merged only where all columns agree. For records of one thing with blank or "
+            "differing cells, use likewise link."
+        )
+    return "\n".join(lines)
+
+
+def _largest_groups(found: Marked) -> list[str]:
+    sizes = np.sort(np.bincount(found.group))[::-1]
+    sizes = sizes[sizes > 1]
+    if not len(sizes):
+        return []
+    largest = ", ".join(f"{size:,}" for size in sizes[:_LARGEST].tolist())
+    return [f"Groups of several rows: {len(sizes):,}. Rows in the largest: {largest}."]
+
+
+def _other_thresholds(found: Marked) -> str:
+    """The round ones within half a point. Each count is that of a run."""
+    steps = np.arange(0, 5 + _STEP, _STEP)
+    near = steps[(np.abs(steps - found.min_score) <= 2 * _STEP) & (steps != found.min_score)]
+    return "; ".join(f"{(~found.at(step).kept).sum():,} at {step:g}" for step in near.tolist())

@@ -14,7 +14,7 @@ from likewise.scoring.aligning.explain.one_pair import explanation
 from likewise.scoring.aligning.kernels import VERDICT, embed_texts, judge_pairs
 from likewise.scoring.aligning.score.head import HIDDEN, SIGNALS
 from likewise.scoring.aligning.score.settings import complete_settings, make_head, open_head
-from likewise.scoring.aligning.stored.lexicon import NONE, WIDTH, open_lexicon
+from likewise.scoring.aligning.stored.lexicon import NONE, WIDTH, Lexicon, open_lexicon
 from likewise.scoring.aligning.stored.traits import CONTRACTION
 from likewise.scoring.aligning.workspace import Workspace, workspace
 from likewise.scoring.explanation import Explanation
@@ -55,6 +55,10 @@ class AligningScorer(Scorer):
         self._lexicon = open_lexicon(folder)
         self._head = open_head(folder)
         self.threshold = saved_threshold(settings)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self._lexicon
 
     def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
         return self._sums(texts, correct=False), ALL_READ

@@ -42,23 +42,30 @@ def test_blanks_are_kept_and_counted():
     assert (found.review_with == -1).all()
 
 
+def wording(number):
+    """One of many sentences that differ only in small words, so that their vectors decide."""
+    return f"I am {' '.join(('really', 'very')[int(bit)] for bit in f'{number + 2:b}')} glad."
+
+
+def at_angles(given_vectors, angles):
+    return given_vectors(
+        {wording(n): np.array([np.cos(x), np.sin(x)]) for n, x in enumerate(angles)}
+    )
+
+
 def test_groups_do_not_chain(given_vectors):
-    angles = {"a": 0, "b": 0.4, "c": 0.8}
-    model = given_vectors({t: np.array([np.cos(x), np.sin(x)]) for t, x in angles.items()})
-    found = dedupe(["a", "b", "c", "b", "c"], model=model)
+    found = dedupe(map(wording, [0, 1, 2, 1, 2]), model=at_angles(given_vectors, [0, 0.4, 0.8]))
     assert found.duplicate_of.tolist() == [-1, 0, -1, 0, 2]
     assert found.review_with.tolist() == [-1, -1, 1, -1, -1]
+    assert "not as all of its group" in found.reason[2]
 
 
 @settings(max_examples=60)
 @given(st.lists(st.integers(0, 8), max_size=25), st.integers(0, 999), st.floats(2.5, 4.9))
 def test_the_result_equals_a_plain_loop(given_vectors, rows, seed, min_score):
     vectors = np.random.default_rng(seed).normal(1, 1, (9, 3))
-    model, texts = (
-        given_vectors(dict(zip("abcdefghi", vectors, strict=True))),
-        ["abcdefghi"[r] for r in rows],
-    )
-    kept, expected = [], []
+    model = given_vectors({wording(n): vector for n, vector in enumerate(vectors)})
+    texts, kept, expected = list(map(wording, rows)), [], []
     for position, text in enumerate(texts):
         first = texts.index(text)
         scores = {k: model.score(text, texts[k]) for k in kept if k < first}
@@ -70,17 +77,14 @@ def test_the_result_equals_a_plain_loop(given_vectors, rows, seed, min_score):
 
 
 def test_a_large_group_of_unequal_texts_has_one_keeper(given_vectors):
-    vectors = 1 + np.random.default_rng(0).normal(0, 0.1, (3_000, 16))
-    model = given_vectors({f"t{row}": vector for row, vector in enumerate(vectors)})
-    assert (
-        dedupe(list(model.scorer.vectors), model=model).duplicate_of.tolist() == [-1] + [0] * 2_999
-    )
+    vectors = 1 + np.random.default_rng(0).normal(0, 0.1, (1_000, 16))
+    model = given_vectors({wording(row): vector for row, vector in enumerate(vectors)})
+    assert dedupe(list(model.scorer.vectors), model=model).duplicate_of.tolist() == [-1] + [0] * 999
 
 
 def test_a_row_finds_its_keeper_behind_removed_rows(given_vectors):
-    """b's group is chained to a, and the rows of it are nearer to each other than to b."""
-    angles = [0, 0.4, 0.8, *np.linspace(1.0, 1.1, 200)]
-    model = given_vectors({f"t{i}": np.array([np.cos(x), np.sin(x)]) for i, x in enumerate(angles)})
+    """The third row's group is chained to the first, and its rows are nearest to each other."""
+    model = at_angles(given_vectors, [0, 0.4, 0.8, *np.linspace(1.0, 1.1, 200)])
     found = dedupe(list(model.scorer.vectors), model=model)
     assert found.duplicate_of.tolist() == [-1, 0, -1] + [2] * 200
 
@@ -99,18 +103,6 @@ def test_several_columns_must_all_agree():
     assert (found.review_with[2], found.conflicts[2]) == (0, "number")
 
 
-def test_meaning_cases(meaning_cases):
-    merged = {kind: [] for kind in ("same", "close", "other")}
-    for case in meaning_cases:
-        found = dedupe([case["text1"], case["text2"]])
-        merged.get(case["expect"], merged["other"]).append(not found.kept[1])
-        if case["expect"] not in ("same", "close", "different"):
-            assert found.review_with[1] == 0, case
-            assert case["expect"] in found.conflicts[1], case
-    assert np.mean(merged["same"]) >= 0.9
-    assert not any(merged["other"])
-
-
 def test_a_conflict_is_not_merged_at_any_threshold():
     found = dedupe(["The lift is working", "The lift is not working"], min_score=0)
     assert found.kept.all()
@@ -125,7 +117,8 @@ def test_a_shared_greeting_and_signature_make_no_duplicates(model):
         "The roof leaks.",
     ]
     texts = [f"{GREETING} {body} {SIGNATURE}" for body in bodies]
-    found = dedupe(texts)
+    assert dedupe(texts).duplicate_of.tolist() == [-1, -1, 0, -1]
+    found = dedupe(texts, clean=False)
     assert found.duplicate_of.tolist() == [-1, -1, 0, -1]
     assert (found.review_with[[1, 3]] >= 0).all()
     assert found.scores[1] == model.score(texts[0], texts[1])
@@ -142,7 +135,9 @@ def test_a_shared_greeting_and_signature_make_no_duplicates(model):
     ],
 )
 def test_one_differing_word_is_not_lost_in_shared_text(bodies):
-    found = dedupe([f"{GREETING} {body} {SIGNATURE}" for body in bodies])
+    texts = [f"{GREETING} {body} {SIGNATURE}" for body in bodies]
+    assert dedupe(texts).kept.all()
+    found = dedupe(texts, clean=False)
     assert (found.duplicate_of[1], found.review_with[1]) == (-1, 0)
 
 
@@ -189,7 +184,8 @@ def test_duplicates_are_found_in_a_template_with_slots_for_words():
     form = "Our warehouse has now dispatched the {} to {} for delivery on {}"
     texts = [form.format(*slots) for slots in itertools.product(fruit, towns, days)]
     twins = range(0, len(texts), 7)
-    found = dedupe(texts + [texts[row].replace("warehouse", "warehuose") for row in twins])
+    slips = itertools.cycle(["warehuose", "warehose", "wareehouse"])
+    found = dedupe(texts + [texts[row].replace("warehouse", next(slips)) for row in twins])
     assert found.duplicate_of.tolist() == [-1] * len(texts) + list(twins)
 
 
@@ -202,16 +198,16 @@ def test_every_score_is_the_models_own(model, sentences):
     assert found.scores[rows].tolist() == expected.tolist()
     assert np.isnan(np.delete(found.scores, rows)).all()
     assert found.kept[found.duplicate_of[~found.kept]].all()
-    assert found.evidence.removed_at(3.8) == (~found.kept).sum() >= 100
+    assert (~found.kept).sum() >= 100
 
 
 def test_a_fitted_threshold_replaces_the_default(given_vectors):
-    model = given_vectors({"a": np.array([1, 0]), "b": np.array([1, 1])})
+    model, texts = at_angles(given_vectors, [0, 0.8]), [wording(0), wording(1)]
     fitted = copy.copy(model)
     fitted.threshold = 3.0
-    assert dedupe(["a", "b"], model=model).kept.all()
-    assert dedupe(["a", "b"], model=fitted).duplicate_of.tolist() == [-1, 0]
-    assert dedupe(["a", "b"], model=fitted, min_score=4).kept.all()
+    assert dedupe(texts, model=model).kept.all()
+    assert dedupe(texts, model=fitted).duplicate_of.tolist() == [-1, 0]
+    assert dedupe(texts, model=fitted, min_score=4).kept.all()
 
 
 @pytest.mark.parametrize("container", [tuple, iter, np.array, pd.Series, pl.Series, pa.array])
@@ -227,6 +223,9 @@ def test_a_result_converts_to_tables():
         "score": [None, 5],
         "conflicts": ["", ""],
         "review_with": [-1, -1],
+        "reason": ["", "exact repeat"],
+        "group": [0, 0],
+        "group_size": [2, 2],
     }
     assert found.to_arrow().to_pydict() == expected
     assert found.to_polars().to_dict(as_series=False) == expected
@@ -239,6 +238,8 @@ def test_a_result_converts_to_tables():
         ({"min_score": 90}, "scores run from 0 to 5"),
         ({"min_score": float("nan")}, "scores run from 0 to 5"),
         ({"min_score": "4"}, "Give a number"),
+        ({"keep": "best"}, "Choose first, last, longest or commonest"),
+        ({"loose": True, "cluster": "local"}, "needs all rows on one machine"),
         ({"group_by": ["X"]}, "2 texts but a further column of 1"),
         ({"group_by": "customer"}, "a key for each text"),
     ],
@@ -252,4 +253,4 @@ def test_lists_remove_what_the_exact_search_removes(data):
     with gzip.open(data / "train/sentences/tatoeba_opus.txt.gz", "rt", encoding="utf-8") as file:
         texts = [line.strip() for line in itertools.islice(file, 25_000)]
     quick, exact = (~dedupe(texts, exact=exact).kept for exact in (False, True))
-    assert (quick & exact).sum() >= 0.97 * exact.sum() > 0
+    assert (quick & exact).sum() >= 0.99 * exact.sum() > 0

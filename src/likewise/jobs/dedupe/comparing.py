@@ -1,0 +1,248 @@
+"""Scores pairs of rows, and finds the highest threshold at which each may merge."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from likewise.collection import copies, thresholds
+from likewise.collection.candidates.search import pack_pairs
+from likewise.collection.fields import as_one
+from likewise.collection.pairs import Pairs, verify
+from likewise.collection.passages.sizes import is_long
+from likewise.jobs.dedupe.close_pairs import NEVER, ClosePairs, unrelated
+from likewise.jobs.dedupe.versions import Versions
+from likewise.sameness import surface
+from likewise.sameness.documents import Documents, Kind
+from likewise.sameness.judge import Costs, costs_of
+from likewise.sameness.usage import Usage
+from likewise.scoring.model import Model, embed_for_search
+from likewise.scoring.scorer import Embedded
+from likewise.text.columns import Column
+from likewise.text.rows import Rows
+
+_OPENING = 200  # Characters. A long row needs a vector only to be told from a blank one.
+_BLOCK_JUDGED = 8_192
+_ROUNDING = 1e-4  # So that a cost of 0.3 is met at 4.2, whatever float32 makes of either.
+
+
+class Rules(NamedTuple):
+    """What a run's decision depends on, but for its threshold."""
+
+    model: Model
+    usage: Usage
+    loose: bool = False
+    keeps_fuller: bool = True
+
+    @property
+    def default(self) -> float:
+        """From this threshold up, every difference must be harmless."""
+        return thresholds.choose_min_score(None, self.model, thresholds.DEDUPE)
+
+
+@dataclass(frozen=True)
+class Side:
+    """Rows that are ready to be compared."""
+
+    texts: Versions
+    embedded: list[Embedded]  # For each column.
+    is_long: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, model: Model, texts: Versions) -> "Side":
+        long = is_long(as_one(texts.fields))
+        embedded = [
+            Embedded(column, embed_for_search(model, _shortened(column, long)))
+            for column in texts.fields
+        ]
+        return cls(texts, embedded, long)
+
+    @property
+    def is_readable(self) -> NDArray[np.bool_]:
+        """False for a row that is blank in every column."""
+        found = (copies.is_readable(field.vectors) for field in self.embedded)
+        return reduce(np.logical_or, found) | self.is_long
+
+    def without_blanks(self) -> "Side":
+        """Moves the vectors in place, so this side is of no use afterwards."""
+        is_kept = self.is_readable
+        texts = self.texts.take(np.flatnonzero(is_kept))
+        embedded = [
+            Embedded(column, copies.keep_vectors(field.vectors, is_kept))
+            for column, field in zip(texts.fields, self.embedded, strict=True)
+        ]
+        return Side(texts, embedded, self.is_long[is_kept])
+
+    @cached_property
+    def joined(self) -> Column:
+        return as_one(self.texts.fields)
+
+    @cached_property
+    def letter_keys(self) -> NDArray[np.int64]:
+        """Equal for short rows with the same letters. A long row's is its own."""
+        keys = np.arange(len(self.is_long))
+        short = np.flatnonzero(~self.is_long)
+        keys[short] = surface.letter_keys(copies.take(as_one(self.texts.complete), short))
+        return keys
+
+
+def _shortened(texts: Column, is_cut: NDArray[np.bool_]) -> Column:
+    if not is_cut.any():
+        return texts
+    return pc.if_else(is_cut, pc.utf8_slice_codeunits(texts, 0, _OPENING), texts)
+
+
+def _verify_column(
+    model: Model, left: Embedded, right: Embedded, lefts: Rows, rights: Rows
+) -> Pairs:
+    """Score one column of some rows. Cells that are empty in both rows agree."""
+    pairs = verify(model, left, right, lefts, rights)
+    zeros = np.flatnonzero(pairs.scores == 0)
+    ours, theirs = (
+        pc.utf8_trim_whitespace(side.texts.take(rows[zeros]))
+        for side, rows in ((left, lefts), (right, rights))
+    )
+    agreeing = zeros[copies.are_equal(ours, theirs)]
+    pairs.scores[agreeing] = pairs.closeness[agreeing] = 5
+    return pairs
+
+
+def _least_alike(one: Pairs, other: Pairs) -> Pairs:
+    """Rows are only as close as their least alike column."""
+    return one._replace(
+        scores=np.minimum(one.scores, other.scores),
+        conflicts=one.conflicts | other.conflicts,
+        differences=np.maximum(one.differences, other.differences),
+        closeness=np.minimum(one.closeness, other.closeness),
+    )
+
+
+class Comparer:
+    """Compares rows of `left` with rows of `right`, which may be the same side."""
+
+    def __init__(self, rules: Rules, left: Side, right: Side, groups: Rows | None = None) -> None:
+        self.rules, self.left, self.right = rules, left, right
+        self.documents = Documents(left.joined, None if right is left else right.joined, groups)
+        self._costs: dict[int, float] = {}
+
+    def score(self, lefts: Rows, rights: Rows) -> ClosePairs:
+        """Each pair's score, and a limit that `judge` can only lower."""
+        pairs = unrelated(lefts, rights)
+        short = np.flatnonzero(~(self.left.is_long[lefts] | self.right.is_long[rights]))
+        pairs.put(short, self._score_short(lefts[short], rights[short]))
+        self._compare_passages(pairs)
+        return pairs
+
+    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
+        """The limit that the differences of short rows set, whatever their scores."""
+        keys = pack_pairs(np.maximum(lefts, rights), np.minimum(lefts, rights))
+        keys = keys if self.left is self.right else pack_pairs(lefts, rights)
+        new = np.array([key for key in keys.tolist() if key not in self._costs], np.int64)
+        costs = self._costs_of(new >> 32, new & 0xFFFFFFFF).costs
+        self._costs.update(zip(new.tolist(), costs.tolist(), strict=True))
+        return self._limits(np.array([self._costs[key] for key in keys.tolist()], np.float32))
+
+    def _limits(self, costs: NDArray[np.float32]) -> NDArray[np.float32]:
+        lowered = np.maximum(self.rules.default - costs + _ROUNDING, NEVER)
+        return np.where(costs > 0, lowered, 5).astype(np.float32)
+
+    def _score_short(self, lefts: Rows, rights: Rows) -> ClosePairs:
+        columns = [
+            _verify_column(self.rules.model, ours, theirs, lefts, rights)
+            for ours, theirs in zip(self.left.embedded, self.right.embedded, strict=True)
+        ]
+        found = reduce(_least_alike, columns)
+        pairs = unrelated(lefts, rights)._replace(
+            scores=found.scores,
+            conflicts=found.conflicts,
+            differences=found.differences,
+            closeness=found.closeness if len(columns) == 1 else self._but_for_blanks(columns),
+            limits=np.where(found.conflicts, NEVER, found.scores).astype(np.float32),
+            is_judged=found.conflicts != 0,
+        )
+        self._raise_respellings(pairs)
+        return pairs
+
+    def _but_for_blanks(self, columns: list[Pairs]) -> NDArray[np.float32]:
+        """How close rows are in the columns that both fill. That flags them, but merges none."""
+        closeness = np.full(len(columns[0].lefts), np.inf, np.float32)
+        for pairs, ours, theirs in zip(columns, *self._are_filled, strict=True):
+            is_filled = ours[pairs.lefts] & theirs[pairs.rights]
+            closeness[is_filled] = np.minimum(closeness, pairs.closeness)[is_filled]
+        return np.nan_to_num(closeness, posinf=0)
+
+    @cached_property
+    def _are_filled(self) -> list[list[NDArray[np.bool_]]]:
+        sides = self.left.embedded, self.right.embedded
+        return [[copies.is_readable(field.vectors) for field in side] for side in sides]
+
+    def _raise_respellings(self, pairs: ClosePairs) -> None:
+        """The same words merge at the default threshold, even if markup or a slip hides that."""
+        left, right, default = self.left, self.right, self.rules.default
+        low = pairs.where(places := np.flatnonzero(pairs.limits < default))
+        is_alike = left.letter_keys[low.lefts] == right.letter_keys[low.rights]
+        is_alike |= (low.conflicts == 0) & surface.are_one_slip_apart(
+            left.joined, right.joined, low.lefts, low.rights
+        )
+        places = places[is_alike]
+        places = places[self._costs_of(pairs.lefts[places], pairs.rights[places]).is_respelling]
+        pairs.limits[places], pairs.conflicts[places], pairs.is_judged[places] = default, 0, True
+        pairs.closeness[places] = np.maximum(pairs.closeness[places], default)
+
+    def _costs_of(self, lefts: Rows, rights: Rows) -> Costs:
+        """Rows must be the same both whole and cleaned, unless they are respellings when whole."""
+        ours, theirs = self.left.texts, self.right.texts
+        found = self._dearest(ours.complete, theirs.complete, lefts, rights)
+        if ours.is_cleaned or theirs.is_cleaned:
+            rest = np.flatnonzero(np.isfinite(found.costs) & ~found.is_respelling)
+            cleaned = self._dearest(ours.fields, theirs.fields, lefts[rest], rights[rest])
+            found.costs[rest] = np.maximum(found.costs[rest], cleaned.costs)
+        return found
+
+    def _dearest(
+        self, ours: list[Column], theirs: list[Column], lefts: Rows, rights: Rows
+    ) -> Costs:
+        """A pair costs what its dearest column does."""
+        found = Costs(np.zeros(len(lefts), np.float32), np.ones(len(lefts), np.bool_))
+        for start in range(0, len(lefts), _BLOCK_JUDGED):
+            block = np.arange(start, min(start + _BLOCK_JUDGED, len(lefts)))
+            for left, right in zip(ours, theirs, strict=True):
+                block = block[np.isfinite(found.costs[block])]
+                part = costs_of(
+                    left.take(lefts[block]), right.take(rights[block]), self.rules.usage
+                )
+                found.costs[block] = np.maximum(found.costs[block], part.costs)
+                found.is_respelling[block] &= part.is_respelling
+        return found
+
+    def _compare_passages(self, pairs: ClosePairs) -> None:
+        """Long rows are decided by their passages. Middling ones may merge by either route."""
+        verdicts, rules = self.documents.judge(pairs.lefts, pairs.rights), self.rules
+        is_long = self.left.is_long[pairs.lefts] | self.right.is_long[pairs.rights]
+        merges = verdicts.merges(rules.loose)
+        # Middling rows with the same words, or a few others, are for the closer look.
+        merges &= is_long | (verdicts.kinds > Kind.REFORMATTED)
+        if self.left.texts.is_cleaned or self.right.texts.is_cleaned:
+            places = np.flatnonzero(merges)
+            whole = self._whole_documents.judge(pairs.lefts[places], pairs.rights[places])
+            merges[places] = whole.merges(rules.loose) & (
+                whole.fuller * verdicts.fuller[places] >= 0
+            )
+            verdicts.fuller[places] = np.where(whole.fuller, whole.fuller, verdicts.fuller[places])
+        places = np.flatnonzero(is_long | merges)
+        scores = verdicts.scores[places]
+        pairs.scores[places] = pairs.closeness[places] = scores
+        pairs.conflicts[places], pairs.is_judged[places], pairs.by_passages[places] = 0, True, True
+        pairs.limits[places] = np.where(merges[places], np.maximum(scores, rules.default), NEVER)
+        pairs.fuller[merges] = verdicts.fuller[merges] * rules.keeps_fuller
+        # An edited copy is always worth a look.
+        edited = places[verdicts.kinds[places] == Kind.EDITED]
+        pairs.closeness[edited] += thresholds.REVIEW_MARGIN
+
+    @cached_property
+    def _whole_documents(self) -> Documents:
+        ours, theirs = (as_one(side.texts.complete) for side in (self.left, self.right))
+        return Documents(ours, None if self.right is self.left else theirs)

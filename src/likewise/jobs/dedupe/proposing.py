@@ -1,0 +1,127 @@
+"""Finds the pairs of rows that are worth a score, for any threshold."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from likewise.collection import thresholds
+from likewise.collection.candidates.nearest import Allowed
+from likewise.collection.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
+from likewise.collection.decisions import Decided
+from likewise.collection.fields import joined
+from likewise.jobs.dedupe.close_pairs import ClosePairs, join_close
+from likewise.jobs.dedupe.comparing import Comparer
+from likewise.scoring.aligning.scorer import AligningScorer
+from likewise.text.rows import Rows
+
+# `python -m benchmarks.dedupe` shows the recall that these give.
+_NEAREST, _NEAREST_IF_LOOSE = 8, 16
+# With the bundled model, a pair needs this much more cosine than `cosine_floor` asks, unless one
+# text is so short that a single word is much of its vector.
+_NARROWING, _SHORT_BYTES = 0.15, 32
+_BLOCK_PAIRS = 1 << 20
+
+
+class Proposer:
+    """The close pairs among the rows of one side, the later row on the left.
+
+    What it gives for a threshold does not depend on what it was asked before. So a page that tries
+    many thresholds shows what a run at each would do, and no pair is scored twice.
+    """
+
+    def __init__(self, comparer: Comparer, groups: Rows, decided: Decided, exact: bool) -> None:
+        """`groups` are in ascending order. Only rows of one group are compared."""
+        self._comparer, self._groups, self._decided, self._exact = comparer, groups, decided, exact
+        self._searches: dict[float, _Search] = {}
+
+    def close_pairs(self, min_score: float) -> ClosePairs:
+        """Those that merge at this threshold, or come near enough to be reviewed."""
+        floor = thresholds.search_floor(min_score)
+        if floor not in self._searches:
+            self._searches[floor] = self._search(floor)
+        return self._searches[floor].close_pairs(min_score)
+
+    def score(self, lefts: Rows, rights: Rows) -> ClosePairs:
+        """Any pairs, with the decisions on them."""
+        is_turned = lefts < rights
+        pairs = self._comparer.score(np.maximum(lefts, rights), np.minimum(lefts, rights))
+        return self._decided.applied(pairs).turned(is_turned)  # type: ignore[arg-type, attr-defined]
+
+    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
+        return self._comparer.judge(lefts, rights)
+
+    def _search(self, floor: float) -> "_Search":
+        side, rules = self._comparer.left, self._comparer.rules
+        short = np.flatnonzero(~side.is_long)
+        groups = self._groups[short]
+        earlier = Allowed(groups.searchsorted(groups), np.arange(len(short)))
+        reach = Reach(_NEAREST_IF_LOOSE if rules.loose else _NEAREST, floor)
+        lefts, rights, cosines = self._candidates.near(
+            self._candidates.embedded, reach, earlier, self._exact
+        )
+        lefts, rights = short[lefts], short[rights]
+        if isinstance(rules.model.scorer, AligningScorer) and len(side.embedded) == 1:
+            is_short = pc.binary_length(side.joined).to_numpy() <= _SHORT_BYTES
+            cosines = cosines - np.float32(_NARROWING) * ~(is_short[lefts] | is_short[rights])
+        is_new = ~np.isin(pack_pairs(lefts, rights), self._certain)
+        lefts, rights = (
+            np.append(certain, own[is_new])
+            for certain, own in zip(unpack_pairs(self._certain), (lefts, rights), strict=True)
+        )
+        cosines = np.append(np.full(len(self._certain), np.inf, np.float32), cosines[is_new])
+        return _Search(self, lefts, rights, cosines)
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        side = self._comparer.left
+        fields = side.embedded
+        if side.is_long.any():
+            fields = [field.take(np.flatnonzero(~side.is_long)) for field in fields]
+        return Candidates(joined(fields))
+
+    @cached_property
+    def _certain(self) -> Rows:
+        """Packed pairs that need no cosine: decided ones, documents, and equal letters."""
+        keys, groups = self._comparer.left.letter_keys, self._groups
+        order = np.lexsort((keys, groups)) if groups.any() else np.argsort(keys, kind="stable")
+        is_first = (np.diff(keys[order], prepend=0) != 0) | (
+            np.diff(groups[order], prepend=-1) != 0
+        )
+        later = np.flatnonzero(~is_first)
+        firsts = np.flatnonzero(is_first)[np.cumsum(is_first)[later] - 1]
+        packed = [
+            pack_pairs(order[later], order[firsts]),
+            pack_pairs(order[later], order[later - 1]),
+            pack_pairs(self._decided.lefts, self._decided.rights),
+            pack_pairs(*self._comparer.documents.propose()),
+        ]
+        return np.unique(np.concatenate(packed))
+
+
+class _Search:
+    """Proposed pairs, which are scored once a threshold is low enough for their cosines."""
+
+    def __init__(
+        self, proposer: Proposer, lefts: Rows, rights: Rows, cosines: NDArray[np.float32]
+    ) -> None:
+        self._proposer, self._waiting = proposer, (lefts, rights, cosines)
+        self._scored, self._cosines = join_close([]), np.empty(0, np.float32)
+
+    def close_pairs(self, min_score: float) -> ClosePairs:
+        floor = thresholds.cosine_floor(min_score)
+        is_due = self._waiting[2] >= floor
+        if is_due.any():
+            lefts, rights, cosines = (array[is_due] for array in self._waiting)
+            self._waiting = tuple(array[~is_due] for array in self._waiting)  # type: ignore[assignment]
+            cuts = range(_BLOCK_PAIRS, len(lefts), _BLOCK_PAIRS)
+            blocks = map(self._proposer.score, np.split(lefts, cuts), np.split(rights, cuts))
+            self._scored = join_close([self._scored, *blocks])
+            self._cosines = np.append(self._cosines, cosines)
+        return self._scored.where((self._cosines >= floor) & is_close(self._scored, min_score))
+
+
+def is_close(pairs: ClosePairs, min_score: float) -> NDArray[np.bool_]:
+    is_near = pairs.closeness >= np.float32(min_score - thresholds.REVIEW_MARGIN)
+    return is_near | (pairs.limits >= min_score) | (pairs.decisions != 0)

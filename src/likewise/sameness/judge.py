@@ -1,0 +1,75 @@
+"""The decision for many pairs of texts at once, whichever model scored them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.collection.copies import are_equal
+from likewise.sameness import surface
+from likewise.sameness.decision import Finding, compare
+from likewise.sameness.ledger import NEVER, Copy
+from likewise.sameness.terms import aligner
+from likewise.sameness.usage import Usage
+from likewise.sameness.wording import Wording
+from likewise.text.columns import Column
+
+_WORDINGS_KEPT = 4_096  # A row's pairs come together, and so do the rows of a family.
+
+
+class Costs(NamedTuple):
+    """For each pair."""
+
+    costs: NDArray[np.float32]  # How far below the default the threshold must be. 0 for a copy.
+    is_respelling: NDArray[np.bool_]  # The very same words, so the score does not matter.
+
+
+class Account(NamedTuple):
+    cost: float
+    reason: str  # What holds two texts apart or, if nothing does, the kind of copy.
+
+
+def costs_of(lefts: Column, rights: Column, usage: Usage) -> Costs:
+    """`usage` is that of the file that the texts are from."""
+    lefts, rights = surface.without_styling(lefts), surface.without_styling(rights)
+    has_conflict = aligner().judge(lefts, rights)[0].conflicts != 0
+    is_equal = surface.are_plainly_equal(lefts, rights) & ~has_conflict
+    found = Costs(np.where(has_conflict, NEVER, 0).astype(np.float32), is_equal)
+    rest = np.flatnonzero(~has_conflict & ~is_equal)
+    for pair, finding in zip(
+        rest, _findings(lefts.take(rest), rights.take(rest), usage), strict=True
+    ):
+        found.costs[pair], found.is_respelling[pair] = finding.cost, finding.is_respelling
+    return found
+
+
+def accounts_of(lefts: Column, rights: Column, usage: Usage) -> list[Account]:
+    """As `costs_of`, with the reason for each."""
+    if not len(lefts):
+        return []
+    ours, theirs = surface.without_styling(lefts), surface.without_styling(rights)
+    has_markup = ~(are_equal(lefts, ours) & are_equal(rights, theirs))
+    conflicts = aligner().annotate(ours, theirs)[0].conflicts.to_pylist()
+    rest = np.flatnonzero([not conflict for conflict in conflicts])
+    accounts = [Account(NEVER, _in_rows_words(conflict or "")) for conflict in conflicts]
+    for pair, finding in zip(
+        rest, _findings(ours.take(rest), theirs.take(rest), usage), strict=True
+    ):
+        if has_markup[pair]:
+            finding.ledger.copies.add(Copy.MARKUP)
+        accounts[pair] = Account(finding.cost, finding.reason)
+    return accounts
+
+
+def _findings(lefts: Column, rights: Column, usage: Usage) -> Iterator[Finding]:
+    read = lru_cache(_WORDINGS_KEPT)(Wording)
+    for left, right in zip(lefts.to_pylist(), rights.to_pylist(), strict=True):
+        yield compare(read(left), read(right), usage)
+
+
+def _in_rows_words(conflict: str) -> str:
+    return conflict.replace("in the first text only", "in this row only").replace(
+        "in the second text only", "in the other row only"
+    )

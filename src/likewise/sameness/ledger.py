@@ -1,0 +1,104 @@
+"""Keeps the account of two texts' differences: which are explained, and which hold them apart."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from likewise.sameness.tokens import Token
+from likewise.sameness.wording import Wording
+
+# What a difference costs: how far below the default the threshold must be for the rows to merge.
+SMALL_WORD, EVERYDAY_WORD, RARE_WORD, NEVER = 0.1, 0.3, 0.6, math.inf
+# Beyond this many open words in a row, the texts are no copies, and nothing is paired any more.
+MOST_OPEN = 24
+
+
+class Copy(Enum):
+    """The harmless kinds of difference, as `reason` names them. The slightest come first."""
+
+    MARKUP = "markup"
+    SURFACE = "case, spacing or punctuation"
+    TYPO = "typo"
+    SHORT_FORM = "short form or other spelling"
+    AMOUNT = "same amount"
+    SMALL_WORDS = "small words"
+    INFLECTION = "word form"
+    ORDER = "word order"
+    SYNONYM = "synonym"
+
+
+class Hold(NamedTuple):
+    """A difference that is not known to be harmless."""
+
+    cost: float
+    kind: str
+    left: list[int]  # Places of tokens.
+    right: list[int]
+
+
+class Ledger:
+    """Starts with equal tokens paired. Each check then settles those that it can explain."""
+
+    def __init__(self, left: Wording, right: Wording) -> None:
+        self.left, self.right = left, right
+        self.partners: dict[int, int] = {}  # From a left token's place to a right one's.
+        self.open_left: list[int] = []
+        self.open_right: list[int] = []
+        self.copies: set[Copy] = set()
+        self.holds: list[Hold] = []
+        self._pair_equal()
+
+    def _pair_equal(self) -> None:
+        ours, theirs = ([token.key for token in side.tokens] for side in (self.left, self.right))
+        start, stop, other_stop = 0, len(ours), len(theirs)
+        while start < min(stop, other_stop) and ours[start] == theirs[start]:
+            self.partners[start] = start
+            start += 1
+        while start < min(stop, other_stop) and ours[stop - 1] == theirs[other_stop - 1]:
+            stop, other_stop = stop - 1, other_stop - 1
+            self.partners[stop] = other_stop
+        places = defaultdict(list)
+        for there in reversed(range(start, other_stop)):
+            places[theirs[there]].append(there)
+        for here in range(start, stop):
+            if places.get(ours[here]):
+                self.partners[here] = places[ours[here]].pop()
+            else:
+                self.open_left.append(here)
+        self.open_right = sorted(there for rest in places.values() for there in rest)
+
+    @property
+    def is_prose(self) -> bool:
+        left, right = self.left, self.right
+        return (left.is_sentence and right.is_english) or (right.is_sentence and left.is_english)
+
+    def paired(self) -> Iterator[tuple[int, int, Token, Token]]:
+        for here, there in self.partners.items():
+            yield here, there, self.left.tokens[here], self.right.tokens[there]
+
+    def settle(self, copy: Copy, left: Iterable[int] = (), right: Iterable[int] = ()) -> None:
+        """These tokens say the same. The first of each side become partners."""
+        left, right = list(left), list(right)
+        self.open_left = [at for at in self.open_left if at not in left]
+        self.open_right = [at for at in self.open_right if at not in right]
+        for here, there in list(self.partners.items()):
+            if here in left or there in right:  # A repeated word was paired with the wrong one.
+                del self.partners[here]
+                self.open_left += [here] * (here not in left)
+                self.open_right += [there] * (there not in right)
+        if left and right:
+            self.partners[left[0]] = right[0]
+        self.copies.add(copy)
+
+    def settle_pairs(self, explain: Callable[[int, int], Copy | None]) -> None:
+        """Ask about each open left token with each open right one."""
+        for here in list(self.open_left):
+            for there in self.open_right:
+                if copy := explain(here, there):
+                    self.settle(copy, [here], [there])
+                    break
+
+    def hold(self, cost: float, kind: str, left: Iterable[int], right: Iterable[int]) -> None:
+        self.holds.append(Hold(cost, kind, list(left), list(right)))

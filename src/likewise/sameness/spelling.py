@@ -1,0 +1,204 @@
+"""One word written in two ways: its case, its accents, the spaces in it, and slips of the keys."""
+
+import re
+from itertools import accumulate
+
+from likewise.sameness.ledger import EVERYDAY_WORD, NEVER, Copy, Ledger
+from likewise.sameness.terms import Term, term
+from likewise.sameness.tokens import Shape, Token
+from likewise.sameness.usage import Usage
+from likewise.sameness.wording import Wording, has_accent
+from likewise.scoring.aligning.stored import traits as t
+
+_LONGEST_UNIT = 4
+_MOST_PARTS = 6
+_SHORTEST_PHONE = 7
+_SHORTEST_SLIP = 4  # Nearly any three letters are somebody's abbreviation.
+_VOWELS = frozenset("aeiouy")
+
+
+def check_case_and_accents(ledger: Ledger) -> None:
+    left, right = ledger.left, ledger.right
+    for here, there, ours, theirs in ledger.paired():
+        if ours.text == theirs.text:
+            continue
+        if ours.text.casefold() == theirs.text.casefold():
+            if _case_matters(left, here, right, there) or _case_matters(right, there, left, here):
+                ledger.hold(NEVER, "case", [here], [there])
+        elif (has_accent(ours) or has_accent(theirs)) and left.has_accents and right.has_accents:
+            ledger.hold(EVERYDAY_WORD, "accent", [here], [there])
+
+
+def _case_matters(side: Wording, at: int, other_side: Wording, other_at: int) -> bool:
+    """Whether this form was chosen over the other one. All in one case, a text chooses nothing."""
+    token, other = side.tokens[at], other_side.tokens[other_at].text
+    text, before = token.text, side.tokens[at - 1] if at else None
+    is_mixed = not text.islower() and not text.isupper()
+    if before and before.shape is Shape.NUMBER and len(text) <= _LONGEST_UNIT:
+        if is_mixed and not other.islower() and (not text.istitle() or _is_unit(token.term)):
+            return True  # 5 mW and 5 MW; 100 Mb and 100 MB.
+        is_mega = text[0] == "M" and text[1:] in ("", "m", "g", "l", "s") and other.islower()
+        if is_mega and _is_unit(token.term) and not side.text.istitle():
+            return True
+    if before and before.text == "-" and len(text) <= 2:  # ls -l and ls -L.
+        return True
+    if token.is_code and is_mixed and not text.istitle() and not token.term.is_known:
+        return not other.islower() or "/" in token.chunk  # The key in a short link.
+    is_acronym = text.isupper() and token.key in ("us", "it", "who") and not side.text.isupper()
+    return is_acronym and not other_side.text.islower()
+
+
+def check_letters(ledger: Ledger) -> None:
+    """The letter of "hepatitis A" is no partner for an article somewhere else."""
+    for here, there, ours, _ in ledger.paired():
+        if ours.key in ("a", "i"):
+            is_letter = ledger.left.is_letter(here), ledger.right.is_letter(there)
+            is_marked = any(
+                side.tokens[at].text == "A" or side.tokens[at].start
+                for side, at, is_one in zip(
+                    (ledger.left, ledger.right), (here, there), is_letter, strict=True
+                )
+                if is_one
+            )
+            if is_marked and not all(is_letter):
+                ledger.hold(NEVER, "letter", [here], [there])
+
+
+def _is_unit(word: Term) -> bool:
+    return word.traits & t.UNIT != 0 or not word.is_everyday
+
+
+def join_split_words(ledger: Ledger) -> None:
+    """Settle "health care" with "healthcare", and a phone number in other groups."""
+    for is_left in (True, False):
+        side, other = (ledger.left, ledger.right) if is_left else (ledger.right, ledger.left)
+        for at in list(ledger.open_left if is_left else ledger.open_right):
+            open_places = ledger.open_right if is_left else ledger.open_left
+            if parts := _parts_of(side.tokens[at], other, open_places):
+                ledger.settle(Copy.SURFACE, *(([at], parts) if is_left else (parts, [at])))
+    _join_phone_numbers(ledger)
+
+
+def _parts_of(whole: Token, side: Wording, open_places: list[int]) -> list[int]:
+    """The places of the tokens that spell this word, if they mean it too."""
+    if whole.shape is not Shape.WORD:
+        return []
+    for first in range(max(min(open_places, default=0) - 1, 0), max(open_places, default=-1) + 1):
+        rest, last = whole.key, first
+        while rest and last < min(len(side.tokens), first + _MOST_PARTS):
+            part = side.tokens[last].key.lstrip("'")
+            if not rest.startswith(part):
+                break
+            rest, last = rest[len(part) :], last + 1
+        places = list(range(first, last))
+        is_spelled = not rest and len(places) > 1 and not set(places).isdisjoint(open_places)
+        if is_spelled and _mean_the_whole(whole, side.tokens[first:last]):
+            return places
+    return []
+
+
+def _mean_the_whole(whole: Token, parts: list[Token]) -> bool:
+    """Not so for "the rapist", "not able" and "anna.berg@"."""
+    if all(len(part.key) == 1 and part.shape is Shape.WORD for part in parts):
+        return True
+    if whole.is_code or any(part.is_code for part in parts) or any(p.mark for p in parts[:-1]):
+        return False
+    is_hyphenated = all(part.chunk == parts[0].chunk for part in parts)
+    has_small_word = any(
+        part.term.traits & t.FUNCTION and not part.term.traits & t.PARTICLE for part in parts
+    )
+    return is_hyphenated or not has_small_word or not whole.term.is_known
+
+
+def _join_phone_numbers(ledger: Ledger) -> None:
+    sides = (ledger.left, ledger.open_left), (ledger.right, ledger.open_right)
+    places = [[at for at in rest if side.tokens[at].shape is Shape.NUMBER] for side, rest in sides]
+    if not all(places):
+        return
+    ours, theirs = (
+        re.findall(r"\d+", " ".join(side.tokens[at].key for at in own))
+        for (side, _), own in zip(sides, places, strict=True)
+    )
+    if "".join(ours) != "".join(theirs) or len("".join(ours)) < _SHORTEST_PHONE:
+        return
+    cuts, other_cuts = (set(accumulate(map(len, groups))) for groups in (ours, theirs))
+    is_decimal = any(
+        re.fullmatch(r"[\d,]+\.\d{1,3}|[\d.]+,\d+", side.tokens[at].key)
+        for (side, _), own in zip(sides, places, strict=True)
+        for at in own
+    )
+    if (cuts <= other_cuts or other_cuts <= cuts) and not is_decimal:
+        ledger.settle(Copy.SURFACE, *places)
+
+
+def settle_slips(ledger: Ledger, usage: Usage) -> None:
+    left, right = ledger.left, ledger.right
+
+    def explain(here: int, there: int) -> Copy | None:
+        if _is_slip(left, here, right, there, usage) or _is_slip(right, there, left, here, usage):
+            return Copy.TYPO
+        return None
+
+    ledger.settle_pairs(explain)
+
+
+def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: Usage) -> bool:
+    """Whether a token is a form that nobody means, one keystroke from an ordinary word."""
+    wrong, right = side.tokens[at], right_side.tokens[right_at]
+    if wrong.term.is_known and not _is_known_as_slip(wrong.term, right.term):
+        return False
+    if not right.term.is_known or right.term.traits & (t.NAME | t.SHORT | t.ACRONYM):
+        return False
+    if wrong.is_code or right.is_code or not (wrong.key.isalpha() and wrong.key.isascii()):
+        return False
+    if not _is_likely_keystroke(wrong.key, right.term) or not right_side.is_english:
+        return False
+    if right_side.is_capitalised(right_at) and side.is_capitalised(at):
+        return False
+    if not wrong.text.islower() and not (right.term.is_everyday and _has_lower_case_words(side)):
+        return False  # At the start of a name, it may be the name.
+    return not usage.is_meant(wrong.key, right.key)
+
+
+def _is_known_as_slip(wrong: Term, right: Term) -> bool:
+    """The lexicon has met "teh" and "rigt", though no dictionary has them."""
+    is_no_word = wrong.traits & (t.SHORT | t.LISTED_SHORT | t.NAME) == t.SHORT
+    return is_no_word and not wrong.is_everyday and right.traits & t.COMMON != 0
+
+
+def _has_lower_case_words(side: Wording) -> bool:
+    content = (token for token in side.tokens if not token.term.traits & t.FUNCTION)
+    return side.is_sentence or sum(token.text.islower() for token in content) > 1
+
+
+def _is_likely_keystroke(wrong: str, right: Term) -> bool:
+    """Any one keystroke, for an everyday word.
+
+    A technical word has neighbours that no dictionary lists, as "sulfate" has "sulfite". They
+    differ in a vowel or at one end, so such differences are no slips there.
+    """
+    word, start = right.form, 0
+    while start < min(len(wrong), len(word)) and wrong[start] == word[start]:
+        start += 1
+    end = 0
+    while end < min(len(wrong), len(word)) - start and wrong[-1 - end] == word[-1 - end]:
+        end += 1
+    typed, meant = wrong[start : len(wrong) - end], word[start : len(word) - end]
+    if len(typed) == 2 and typed == meant[::-1]:
+        return right.is_everyday or len(word) > _SHORTEST_SLIP
+    if len(typed) > 1 or len(meant) > 1 or len(wrong) < _SHORTEST_SLIP:
+        return False
+    if start and word[start - 1] == typed + meant:  # A letter once too often, or too seldom.
+        return True
+    if wrong == f"a{word}":  # As in "atypical".
+        return False
+    if right.is_everyday or right.traits & t.NUMBER:
+        return True
+    is_inside = start > 0 and end > 1
+    return is_inside and not {typed, meant} <= _VOWELS and not right.traits & t.RARE
+
+
+def is_spelling_of(one: Term, other: Term) -> bool:
+    """Colour and color, centre and center: listed as synonyms, and all but the same letters."""
+    is_alike = sorted(one.form) == sorted(other.form) and one.form[:-3] == other.form[:-3]
+    return is_alike and term(one.stem).relation(term(other.stem)) == t.SYNONYM

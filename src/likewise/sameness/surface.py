@@ -1,0 +1,114 @@
+"""Quick looks at many texts: which may be one text, written with other marks or one slip."""
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from likewise.cleaning.markup import strip_html
+from likewise.native.jit import inline, kernel
+from likewise.native.memory import pointers
+from likewise.text.columns import Column, Utf8, as_column, utf8
+from likewise.text.rows import Rows
+from likewise.vectors.keys import mix
+
+# Tags that only style their words, and entities. A link, an image or a raised digit says more.
+_STYLING = r"(?i)</?(?:b|i|u|em|strong|span|font|p|div|br|sub|small|code)(?:\s[^<>]*|/)?>|&#?\w+;"
+_MORE_THAN_STYLING = r"(?i)<(?:a|img|sup|s|del|strike|blockquote|script)\b|class=|display:|\]\("
+_LONGEST_SLIP = 2  # Two letters that traded places.
+
+
+def without_styling(texts: Column) -> Column:
+    """Without the markup that cannot tell two texts apart."""
+    is_marked = np.zeros(len(texts), np.bool_)
+    _find_marks(utf8(texts), is_marked)
+    marked = texts.filter(is_marked)
+    is_marked[is_marked] = pc.and_not(
+        pc.match_substring_regex(marked, _STYLING),
+        pc.match_substring_regex(marked, _MORE_THAN_STYLING),
+    ).to_numpy(zero_copy_only=False)
+    if not is_marked.any():
+        return texts
+    plain = [
+        strip_html(text, keeps_addresses=True, set_aside=str)
+        for text in texts.filter(is_marked).to_pylist()
+    ]
+    return pc.replace_with_mask(texts, is_marked, as_column(plain))
+
+
+def letter_keys(texts: Column) -> NDArray[np.int64]:
+    """Equal for texts that have the same letters and digits, whatever stands between them."""
+    keys = np.empty(len(texts), np.int64)
+    _hash_letters(utf8(without_styling(texts)), keys)
+    return keys
+
+
+def are_one_slip_apart(left: Column, right: Column, lefts: Rows, rights: Rows) -> NDArray[np.bool_]:
+    """For chosen pairs of rows: whether they differ in one place, by one keystroke at most."""
+    found = np.empty(len(lefts), np.bool_)
+    _find_slips(utf8(left), utf8(right), lefts, rights, found)
+    return found
+
+
+def are_plainly_equal(lefts: Column, rights: Column) -> NDArray[np.bool_]:
+    """The commonest copies, which need no closer look.
+
+    They differ in the length of their spaces, in a closing stop, or in that one is all in one case.
+    """
+    ours, theirs = (pc.utf8_rtrim(pc.utf8_trim_whitespace(side), ".! ") for side in (lefts, rights))
+    is_flat = pc.or_(
+        pc.or_(pc.utf8_is_lower(ours), pc.utf8_is_upper(ours)),
+        pc.or_(pc.utf8_is_lower(theirs), pc.utf8_is_upper(theirs)),
+    )
+    is_equal = pc.or_(
+        pc.equal(ours, theirs),
+        pc.and_(is_flat, pc.equal(pc.utf8_lower(ours), pc.utf8_lower(theirs))),
+    )
+    # Beside a digit or a sign, a case or a stop may mean something.
+    is_words = pc.match_substring_regex(ours, r"^(?:\pL|[\s,.;:!?'’]|\pL-\pL)*\pL\??$")
+    return pc.and_(is_equal, is_words).to_numpy(zero_copy_only=False)
+
+
+@inline
+def _lowered(byte: int) -> int:
+    return byte + 32 if 65 <= byte <= 90 else byte
+
+
+@kernel
+def _find_marks(texts: Utf8, is_marked: NDArray[np.bool_]) -> None:
+    data = pointers(texts.data)
+    for text in range(len(is_marked)):
+        marks = 0
+        for at in range(texts.offsets[text], texts.offsets[text + 1]):
+            marks += (data[at] == 60) | (data[at] == 38)  # < and &
+        is_marked[text] = marks > 0
+
+
+@kernel
+def _hash_letters(texts: Utf8, keys: NDArray[np.int64]) -> None:
+    data = pointers(texts.data)
+    for text in range(len(keys)):
+        state = 0
+        for at in range(texts.offsets[text], texts.offsets[text + 1]):
+            byte = _lowered(np.int64(data[at]))
+            if byte >= 128 or 97 <= byte <= 122 or 48 <= byte <= 57:
+                state = mix(state, byte)
+        keys[text] = state
+
+
+@kernel
+def _find_slips(
+    left: Utf8, right: Utf8, lefts: Rows, rights: Rows, found: NDArray[np.bool_]
+) -> None:
+    ours, theirs = pointers(left.data), pointers(right.data)
+    for pair in range(len(found)):
+        start, stop = left.offsets[lefts[pair]], left.offsets[lefts[pair] + 1]
+        other, other_stop = right.offsets[rights[pair]], right.offsets[rights[pair] + 1]
+        while start < stop and other < other_stop:
+            if _lowered(np.int64(ours[start])) != _lowered(np.int64(theirs[other])):
+                break
+            start, other = start + 1, other + 1
+        while start < stop and other < other_stop:
+            if _lowered(np.int64(ours[stop - 1])) != _lowered(np.int64(theirs[other_stop - 1])):
+                break
+            stop, other_stop = stop - 1, other_stop - 1
+        found[pair] = max(stop - start, other_stop - other) <= _LONGEST_SLIP

@@ -1,0 +1,58 @@
+"""How often a file uses each word, which tells a slip from a word that is meant."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.collection.words import read_words
+from likewise.text.columns import Column, as_column
+
+# A form that occurs more often is meant, unless the right one is this many times as common.
+MOST_SLIPS, _RIGHT_PER_SLIP = 2, 10
+_BLOCK_ROWS = 65_536
+
+Counts = tuple[NDArray[np.int64], NDArray[np.int64]]  # Words' hashes in order, and their uses.
+
+
+class Usage:
+    """Counts the words of these columns when it is first asked. `counted` are further counts."""
+
+    def __init__(self, columns: Sequence[Column] = (), counted: Iterable[Counts] = ()) -> None:
+        self._columns, self._counted = columns, list(counted)
+        self._asked: dict[str, int] = {}
+
+    @cached_property
+    def counts(self) -> Counts:
+        blocks = [
+            _count(column[start : start + _BLOCK_ROWS])
+            for column in self._columns
+            for start in range(0, len(column), _BLOCK_ROWS)
+        ]
+        nothing = np.empty(0, np.int64), np.empty(0, np.int64)
+        hashes, rows = map(np.concatenate, zip(nothing, *blocks, *self._counted, strict=True))
+        distinct, which = np.unique(hashes, return_inverse=True)
+        return distinct, np.bincount(which, rows, len(distinct)).astype(np.int64)
+
+    def of_common_words(self) -> "Usage":
+        """Without the many words that are too rare for their counts to matter."""
+        hashes, rows = self.counts
+        return Usage(counted=[(hashes[rows > MOST_SLIPS], rows[rows > MOST_SLIPS])])
+
+    def is_meant(self, form: str, rival: str) -> bool:
+        """Whether the file uses a form too often for it to be a slip for its rival."""
+        uses = self._uses(form)
+        return uses > MOST_SLIPS and self._uses(rival) < _RIGHT_PER_SLIP * uses
+
+    def _uses(self, word: str) -> int:
+        if word not in self._asked:
+            hashes, rows = self.counts
+            wanted = read_words(as_column([word])).hashes[0]
+            at = hashes.searchsorted(wanted)
+            self._asked[word] = int(rows[at]) if at < len(hashes) and hashes[at] == wanted else 0
+        return self._asked[word]
+
+
+def _count(texts: Column) -> Counts:
+    return np.unique(read_words(texts).hashes, return_counts=True)

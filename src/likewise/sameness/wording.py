@@ -1,0 +1,162 @@
+"""One text as a list of tokens, and what their places in it say about them."""
+
+import re
+from functools import cached_property
+
+from likewise.sameness.tokens import Shape, Token, fold, plain_characters, tokens_of
+from likewise.scoring.aligning.stored import traits as t
+
+_FORMULA = re.compile(r"[\w)\]] ?(?:[=*^<>+|]=?|!=) ?[\w(\[]|\d - \d")
+_CLOSING_QUESTION = re.compile(r"\?[\W_]*$")
+_SENTENCE_ENDS = (".", "!", "?", ":")
+_FEWEST_IN_SENTENCE = 3
+# English has about one word in five that the lexicon lacks or knows only as a short form, even in
+# a technical text. Other languages have over half.
+_MOST_FOREIGN = 1 / 3
+_CLAUSE_WORDS = t.AUXILIARY | t.QUESTION | t.PERSON
+_LINKING = t.MARKER | t.JOINER
+_NO_CONTENT = t.FUNCTION | t.MARKER
+
+
+class Wording:
+    def __init__(self, text: str) -> None:
+        self.text = plain_characters(text)
+        self._in_formula = bool(_FORMULA.search(self.text))
+        self.tokens: list[Token] = []
+        for chunk in self.text.split():
+            self.tokens += tokens_of(chunk, self._in_formula)
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each token starts and stops in `text`."""
+        return [
+            (chunk.start() + token.start, chunk.start() + token.stop)
+            for chunk in re.finditer(r"\S+", self.text)
+            for token in tokens_of(chunk[0], self._in_formula)
+        ]
+
+    @cached_property
+    def is_english(self) -> bool:
+        words = [
+            token.term.traits
+            for token in self.tokens
+            if token.shape is Shape.WORD and not token.is_code
+        ]
+        foreign = sum(traits & (t.UNLISTED | t.SHORT) != 0 for traits in words)
+        return foreign <= max(1, _MOST_FOREIGN * len(words))
+
+    @cached_property
+    def is_sentence(self) -> bool:
+        """Whether it is English prose. In a name, a title or a list's entry, all words count."""
+        tokens = self.tokens
+        if len(tokens) < _FEWEST_IN_SENTENCE:
+            return False
+        first = tokens[0].term
+        has_clause = (
+            tokens[-1].mark in (".", "!", "?")
+            or first.form in ("a", "an", "the", "please")
+            or (first.traits & t.VERB != 0 and tokens[1].term.traits & t.OPENER != 0)
+            or any(token.term.traits & _CLAUSE_WORDS for token in tokens if len(token.key) > 1)
+            or first.form == "i"
+        )
+        if not has_clause or not self.is_english:
+            return False
+        if self.text.isupper():
+            return len(tokens) > _FEWEST_IN_SENTENCE and self.is_question
+        content = [token for token in tokens[1:] if not token.term.traits & _NO_CONTENT]
+        is_title = len(content) > 0 and not any(
+            token.text.islower() and not token.chunk.endswith(")") for token in content
+        )
+        return not is_title or self.is_question or tokens[-1].mark in (".", "!")
+
+    @cached_property
+    def has_question_mark(self) -> bool:
+        return bool(_CLOSING_QUESTION.search(self.text))
+
+    @cached_property
+    def is_question(self) -> bool:
+        """Whether it ends in a question mark, or one of its clauses starts as a question does."""
+        if self.has_question_mark or "¿" in self.text:
+            return True
+        starts = [at for at in range(len(self.tokens) - 1) if self.starts_clause(at)]
+        return any(map(self._asks_from, starts))
+
+    def asks_at(self, at: int) -> bool:
+        """Whether the sentence that this token is in ends or starts as a question does."""
+        start = stop = at
+        while start and self.tokens[start - 1].mark not in (".", "!", "?"):
+            start -= 1
+        while stop + 1 < len(self.tokens) and self.tokens[stop].mark not in (".", "!", "?"):
+            stop += 1
+        starts = (place for place in range(start, stop) if self.starts_clause(place))
+        return self.tokens[stop].mark == "?" or any(map(self._asks_from, starts))
+
+    def _asks_from(self, at: int) -> bool:
+        first, second = self.tokens[at].term, self.tokens[at + 1].term
+        if first.traits & t.QUESTION:
+            return True
+        is_order = first.form in ("do", "be", "have") and not second.traits & t.PERSON
+        return first.traits & t.AUXILIARY != 0 and not is_order
+
+    @cached_property
+    def has_accents(self) -> bool:
+        return not self.text.isascii() and any(map(has_accent, self.tokens))
+
+    def starts_clause(self, at: int) -> bool:
+        return at == 0 or self.tokens[at - 1].mark != ""
+
+    def is_capitalised(self, at: int) -> bool:
+        """Whether its writer chose a capital for this word, as for a name."""
+        text = self.tokens[at].text
+        if text == text.lower() or text == "I":
+            return False
+        if self.text.isupper():
+            return not self.is_sentence
+        is_first = at == 0 or self.tokens[at - 1].mark in _SENTENCE_ENDS
+        return not (is_first and text[1:] == text[1:].lower())
+
+    def is_letter(self, at: int) -> bool:
+        """Whether a word is a letter of the alphabet. "A" and "I" may be words."""
+        token = self.tokens[at]
+        if token.shape is not Shape.WORD or len(token.key) != 1 or not token.key.isascii():
+            return False
+        if token.key not in "ai" or at + 1 == len(self.tokens):
+            return True
+        if token.start and token.chunk[token.start - 1].isalnum():
+            return True
+        if self.starts_clause(at):
+            return token.mark != ""
+        before, after = self.tokens[at - 1].term, self.tokens[at + 1].term
+        if token.key == "i":
+            is_subject = after.traits & (t.VERB | t.FUNCTION) and not after.traits & _LINKING
+            return not before.traits & t.FUNCTION and not is_subject
+        follows_noun = before.traits & (t.ACTOR | t.VERB | t.FUNCTION) == t.ACTOR
+        is_last = token.mark != "" or after.traits & (t.MARKER | t.AUXILIARY | t.JOINER) != 0
+        return follows_noun or is_last or self.is_capitalised(at)
+
+    def is_name(self, at: int) -> bool:
+        return self.tokens[at].term.traits & t.NAME != 0 or self.is_capitalised(at)
+
+    def is_everyday(self, at: int) -> bool:
+        token = self.tokens[at]
+        is_plain = token.shape is Shape.WORD and not token.is_code
+        return is_plain and token.term.is_everyday and not self.is_capitalised(at)
+
+    def quote(self, places: list[int]) -> str:
+        """The text's own words at these places. An ellipsis stands for those between them."""
+        runs: list[list[int]] = []
+        for at in sorted(places):
+            token, (start, _) = self.tokens[at], self.spans[at]
+            start, stop = start - token.start, start - token.start + len(token.chunk)
+            if not token.chunk.isascii() and len(token.text) == 1 and token.shape is Shape.WORD:
+                start, stop = self.spans[at]  # In a script without spaces, a chunk is a sentence.
+            if runs and not self.text[runs[-1][1] : start].strip():
+                runs[-1][1] = stop
+            else:
+                runs.append([start, stop])
+        quoted = (self.text[start:stop] for start, stop in runs)
+        return " … ".join(words.rstrip(",.;:!?") or words for words in quoted)
+
+
+def has_accent(token: Token) -> bool:
+    return token.key.isascii() and fold(token.text) != token.text.casefold()

@@ -1,0 +1,162 @@
+"""Pairs whose outcome is known: the shared cases, further ones by kind, and random edits."""
+
+import csv
+import gzip
+import random
+import re
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from likewise import dedupe
+
+# The pairs that are not yet right, by their left text. A pair that becomes right must leave.
+KNOWN_MISSES = {"Call (480) 555-0142"}
+
+DIFFERENT = [
+    ("Add 3 mL of the buffer", "Add 3 ML of the buffer"),
+    ("The pipe is 4 mm wide", "The pipe is 4 Mm wide"),
+    ("Total: (€20.00)", "Total: €20.00"),
+    ("Change: -$7", "Change: $7"),
+    ("Blood group O-", "Blood group O"),
+    ("The shelf is 6' long", 'The shelf is 6" long'),
+    ("What does ls -r print?", "What does ls -R print?"),
+    ("Compute (a + b) * c", "Compute a + b * c"),
+    ("See youtu.be/aBcdE", "See youtu.be/abCdE"),
+    ("I have a vitamin a deficiency", "I have a vitamin deficiency"),
+    ("We read about Charles I in class", "We read about Charles in class"),
+    ("Meet me on the 2nd floor", "Meet me on the 2 floors"),
+    ("Dissolve the potassium chlorate first", "Dissolve the potassium chlorite first"),
+    ("My nephew broke the window", "My niece broke the window"),
+    ("Please ring Mr Thomson today", "Please ring Mr Thompson today"),
+    ("Fracture of rib", "Fracture of ribs"),
+    ("He is the therapist", "He is the the rapist"),
+    ("She has a few friends here", "She has few friends here"),
+    ("The shop is open on Sundays", "The shop was open on Sundays"),
+    ("You must sign the form", "You may sign the form"),
+    ("I can pay the bill", "I pay the bill"),
+    ("Tom has to pay the bill", "Tom has paid the bill"),
+    ("I was paid last week", "I paid last week"),
+    ("Bring a pen and a pencil", "Bring a pen or a pencil"),
+    ("This is a gift for my mother", "This is a gift from my mother"),
+    ("We need the larger box", "We need the largest box"),
+    ("I bought a race horse", "I bought a horse race"),
+    ("I have a red car and a blue bike", "I have a blue car and a red bike"),
+    ("Send it to Tom for Mary", "Send it for Tom to Mary"),
+    ("Is the door locked", "The door is locked"),
+    ("It has shipped. Call me.", "It has shipped? Call me."),
+    ("I saw hepatitis A in patient samples", "I saw hepatitis in a patient samples"),
+    ("El papá está aquí", "El papa está aquí"),
+    ("Ich habe ein Auto", "Ich habe kein Auto"),
+    ("Bitte erstatten Sie mir den Betrag", "Bitte senden Sie mir die Rechnung"),
+    ("我今天去北京", "我明天去北京"),
+    ('Read <a href="/terms">this</a> first', 'Read <a href="/prices">this</a> first'),
+    ("The area is 10<sup>2</sup> metres", "The area is 102 metres"),
+]
+SAME = [
+    ("Ring 020 7946 0958", "Ring 020-7946-0958", "case, spacing or punctuation"),
+    ("The web site is down", "The website is down", "case, spacing or punctuation"),
+    ("明日 の 会議 は 中止 です", "明日の会議は中止です", "case, spacing or punctuation"),
+    ("Où est la gare", "Ou est la gare", "case, spacing or punctuation"),
+    ("A study of <em>Salmonella</em> in eggs", "A study of Salmonella in eggs", "markup"),
+    ("Salt &amp; pepper isn&#39;t sold here", "Salt & pepper isn't sold here", "markup"),
+    ("Delivery times in rural areas", "Delivery times in rurla areas", "typo"),
+    ("Teh parcel never came", "The parcel never came", "typo"),
+    ("We do not ship abroad", "We don't ship abroad", "contraction"),
+    ("7 Birch Avenue", "7 Birch Ave", "short form or other spelling"),
+    ("I ordered three lamps", "I ordered 3 lamps", "same amount"),
+    ("How can I change my address?", "How do I change my address", "small words"),
+    ("Why isn't my card working?", "Why is my card not working?", "word order"),
+    ("I bought a new phone", "I purchased a new phone", "synonym"),
+]
+
+
+def side_by_side(pairs, **options):
+    """One run in which each pair is a group of its own."""
+    texts = [text for left, right, *_ in pairs for text in (left, right)]
+    return dedupe(texts, group_by=np.arange(len(texts)) // 2, **options)
+
+
+@pytest.mark.filterwarnings("ignore:.*not in English")
+@pytest.mark.parametrize("name", ["merging", "reading", "meaning"])
+def test_the_shared_cases_merge_only_where_they_should(data, name):
+    with open(data.parent / "cases" / f"{name}.tsv", encoding="utf-8") as file:
+        _, *cases = csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+    misses = {
+        left
+        for expect, left, right, _ in cases
+        if expect != "close" and dedupe([left, right]).kept.all() == (expect == "same")
+    }
+    assert misses == KNOWN_MISSES & {left for _, left, _, _ in cases}
+
+
+@pytest.mark.filterwarnings("ignore:.*not in English")
+def test_each_kind_of_copy_merges_and_is_named():
+    found = side_by_side(SAME, clean=False)
+    assert [pair for pair, kept in zip(SAME, found.kept[1::2], strict=True) if kept] == []
+    assert found.reason[1::2].tolist() == [reason for *_, reason in SAME]
+
+
+@pytest.mark.filterwarnings("ignore:.*not in English")
+def test_no_difference_in_meaning_merges_even_if_the_model_sees_none(given_vectors):
+    blind = given_vectors({text: np.ones(2) for pair in DIFFERENT for text in pair})
+    for model in (None, blind):
+        found = side_by_side(DIFFERENT, model=model, clean=False)
+        assert [
+            pair for pair, kept in zip(DIFFERENT, found.kept[1::2], strict=True) if not kept
+        ] == []
+    assert (found.review_with[1::2] >= 0).all()
+    assert all('"' in reason for reason in found.reason[1::2])
+
+
+def test_a_lower_threshold_admits_everyday_words_but_no_names_letters_or_signs():
+    pairs = [
+        ("The app shows my payment as pending", "The app still shows my payment as pending"),
+        ("Please ring Mr Thomson today", "Please ring Mr Thompson today"),
+        ("Timetable for tram 7B", "Timetable for tram 7"),
+        ("Change: -$7", "Change: $7"),
+    ]
+    assert side_by_side(pairs).kept.all()
+    assert side_by_side(pairs, min_score=3).kept[1::2].tolist() == [False, True, True, True]
+
+
+def test_a_form_that_the_file_often_uses_is_no_slip():
+    pair = ["The planet report is ready", "The plandt report is ready"]
+    assert not dedupe(pair).kept.all()
+    uses = ["Who runs the plandt server?", "Restart plandt tonight", "Is plandt down again?"]
+    assert dedupe(pair + uses).kept.all()
+
+
+SIBLINGS = [
+    "mother father", "brother sister", "morning evening", "dog cat", "coffee tea", "car bus",
+    "summer winter", "house flat", "book letter", "hand arm", "week month", "red green",
+    "Tom Tim", "Mary Marie", "Boston Bolton", "French German", "two three", "big small",
+    "he she", "his her", "my your", "we they", "and or", "before after", "from to", "always often",
+    "all some", "must may", "will might", "when where", "with without", "bought sold",
+]  # fmt: skip
+
+
+def edits(text, draw):
+    """Each changes what a sentence says."""
+    for one, other in (pair.split()[::way] for pair in SIBLINGS for way in (1, -1)):
+        yield re.sub(rf"\b{one}\b(?!')", other, text, count=1)
+    yield re.sub(r"\b(is|are|was|were|can|will) (?!not)", r"\1 not ", text, count=1)
+    yield re.sub(r"\d+", lambda number: str(int(number[0]) + draw.randint(1, 9)), text, count=1)
+    yield re.sub(r"(?<= )\d", r"-\g<0>", text, count=1)
+    yield re.sub(r"\d\b", rf"\g<0>{draw.choice('ABC')}", text, count=1)
+    yield re.sub(r"(?<=[a-z] )[A-Z][a-z]{3,}\b(?!')", rf"\g<0>{draw.choice('aeo')}", text, count=1)
+    yield re.sub(r"^(Tom )(\w+ )(Mary)\b", r"Mary \2Tom", text) if " and " not in text else text
+    yield re.sub(r"^((?:I|He|She|We|Tom) [^.?,]*)\.$", r"\1?", text)
+    yield re.sub(r"^(I|He|She|We|Tom) (?=\w+ed\b)", r"\1 almost ", text)
+
+
+def test_no_edit_that_changes_a_real_sentence_merges(data, given_vectors):
+    with gzip.open(data / "train/sentences/tatoeba_opus.txt.gz", "rt", encoding="utf-8") as file:
+        texts, draw = [line.strip() for line in islice(file, 1_500)], random.Random(0)
+    pairs = [(text, edited) for text in texts for edited in edits(text, draw) if edited != text]
+    assert len(pairs) > 2_000
+    blind = given_vectors({text: np.ones(2) for pair in pairs for text in pair})
+    for model in (None, blind):
+        kept = side_by_side(pairs, model=model, clean=False).kept[1::2]
+        assert [pair for pair, is_kept in zip(pairs, kept, strict=True) if not is_kept] == []
