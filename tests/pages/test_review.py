@@ -195,3 +195,15 @@ def test_keys_act_on_what_is_in_view_once_and_keep_the_focus(visit, page, made_u
         ("a 0", "no"),
         ("a 15", "yes"),
     ]
+
+
+def test_only_candidates_of_the_query_s_own_group_can_be_chosen(visit, page, table):
+    table("asked.csv", text=["Where is my parcel?"], shop=["north"])
+    texts = ["Where is the parcel?", "Opening hours", "Opening times"]
+    table("faq.csv", text=texts, shop=["north", "south", "north"], answer=["A", "B", "C"])
+    options = "--column", "text", "--group-by", "shop", "--answer-column", "answer"
+    visit.open("match", "asked.csv", "faq.csv", *options)
+    press(visit.find(""), "Another candidate…")
+    visit.pick("opening")
+    visit.download()
+    assert visit.run_next()[0]["match_answer"] == "C"

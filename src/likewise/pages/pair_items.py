@@ -1,6 +1,6 @@
 """What the pages that show pairs of rows share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,11 +10,19 @@ from likewise.scoring.model import Model
 from likewise.text.columns import Column
 from likewise.text.rows import Rows
 
-EXPLAINED = 2_000  # The first pairs get the model's own marks.
+# The first pairs get the model's own marks, unless they are long. The page marks the others.
+EXPLAINED, _LONGEST_EXPLAINED = 2_000, 2_000
 
 
 def row_text(columns: Sequence[Column], row: int) -> str:
     return "\n".join(column[row].as_py() for column in columns)
+
+
+def with_marks(model: Model, items: Iterable[Item]) -> Iterator[Item]:
+    for place, item in enumerate(items):
+        is_short = all(len(side.text) <= _LONGEST_EXPLAINED for side in item.sides[:2])
+        is_explained = place < EXPLAINED and len(item.sides) > 1 and is_short
+        yield explained(model, item) if is_explained else item
 
 
 def explained(model: Model, item: Item) -> Item:

@@ -1,5 +1,6 @@
 """Turns scored shortlists into matches, at any minimum score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,7 +27,6 @@ class Ranked(Result):
     # For each query: its match may well be wrong, by its score and its lead over the runner-up.
     close_calls: NDArray[np.bool_]
     ranking: Ranking = field(repr=False)
-    withheld: NDArray[np.bool_] = field(repr=False)  # By `sure`.
     choice: "Choice" = field(repr=False)  # Gives the result at any other minimum score.
 
     def _columns(self) -> dict[str, NDArray[Any]]:
@@ -50,6 +50,7 @@ class Choice:
     # For each row of the queries, and of the candidates: its number in the shortlists, or NONE.
     queries: Rows
     candidates: Rows
+    groups: Sequence[Rows | None] = (None, None)  # Likewise, where only equal ones may match.
     top_k: int = 1
     one_to_one: bool = False
     sure: bool = False
@@ -81,7 +82,6 @@ class Choice:
             conflicts=kind_names(ranking.conflicts[:, :-1] * is_match),
             close_calls=is_close,
             ranking=ranking,
-            withheld=is_close & self.sure,
             choice=self,
         )
 

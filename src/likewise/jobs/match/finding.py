@@ -35,7 +35,8 @@ def find_matches(
     decisions: Sequence[Decision] = (),
 ) -> Ranked:
     """`sides` are the text columns of the queries, and those of the candidates."""
-    facing = Facing(model, sides, _groups(group_by, sides), list(decisions), top_k, exact)
+    groups = _groups(group_by, sides)
+    facing = Facing(model, sides, groups, list(decisions), top_k, exact)
     queries, candidates = facing.left.numbers, facing.right.numbers
     if one_to_one:
         shortlists = enough_for_all(facing, places_of(candidates))
@@ -49,6 +50,7 @@ def find_matches(
         shortlists=shortlists,
         queries=queries,
         candidates=candidates,
+        groups=groups,
         top_k=top_k,
         one_to_one=one_to_one,
         sure=sure,

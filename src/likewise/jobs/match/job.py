@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from likewise.collection import copies, thresholds
+from likewise.collection.labels import as_labels
 from likewise.collection.ranking import check_top_k
 from likewise.errors import InputError
 from likewise.jobs.index.as_input import (
@@ -116,6 +117,8 @@ def match(
     default = thresholds.JOIN if one_to_one else thresholds.MATCH
     min_score = thresholds.choose_min_score(min_score, request.model, default)
     decided = read_decisions(request, decisions, asked, offered)
+    if answer_column is not None or answers is not None:
+        answers = as_labels(answers if answer_column is None else offered.keys[-1], "answer")
     with busy("Matching"):
         found = find_matches(
             request.model,
@@ -125,7 +128,7 @@ def match(
             exact=exact,
             one_to_one=one_to_one,
             group_by=group_by,
-            answers=answers if answer_column is None else offered.keys[-1],
+            answers=answers,
             sure=sure,
             decisions=decided,
         )
@@ -134,6 +137,7 @@ def match(
         request=request,
         given=asked,
         offered=offered,
+        answers=answers,
         min_score=min_score,
         decisions=decided,
     ).delivered()

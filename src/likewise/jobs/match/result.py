@@ -63,6 +63,7 @@ class Matches(_RankedRows):
 
     min_score: float
     offered: Given = field(repr=False)
+    answers: list[Any] | None = field(repr=False)  # For each candidate.
     decisions: list[Decision] = field(repr=False)
 
     def at(self, min_score: float) -> "Matches":
@@ -93,10 +94,10 @@ class Matches(_RankedRows):
     def _page(self, run: Run) -> str:
         return match_page(
             run,
-            name=self.given.name,
-            model=self.request.model,
-            queries=self.given.fields,
-            candidates=self.offered.fields,
+            self.request.model,
+            asked=self.given,
+            offered=self.offered,
+            answers=self.answers,
             found=self,
             min_score=self.min_score,
             decisions=self.decisions,
