@@ -145,6 +145,18 @@ def test_a_shared_text_under_two_instructions_never_merges(left, right):
     assert judged(left.format(TEXT), right.format(TEXT))[0] == Kind.TEMPLATE
 
 
+def test_a_line_of_code_in_another_block_is_a_change():
+    code = "".join(f"for row in rows_{n}:\n    total += row\n    show(total)\n" for n in range(9))
+    changed = code.replace("    show", "show", 1)
+    assert judged(code, changed) == (Kind.EDITED, 0, 'the indentation of "show(total)"')
+    assert judged(code, code.replace("    ", "\t"))[0] == Kind.REFORMATTED
+
+
+def test_paragraphs_in_another_order_are_an_edited_copy():
+    paragraphs = [prose(seed, 4) for seed in range(6)]
+    assert judged("\n".join(paragraphs), "\n".join(paragraphs[::-1]))[0] == Kind.EDITED
+
+
 def contracts(count):
     chance = random.Random(0)
     return [

@@ -5,6 +5,7 @@ lefts, rights = documents.propose()
 merges = documents.judge(lefts, rights).merges(loose=False)
 """
 
+import re
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,12 +17,12 @@ from likewise.collection.candidates.search import pack_pairs, unpack_pairs
 from likewise.collection.passages.differences import CHANGE, MIDDLE, REST, Comparison, compare
 from likewise.collection.passages.runs import RUN
 from likewise.collection.passages.scores import CHANGED, COPY, copy_scores
-from likewise.collection.passages.search import Neighbours, find_neighbours, sample_runs
+from likewise.collection.passages.search import Passages
 from likewise.collection.passages.sizes import LEAST_SHARE, LONG, MIDDLING, SHORTEST
 from likewise.collection.passages.tokens import Tokens
 from likewise.sameness.templates import Crowd, differ_in_instruction
 from likewise.text.columns import Column
-from likewise.text.rows import NONE, Rows
+from likewise.text.rows import Rows
 
 _MOST_EDITED = 0.2  # The share of the shorter text that an edited copy may have of its own,
 # and of that, the share in passages that stand in place of others. Two footers fit in it, and two
@@ -29,6 +30,7 @@ _MOST_EDITED = 0.2  # The share of the shorter text that an edited copy may have
 _MOST_REPLACED, _PASSAGE = 0.06, 6
 _RELATED = 0.4  # Texts that share less than this have nothing to say about each other.
 _LONGEST_FRAME = 40  # More tokens than this are called a passage, not a header or footer.
+_OPENS_BLOCK = re.compile(r":\r?\n[ \t]+\w")  # As in Python and YAML, where indents have meaning.
 _EDITED_SCORES = (4.0, COPY - 0.01)
 _SHOWN_CHANGES, _SHOWN_CHARACTERS = 3, 60
 
@@ -75,16 +77,14 @@ class Documents:
         self, texts: Column, others: Column | None = None, groups: Rows | None = None
     ) -> None:
         self._left, self._right = texts, texts if others is None else others
-        self._ours = sample_runs(texts, groups)
-        self._theirs = self._ours if others is None else sample_runs(others)
+        self._ours = Passages(texts, groups)
+        self._theirs = self._ours if others is None else Passages(others)
         self.words = self._ours.words  # For each text; 0 for some short ones.
         self.is_long = self.words >= LONG
 
     def propose(self) -> tuple[Rows, Rows]:
         """The pairs that may be copies, sorted. In one collection, the left is the later one."""
-        partners = self._neighbours.partners
-        lefts, places = np.nonzero(partners != NONE)
-        rights = partners[lefts, places]
+        lefts, rights = self._ours.pairs(self._theirs)
         if self._ours is self._theirs:
             lefts, rights = np.maximum(lefts, rights), np.minimum(lefts, rights)
         return unpack_pairs(pack_pairs(lefts, rights)[self._are_sizeable(lefts, rights)])
@@ -113,20 +113,9 @@ class Documents:
         return (np.minimum(ours, theirs) >= SHORTEST) & (np.maximum(ours, theirs) >= MIDDLING)
 
     @cached_property
-    def _neighbours(self) -> Neighbours:
-        return find_neighbours(self._ours, self._theirs)
-
-    @cached_property
     def _crowd(self) -> Crowd:
-        if self._ours is self._theirs:
-            return Crowd((self._left, np.flatnonzero(self._neighbours.is_crowded)))
-        sides = (self._left, self._ours), (self._right, self._theirs)
-        return Crowd(
-            *(
-                (texts, np.flatnonzero(find_neighbours(samples, samples).is_crowded))
-                for texts, samples in sides
-            )
-        )
+        sides = dict.fromkeys([self._ours, self._theirs])
+        return Crowd(*((side.texts, side.crowded_rows()) for side in sides))
 
 
 def _judge(compared: Comparison, crowd: Crowd) -> Verdicts:
@@ -135,11 +124,14 @@ def _judge(compared: Comparison, crowd: Crowd) -> Verdicts:
         compared.sizes(compared.shorter),
         compared.are_held(),
     )
+    is_held[list(_reindented(compared))] = False
     own, other = compared.own_tokens()
     in_place = np.minimum(own, other)
-    is_replaced = compared.total(in_place * (in_place >= _PASSAGE)) > _MOST_REPLACED * sizes
+    moved = compared.moved_tokens()
+    shares += moved / np.maximum(compared.sizes(compared.fuller), 1)
+    is_replaced = compared.total(in_place * (in_place >= _PASSAGE)) - moved > _MOST_REPLACED * sizes
     is_template = is_replaced | differ_in_instruction(compared) | crowd.fill_one_template(compared)
-    is_edited = (shares >= LEAST_SHARE) & (compared.total(own) <= _MOST_EDITED * sizes)
+    is_edited = (shares >= LEAST_SHARE) & (compared.total(own) - moved <= _MOST_EDITED * sizes)
     kinds = np.select(
         [shares < _RELATED, is_template, is_held, is_edited],
         [Kind.UNRELATED, Kind.TEMPLATE, _copy_kinds(compared), Kind.EDITED],
@@ -152,6 +144,26 @@ def _judge(compared: Comparison, crowd: Crowd) -> Verdicts:
     )
     fuller = np.where(compared.is_left_fuller, 1, -1) * (kinds > Kind.REFORMATTED)
     return Verdicts(kinds.astype(np.uint8), fuller.astype(np.int8), scores.astype(np.float32))
+
+
+def _reindented(compared: Comparison) -> dict[int, str]:
+    """The pairs of code in which only a line's block differs, each with that line."""
+    found = {}
+    for pair in np.flatnonzero(compared.shares() == 1).tolist():
+        texts = [compared.tokens.text(side[pair]) for side in (compared.shorter, compared.fuller)]
+        if not all(map(_OPENS_BLOCK.search, texts)):
+            continue
+        (lines, depths), (other_lines, other_depths) = map(_outline, texts)
+        if lines == other_lines and (depths != other_depths).any():
+            found[pair] = lines[np.argmax(depths != other_depths)]
+    return found
+
+
+def _outline(text: str) -> tuple[list[str], Rows]:
+    """Each line, and the rank of its indentation, which is the same with tabs or spaces."""
+    lines = [line.expandtabs() for line in text.splitlines() if line.strip()]
+    widths = [len(line) - len(line.lstrip()) for line in lines]
+    return [line.strip() for line in lines], np.unique(widths, return_inverse=True)[1]
 
 
 def _copy_kinds(compared: Comparison) -> NDArray[np.int64]:
@@ -175,6 +187,8 @@ def _reasons(compared: Comparison) -> list[str]:
         named = [_name(compared.tokens, one, compared.is_left_fuller[pair]) for one in shown]
         more = [f"and {len(own) - len(shown):,} more"] if len(own) > len(shown) else []
         reasons[pair] = "; ".join(named + more)
+    for pair, line in _reindented(compared).items():
+        reasons[pair] = f"the indentation of {_quoted(line)}"
     return reasons
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from likewise.collection.passages.runs import RUN, Numbers, hash_runs
+from likewise.collection.passages.runs import RUN, Numbers, hash_runs, ranges
 from likewise.collection.passages.sizes import LEAST_SHARE, byte_sizes, map_blocks
 from likewise.collection.passages.tokens import (
     COLON,
@@ -69,6 +69,17 @@ class Comparison(NamedTuple):
     def shares(self) -> NDArray[np.float64]:
         """For each pair, how much of the fuller text the shorter has too, from 0 to 1."""
         return 1 - self.total(self.own_tokens()[1]) / np.maximum(self.sizes(self.fuller), 1)
+
+    def moved_tokens(self) -> NDArray[np.float64]:
+        """For each pair, how many of the tokens that differ only stand elsewhere in the other."""
+        runs, keys, pairs = hash_runs(self.tokens.words())[0], [], []
+        for side in ("a", "b"):
+            found = self.differences
+            found = found[found[f"{side}_stop"] - found[side] >= _SURE_RUN]
+            which, places = ranges(found[side], found[f"{side}_stop"])
+            pairs.append(found["pair"][which])
+            keys.append(runs[places] ^ pairs[-1])
+        return np.bincount(pairs[0], np.isin(*keys), len(self.shorter))
 
     def are_held(self) -> NDArray[np.bool_]:
         """For each pair, whether the fuller has all of the shorter, and few passages more."""

@@ -31,7 +31,8 @@ _SHAPES = {
     **dict.fromkeys("、،", ","),
     "؟": "?",
 }
-_COMBINING = r"[\x{300}-\x{36f}\x{1161}-\x{11c2}\x{3099}\x{309a}]"
+# The first two bytes of accents, and of parts of Hangul and kana. A pattern is far slower.
+_COMBINING_STARTS = (*range(0xCC80, 0xCDB0), 0xE185, 0xE186, 0xE187, 0xE382)
 _DOT, _COMMA, _COLON, _SEMICOLON, _ELLIPSIS, _QUOTE, _CLOSE, _CITES, _ASKS, _CRIES, _NEWLINE = map(
     ord, '.,:;…")>?!\n'
 )
@@ -54,6 +55,11 @@ class Tokens(NamedTuple):
 
     def words(self) -> Words:
         return Words(self.firsts, self.hashes, self.starts, self.ends)
+
+    def text(self, number: int) -> str:
+        """A text from its first token on."""
+        first, end = self.firsts[number], self.firsts[number + 1] - 1
+        return self.data[self.starts[first] : self.ends[end]].tobytes().decode()
 
     def spelling(self, start: int, stop: int) -> str:
         """The text's own words from one token up to before another, on one line."""
@@ -84,8 +90,13 @@ def read_tokens(texts: Column) -> Tokens:
 
 def _composed(texts: Column) -> Column:
     """With one encoding for each accented letter."""
-    is_apart = pc.match_substring_regex(texts, _COMBINING)
-    if not is_apart.true_count:
+    data, offsets = utf8(texts)
+    own = data[offsets[0] : offsets[-1]]
+    places = np.flatnonzero(own >= min(_COMBINING_STARTS) >> 8)
+    places = places[np.isin(own[places].astype(int) << 8 | own[places + 1], _COMBINING_STARTS)]
+    is_apart = np.zeros(len(texts), bool)
+    is_apart[offsets.searchsorted(offsets[0] + places, "right") - 1] = True
+    if not is_apart.any():
         return texts
     joined = [unicodedata.normalize("NFC", text) for text in texts.filter(is_apart).to_pylist()]
     return pc.replace_with_mask(texts, is_apart, pa.array(joined, texts.type))
