@@ -48,7 +48,7 @@ _LEFT_OUT = {"ablate", "compare", "export", "score", "adapt", "careful", "evalua
 
 def stages() -> list[list[Job]]:
     """The jobs of a stage may run side by side, since they share no kernel that takes long."""
-    return [[_score, _embed, _use_word_vectors], [*_tasks(None), _use_model2vec]]
+    return [[_score, _embed, _use_word_vectors], [*_tasks(None), _use_model2vec, _compare_documents]]
 
 
 def _score() -> None:
@@ -79,6 +79,11 @@ def _use_word_vectors() -> None:
     for task in _tasks(model):
         with suppress(InputError):  # Not every task takes every kind of model.
             task()
+
+
+def _compare_documents() -> None:
+    text = " ".join(_TEXTS)
+    likewise.dedupe([text, f"{text} Please call me about it."], clean=False)
 
 
 def _use_model2vec() -> None:

@@ -12,9 +12,9 @@ __all__ = ["copy_scores", "is_long", "long_scores"]
 
 COPY = 4.5  # The least that a text scores with one that holds all of it and little more.
 CHANGED = 3.95  # The most that any other pair scores: one changed word may be a conflict.
-# The score of texts that share no passage, at these cosines. It follows the aligner's median
-# score on long bug reports and encyclopaedia articles.
-_COSINES, _SCORES = (0.0, 0.4, 0.9, 1.0), (0.0, 1.2, 3.3, 3.7)
+# The score of texts that share no passage, at these cosines. It roughly follows the aligner's
+# median score on bug reports and encyclopaedia articles of 160 words.
+_COSINES, _SCORES = (0.0, 0.3, 0.5, 0.8, 1.0), (0.0, 0.2, 0.9, 2.2, 3.7)
 _LEAST_COSINE = 0.5  # Below it, texts share too little to be worth comparing.
 
 
