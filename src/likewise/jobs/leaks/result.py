@@ -17,6 +17,7 @@ from likewise.jobs.leaks.page import leaks_page
 from likewise.jobs.leaks.sides import Files
 from likewise.jobs.leaks.training import Training
 from likewise.pages.run import Run
+from likewise.running.models import report_coverage
 from likewise.running.options import PathLike
 from likewise.running.request import as_path
 from likewise.running.result import JobResult
@@ -71,7 +72,7 @@ class Leaks(Outcome, JobResult):
 
     def delivered(self, job: "Job | None" = None) -> Self:
         """The page and the list appear only if the cleaned set does."""
-        self.request.report_coverage()
+        report_coverage(self.request.model)
         with (
             self.request.writing_page(self.request.report, self._page),
             self._listing(self.listing),
