@@ -74,7 +74,9 @@ def tally(records: list[dict], groups: Groups) -> tuple[Counter, int]:
         for row, x in enumerate(records)
         if x["kind"] in WHOLE + CHANGED and groups[row] == groups[originals[x["family"]]]
     )
-    false = sum(x["family"] != records[kept]["family"] for x, kept in zip(records, groups, strict=True))
+    false = sum(
+        x["family"] != records[kept]["family"] for x, kept in zip(records, groups, strict=True)
+    )
     return merged, false
 
 

@@ -48,7 +48,10 @@ _LEFT_OUT = {"ablate", "compare", "export", "score", "adapt", "careful", "evalua
 
 def stages() -> list[list[Job]]:
     """The jobs of a stage may run side by side, since they share no kernel that takes long."""
-    return [[_score, _embed, _use_word_vectors], [*_tasks(None), _use_model2vec, _compare_documents]]
+    return [
+        [_score, _embed, _use_word_vectors],
+        [*_tasks(None), _use_model2vec, _compare_documents],
+    ]
 
 
 def _score() -> None:

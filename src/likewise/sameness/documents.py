@@ -97,8 +97,9 @@ class Documents:
             parts = compare(
                 self._left, self._right, lefts[pairs], rights[pairs], lambda c: _judge(c, crowd)
             )
-            for column, pieces in zip(verdicts, zip(*parts, strict=True), strict=True):
-                column[pairs] = np.concatenate(pieces)
+            verdicts.kinds[pairs] = np.concatenate([part.kinds for part in parts])
+            verdicts.fuller[pairs] = np.concatenate([part.fuller for part in parts])
+            verdicts.scores[pairs] = np.concatenate([part.scores for part in parts])
         return verdicts
 
     def reasons(self, lefts: Rows, rights: Rows) -> list[str]:
@@ -181,7 +182,7 @@ def _reasons(compared: Comparison) -> list[str]:
     found = compared.differences
     firsts = found["pair"].searchsorted(np.arange(len(compared.shorter) + 1))
     reasons = [_COPY_REASONS[kind] for kind in _copy_kinds(compared).tolist()]
-    for pair in np.flatnonzero(~compared.are_held()):
+    for pair in np.flatnonzero(~compared.are_held()).tolist():
         own = found[firsts[pair] : firsts[pair + 1]]
         shown = own[np.argsort(own["kind"] != CHANGE, kind="stable")[:_SHOWN_CHANGES]]
         named = [_name(compared.tokens, one, compared.is_left_fuller[pair]) for one in shown]

@@ -59,7 +59,7 @@ class Comparison(NamedTuple):
 
     def total(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """For each pair, the sum of a value that each difference has."""
-        return np.bincount(self.differences["pair"], values, len(self.shorter))
+        return np.bincount(self.differences["pair"], values, len(self.shorter)).astype(float)
 
     def own_tokens(self) -> tuple[Numbers, Numbers]:
         """For each difference, its size in the shorter text and in the fuller."""
@@ -79,7 +79,7 @@ class Comparison(NamedTuple):
             which, places = ranges(found[side], found[f"{side}_stop"])
             pairs.append(found["pair"][which])
             keys.append(runs[places] ^ pairs[-1])
-        return np.bincount(pairs[0], np.isin(*keys), len(self.shorter))
+        return np.bincount(pairs[0], np.isin(keys[0], keys[1]), len(self.shorter)).astype(float)
 
     def are_held(self) -> NDArray[np.bool_]:
         """For each pair, whether the fuller has all of the shorter, and few passages more."""

@@ -54,10 +54,10 @@ class Items:
         for each in sets:
             if boilerplate := Boilerplate(self.joined[first : first + len(each)].unique()):
                 self._boilerplates.append(boilerplate)
-            for row, (texts, question) in enumerate(_looked_for(each, stems), first):
+            for row, (parts, question) in enumerate(_looked_for(each, stems), first):
                 if question:
                     questions[len(found)] = question
-                found += [(row, *text) for text in texts]
+                found += [(row, *text) for text in parts]
             first += len(each)
         texts = as_column([text for _, text, _ in found])
         is_stem = np.array([is_stem for *_, is_stem in found], bool)

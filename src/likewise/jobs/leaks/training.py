@@ -187,7 +187,7 @@ class _Texts(Training):
             )
 
     def write_without(self, rows: Rows, out: Path, job: "Job | None") -> None:
-        texts = self._texts
+        texts: Any = self._texts
         frame = texts.to_frame(texts.name or "text") if library_of(texts) else None
         if frame is None:
             items = texts.to_pylist() if hasattr(texts, "to_pylist") else texts
