@@ -83,3 +83,16 @@ def test_unasked_a_sentence_that_divides_the_rows_is_part_of_their_message():
     texts = [f"{verdict} {text}" for verdict in verdicts for text in PLAIN]
     pages = as_column([f"<p>{text}</p>" for text in texts])
     assert Preparer(None, False).prepare(pages, "a.csv").to_pylist() == texts
+
+
+def test_a_few_pages_among_plain_rows_are_enough_but_a_few_greetings_are_not():
+    page = '<div class="message" style="font-family: Arial; margin: 0">{}</div>'
+    for form, is_cleaned in ((page, True), ("Hi there, {}", False)):
+        column = as_column(PLAIN * 8 + [form.format(text) for text in PLAIN[:4]])
+        assert (Preparer(None, False).prepare(column, "a.csv") != column) == is_cleaned
+
+
+def test_pairs_are_cleaned_from_the_first_batch_that_needs_it():
+    preparer, plain = Preparer(None, False), as_column(PLAIN)
+    for batch in (PLAIN, MAILS):
+        assert preparer.prepare_pairs(as_column(batch), plain, "a.csv") == (plain, plain)

@@ -1,6 +1,7 @@
 import pytest
 
-from likewise.cleaning.cleaner import clean
+from likewise.cleaning.cleaner import Cleaner, clean
+from likewise.text.columns import as_column
 
 MESSAGE = "My card was declined at the shop."
 FORMS = [
@@ -155,3 +156,9 @@ def test_content_inside_clutter_stays(text, expected):
 )
 def test_a_text_that_would_become_empty_is_left(text):
     assert clean([text]) == [text]
+
+
+def test_a_long_column_is_cleaned_as_its_texts_are_one_by_one():
+    """Only in a long one does Arrow choose the texts that the rules see."""
+    texts = [form.format(MESSAGE) for form in FORMS] + CONTENT
+    assert Cleaner()(as_column(texts)).to_pylist() == [clean([text])[0] for text in texts]

@@ -95,3 +95,9 @@ def test_code_keeps_its_indents_and_tags():
     code = "if a:\n    b = '<b>x</b> &amp; *y*'"
     assert clean([f"Why?\n```python\n{code}\n```"]) == [f"Why?\n{code}"]
     assert clean(["<p>Why?</p><pre>if a:\n    b</pre>"]) == ["Why?\nif a:\n    b"]
+
+
+@pytest.mark.parametrize("unit", ["From: a@b ", "-", "a", "<!--", "\n-- \nA", "<div>", "> "])
+def test_a_long_run_of_one_mark_ends_and_loses_no_message(unit):
+    """A pattern without bounds takes hours on these."""
+    assert KEPT in clean([f"<p>{SENTENCE}</p> Thanks, Ana wrote: {unit * 5_000}</p>"])[0]

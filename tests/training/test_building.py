@@ -41,7 +41,8 @@ def test_adapting_learns_jargon_keeps_the_rules_and_is_repeatable(model, tmp_pat
     assert (notes["new words"], notes["helps"]) == (2, True)
     assert adapted.score(*pair) > model.score(*pair) + 1
     assert adapted.signature == likewise.adapt(TEXTS, teacher=Jargon(model)).signature
-    adapted.save(tmp_path / "adapted")
+    with pytest.warns(likewise.LikewiseWarning, match="holds words from your texts"):
+        adapted.save(tmp_path / "adapted")
     opened = likewise.load(tmp_path / "adapted")
     assert opened.score(*pair) == adapted.score(*pair)
     assert opened.judge(["the quibbix is here"], ["the quibbix is not here"]).conflicts == [

@@ -14,6 +14,7 @@ from likewise.progress import progress
 from likewise.text.columns import Column, as_column, pack
 
 _SAMPLE = 2_000
+_FEW = 50  # Up to this many texts, the rules take less time than Arrow needs to compile the hints.
 _BLOCK = 10_000  # Arrow compiles each pattern anew for each block.
 
 
@@ -142,10 +143,11 @@ def _tidy(texts: Column) -> Column:
 
 
 def _by_rules(texts: Column, keeps_details: bool = False) -> Column:
-    if not len(texts):
-        return texts
+    if len(texts) <= _FEW:
+        return column_of([message_of(text, keeps_details) for text in texts.to_pylist()])
     is_hinted = pc.match_substring_regex(texts, HINTS[0])
     for hint in HINTS[1:]:
         is_hinted = pc.or_(is_hinted, pc.match_substring_regex(texts, hint))
-    messages = [message_of(text, keeps_details) for text in texts.filter(is_hinted).to_pylist()]
-    return _replace(texts, is_hinted, column_of(messages))
+    hinted = texts.filter(is_hinted).to_pylist()
+    messages = {text: message_of(text, keeps_details) for text in set(hinted)}
+    return _replace(texts, is_hinted, column_of([messages[text] for text in hinted]))

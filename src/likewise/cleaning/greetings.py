@@ -41,6 +41,7 @@ _PLEASANTRY = Rule(
 
 _HANDLES = Rule(r"(?:RT\ |\.)?(?:@\w{1,30}[,:]?\s+)+")
 _LAST_HANDLES = Rule(r"(?:\s(?:/?cc:?\ )?@\w{1,30},?){1,20}$")
+_LONGEST_HANDLES = 700  # Characters.
 _ACCOUNT = Rule(r"@\w*(?:\d\d\b|[^\W_]_|(?i:support|help|cares?\b))|RT\ |\scc")
 _HELPS = Rule(r"(?i:support|help|cares?\b)|\d\d\b|RT\ ")
 _CODE = Rule(
@@ -127,7 +128,7 @@ def _strip_first_handles(text: str) -> str:
 
 
 def _strip_last_handles(text: str) -> str:
-    found = _LAST_HANDLES.pattern.search(text)
+    found = _LAST_HANDLES.pattern.search(text, max(len(text) - _LONGEST_HANDLES, 0))
     if not found or _CODE.pattern.search(text):
         return text
     rest = text[: found.start()]

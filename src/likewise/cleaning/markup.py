@@ -26,9 +26,9 @@ _PAGE = Rule(
     | (?:{_PREAMBLE}|<(?i:{BLOCKS}|{_INLINE}|head|meta|style|img)(?:\s[^<>]*)?>)
       (?:(?s:.*)(?:</{_NAME}>|<(?i:br|hr|img){_REST})$|[^ ](?s:.*)</(?i:{BLOCKS})>)"""
 )
-_TAG_OF_PAGE = Rule(rf"</?(?:{_NAME}|[a-z]+(?:[:-][A-Za-z]+)+)(?:\s[^<>]*|/)?>")
+_TAG_OF_PAGE = Rule(rf"<(?=/?(?:{_NAME}|[a-z]+(?:[:-][A-Za-z]+)+)(?:\s[^<>]*|/)?>)")
 _NO_PART_OF_PAGE = Rule(
-    r"<!--(?:[^-]|-(?!->)){0,50000}+-->|<(?i:!doctype|\?xml|!\[(?:end)?if)[^<>]*>"
+    r"<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->|<(?i:!doctype|\?xml|!\[(?:end)?if)[^<>]*>"
 )
 _ESCAPED_PAGE = Rule(rf"&lt;{_NAME}(?:\s|&gt;)(?s:.*)&gt;$")
 _BREAKS_LINES = Rule(r"(?i)<(?:br\b|/p>|/div>)")
@@ -81,7 +81,7 @@ def strip_html(text: str, keeps_addresses: bool, set_aside: Callable[[str], str]
         text = html.unescape(text)
     if text.startswith("<") and _PAGE.pattern.match(text):
         page = _NO_PART_OF_PAGE.pattern.sub("", text)
-        marked = _TAG_OF_PAGE.pattern.sub(_MARK + r"\g<0>", page)
+        marked = _TAG_OF_PAGE.pattern.sub(_MARK + "<", page)
     elif (marked := _mark_tags(text)) == text:
         return _ENTITIES.pattern.sub(_decode, text)
     page = marked.replace("<", "&lt;").replace(_MARK + "&lt;", "<")

@@ -38,8 +38,10 @@ def message_of(text: str, keeps_details: bool = False) -> str:
         pattern = rf"{_SET_ASIDE}(\d+){_SET_ASIDE}"
         return re.sub(pattern, lambda found: put_back(blocks[int(found[1])]), text)
 
-    text = _FENCED.sub(lambda found: set_aside(found[2].removesuffix("\n")), text)
-    text = _or_else(strip_html(text, keeps_details, set_aside), text)
+    if "```" in text or "~~~" in text:
+        text = _FENCED.sub(lambda found: set_aside(found[2].removesuffix("\n")), text)
+    if "<" in text or "&" in text:
+        text = _or_else(strip_html(text, keeps_details, set_aside), text)
     text = _or_else(strip_markdown(text, keeps_details), text)
     mail = read_mail(text, words_of=partial(_bare, keeps_details=False))
     parts = [_bare(part, keeps_details) for part in mail.parts]

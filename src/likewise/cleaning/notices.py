@@ -2,6 +2,7 @@
 
 import re
 
+from likewise.cleaning.rule import mentions
 from likewise.text.sentences import sentences_of
 
 _TICKET = r"\[(?i:ticket|case|request) ?(?:ID)?:? ?#?[\w-]*\d\]"
@@ -9,7 +10,8 @@ _SUBJECT = (
     r"^(?:(?i:re|fwd?)(?:\[\d+\])? ?: *|(?:AW|WG|SV): +|Subject: +|\[(?i:external|ext)\]:? *"
     rf"|{_TICKET}:? *)+"
 )
-_BANNER = (
+_SUBJECT_MARKS = re.compile(_SUBJECT)
+_BANNER = re.compile(
     r"(?i)^\W*(?:(?:caution|warning|external(?: e-?mail)?)\W+)?this (?:e-?mail|message) "
     r"(?:originated|came|was sent|is) from (?:outside|an external)[^.\n]*[.\n]"
     r"(?:\s*(?:please )?(?:do not|don't) (?:click|open)[^.]*\.)?"
@@ -56,6 +58,11 @@ _LEGAL = (
 )
 _PERSONAL = r"\b(?:I|[Mm]y|me|P\.?S)\b|\?(?!\S)"
 _REGISTERED = r"(?m)\n[^\n.?]{0,80}\bregistered (?:in [A-Z]|office)"
+_NOTICE_WORDS = (
+    *("this e", "this mess", "this comm", "this trans", "this notif", "this because"),
+    *("recipient", "printing", "unsub", "to this", "registered "),
+)
+_DEVICE_WORDS = ("sent from", "sent via", "sent with", "sent using", "get outlook")
 
 # RE2, for Arrow: without one of these, a text has no notice.
 NOTICE_HINT = (
@@ -66,18 +73,20 @@ NOTICE_HINT = (
 
 def strip_subject_marks(text: str, keeps_ticket: bool) -> str:
     """The text without "Re:", "[EXTERNAL]" and the like, or a warning that it came from outside."""
-    if marks := re.match(_SUBJECT, text):
+    if marks := _SUBJECT_MARKS.match(text):
         tickets = re.findall(_TICKET, marks[0]) if keeps_ticket else []
         text = " ".join([*tickets, text[marks.end() :]])
-    return re.sub(_BANNER, "", text).strip()
+    banner = _BANNER.match(text)
+    return text[banner.end() if banner else 0 :].strip()
 
 
 def strip_notices(text: str) -> str:
     """The text without legal notices, and lines such as "Sent from my iPhone"."""
-    for opening in (_OPENS_NOTICE, _REGISTERED):
+    for opening in (_OPENS_NOTICE, _REGISTERED) if mentions(text, _NOTICE_WORDS) else ():
         while (found := re.search(opening, text)) and (end := _end_of_notice(text, found)):
             text = f"{text[: found.start()].rstrip()}\n{text[end:]}".rstrip()
-    return re.sub(rf"(?m:(?:{_DEVICE}) *$)", "", text).rstrip()
+    has_device = mentions(text, _DEVICE_WORDS)
+    return re.sub(rf"(?m:(?:{_DEVICE}) *$)", "", text).rstrip() if has_device else text
 
 
 def _end_of_notice(text: str, opening: re.Match[str]) -> int | None:

@@ -90,7 +90,11 @@ class Preparer:
         self, lefts: "Column", rights: "Column", source_name: str
     ) -> tuple["Column", "Column"]:
         """What is learned from either side is taken out of both, so equal texts stay equal."""
-        is_first = self._decide([(side, source_name, "pairs") for side in (lefts, rights)])
+        is_first = len(lefts) and (source_name, "pairs") not in self._cleaners
+        if not self._cleaners.get((source_name, "pairs")):
+            # A pair's score depends on no other row, so cleaning can start at any batch.
+            self._cleaners.pop((source_name, "pairs"), None)
+        self._decide([(side, source_name, "pairs") for side in (lefts, rights)])
         if cleaner := self._cleaners.get((source_name, "pairs")):
             lefts, rights = cleaner.pairs(lefts, rights)
         for texts in (lefts, rights) if is_first else ():

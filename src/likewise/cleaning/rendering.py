@@ -1,10 +1,11 @@
 """Turns HTML into the plain text that a mail program would send beside it."""
 
+import html
 import re
 from collections.abc import Callable
-from html.parser import HTMLParser
 from typing import NamedTuple
 
+from likewise.cleaning.rule import mentions
 from likewise.cleaning.signatures import has_message
 
 BLOCKS = (
@@ -19,6 +20,11 @@ _SIGNATURE_CLASS = re.compile(
 )
 _QUOTE_CLASS = re.compile("gmail_quote|protonmail_quote")
 _HIDDEN = re.compile(r"display: ?none")
+_SIGNS = ("signature", "_quote", "none", "moz-")  # Of the attributes that the patterns above find.
+# The caller has escaped every "<" that starts no tag, so no parser is needed; Python's own took
+# three times as long.
+_TAG_AND_TEXT = re.compile(r"(?:<(/?)([\w:-]+)([^<>]*)>|^)([^<]*)")
+_ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?""")
 _DEEPEST = 200  # Open elements. Deeper ones are tags that nobody closed.
 
 
@@ -29,13 +35,17 @@ class _Element(NamedTuple):
 
 
 def render(page: str, keeps_addresses: bool, set_aside: Callable[[str], str]) -> str:
-    """The text of a page, with ">" before each line of quoted mail.
+    """The text of a page, with ">" before each line of quoted mail. Each "<" starts a tag.
 
     `set_aside` is given each preformatted block, and returns what is to stand for it.
     """
     renderer = _Renderer(keeps_addresses, set_aside)
-    renderer.feed(page)
-    renderer.close()
+    for is_closing, tag, attributes, text in _TAG_AND_TEXT.findall(page):
+        if is_closing:
+            renderer.close(tag.lower())
+        elif tag:
+            renderer.open(tag.lower(), attributes)
+        renderer.pieces.append(html.unescape(text) if "&" in text else text)
     return _tidy("".join(renderer.pieces))
 
 
@@ -45,20 +55,20 @@ def _tidy(text: str) -> str:
     return "\n".join("-- " if line == "--" else line for line in lines if line)
 
 
-class _Renderer(HTMLParser):
+class _Renderer:
     """An element's text is changed when it closes, so one that never does loses nothing."""
 
     def __init__(self, keeps_addresses: bool, set_aside: Callable[[str], str]) -> None:
-        super().__init__()
         self.pieces: list[str] = []
         self._open: list[_Element] = []
         self._keeps_addresses, self._set_aside = keeps_addresses, set_aside
 
-    def handle_data(self, data: str) -> None:
-        self.pieces.append(data)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name: value or "" for name, value in attrs}
+    def open(self, tag: str, source: str) -> None:
+        is_read = source and (
+            self._keeps_addresses or tag == "blockquote" or mentions(source, _SIGNS)
+        )
+        found = _ATTRIBUTE.findall(source) if is_read else ()
+        attributes = {name.lower(): html.unescape(value.strip("\"'")) for name, value in found}
         if tag in _BLOCKS:
             self.pieces.append("\n")
         if self._keeps_addresses and (shown := _shown_without_words(tag, attributes)):
@@ -66,7 +76,7 @@ class _Renderer(HTMLParser):
         if tag not in _NEVER_CLOSED and len(self._open) < _DEEPEST:
             self._open.append(_Element(tag, attributes, len(self.pieces)))
 
-    def handle_endtag(self, tag: str) -> None:
+    def close(self, tag: str) -> None:
         for depth in reversed(range(len(self._open))):
             if (element := self._open[depth]).tag == tag:
                 del self._open[depth:]

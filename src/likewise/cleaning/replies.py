@@ -4,7 +4,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from likewise.cleaning.rule import mentions
+
 _ADDRESS = r"[^\s@]{1,80}@[^\s@]{1,80}"
+# Every span has a bound, or one long line would take hours.
+_VALUE, _REST = r".{0,300}?", r".{0,300}+"
 _TIME = r"\d:\d\d"
 _DAY = r"(?:\d|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec))"
 # Within a line, no sentence ends; "Jan. 5" and "a.m. Dana" do not end one.
@@ -19,17 +23,17 @@ _ATTRIBUTION = (
     rf"(?>{_SPAN}(?:{_TIME}|\n?[^\s@]@)){_SPAN}(?:\n{_SPAN})?{_WROTE}"
     rf"|(?:^|\n)(?=.{{0,250}}?(?: wrote| writes|>:))"
     rf"(?:On {_DAY}(?>{_SPAN}\d{_SPAN}, ){_SPAN}{_WROTE}"
-    rf"|{_SPAN}<{_ADDRESS}>(?:{_WROTE}| wrote on .*:)"
-    rf"|\d{{4}}-\d\d-\d\d \d?{_TIME}.*<{_ADDRESS}>:"
+    rf"|{_SPAN}<{_ADDRESS}>(?:{_WROTE}| wrote on .{{0,80}}:)"
+    rf"|\d{{4}}-\d\d-\d\d \d?{_TIME}{_VALUE}<{_ADDRESS}>:"
     # Above lines that are marked as quoted, a name will do.
     rf"|(?:[A-Z][\w.'’-]*,? ){{0,3}}[A-Z][\w.'’-]*{_WROTE}(?=\s*\n>))"
 )
 _FIELD = r"\*?(?:From|Sent|Date|To|Cc|CC|Bcc|Reply-To|Subject|Importance|Attachments):"
-_VALUE = r".{0,300}?"
 # A journey has a From, a To and a Date too.
 _HEADER = (
     rf"(?:^|\s)(?:[_-]{{5,80}}\s*)?(?=\*?From:(?:{_VALUE}\s\*?Sent:{_VALUE}\s\*?(?:To|Cc|Subject):"
-    rf"|.*(?:\n+{_FIELD}.*){{1,6}}\n+\*?Subject:|.*@.*\n+\*?(?:Sent|Date|To):.*\n+\*?(?:Date|To):))"
+    rf"|{_REST}(?:\n+{_FIELD}.*+){{1,6}}\n+\*?Subject:"
+    rf"|(?={_VALUE}@){_REST}\n+\*?(?:Sent|Date|To):.*+\n+\*?(?:Date|To):))"
 )
 _FORWARD = (
     r"(?im:^[> ]*)?(?i:-{2,20} ?forwarded (?:message|by .{1,120}?) ?-{2,}|begin forwarded message:)"
@@ -42,10 +46,12 @@ _REPLY_LINE = (
     r"this line.*)"
 )
 _EARLIER_MAIL = (
-    rf"(?P<forward>{_FORWARD})|(?P<reply>{_ATTRIBUTION}|{_REPLY_LINE})|{_ORIGINAL}|{_HEADER}"
+    # The look ahead only saves time: it passes over the places where none of these can start.
+    r"(?:^|(?<=\n)|(?<![#=_—–-])(?=[#=_—–-])|(?=[\n>Bb]|\s[OF*>_-]))"
+    rf"(?:(?P<forward>{_FORWARD})|(?P<reply>{_ATTRIBUTION}|{_REPLY_LINE})|{_ORIGINAL}|{_HEADER})"
 )
 _ROUTE = r"(?:From|Sent|Date|To|Cc|CC|Reply-To):.*"
-_OWN_HEADER = rf"(?:{_ROUTE}\n)*(?:From|To):.*@.*(?:\n{_ROUTE})*"
+_OWN_HEADER = rf"(?:{_ROUTE}\n)*(?:From|To):(?={_VALUE}@).*+(?:\n{_ROUTE})*"
 # The subject is left, as the first line of what was forwarded, unless the body follows on its line.
 _HEADER_LINES = rf"\A(?:\s*{_FIELD}.*(?=\n))+"
 _QUOTED_LINES = r"(?m)(?:^[ \t]*>.*\n?)+"
@@ -74,7 +80,7 @@ _SHORT_NOTE, _LONG_NOTE = 4, 40
 REPLY_HINT = (
     r"wrote|writes|From:|To:|(?i:message ?[-:]|above this line|forwarded by)|(?m:^[ \t]*>|>:)"
 )
-_MAY_QUOTE = re.compile(REPLY_HINT)
+_HINT_WORDS = ("wrote", "writes", "from:", "to:", "message", "this line", "forwarded", ">")
 
 
 class Mail(NamedTuple):
@@ -84,7 +90,7 @@ class Mail(NamedTuple):
 
 def read_mail(text: str, words_of: Callable[[str], str]) -> Mail:
     """Splits a mail. `words_of` takes the greeting and the signature out of a note."""
-    if not _MAY_QUOTE.search(text):
+    if not mentions(text, _HINT_WORDS):
         return Mail([text], [])
     text = re.sub(rf"\A{_REPLY_LINE}", "", text).lstrip()
     header = re.match(_OWN_HEADER, text)

@@ -13,3 +13,8 @@ class Rule:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self._source, re.VERBOSE)
+
+
+def mentions(text: str, words: tuple[str, ...]) -> bool:
+    """Whether a text has one of these lower-case strings. It spares most texts a slow pattern."""
+    return any(map(text.lower().__contains__, words))

@@ -5,9 +5,10 @@ writer's, and stays.
 """
 
 import re
+from functools import lru_cache
 
 from likewise.cleaning.names import CAPITAL, GIVEN_NAMES, NAME, NAME_WORD, OPENER
-from likewise.cleaning.rule import Rule
+from likewise.cleaning.rule import Rule, mentions
 
 _THANKS = r"""(?:(?:many\ )?thanks|thank\ you|thx|tia)
     (?:\ (?:again|all|a\ lot|(?:so|very)\ much|in\ advance|kindly
@@ -27,7 +28,7 @@ _FAREWELL_HINT = (
     r"all the best|rgds|cheers|respectfully|cordially|take care|(?:talk|speak) soon|br\b|"
     r"have a (?:nice|good|great)|(?:i )?look(?:ing)? forward|any help)"
 )
-_CONTACT = r"(?:[\w.+-]++@[\w.-]*\w|(?:https?://|www\.)\S*[\w/]|[a-z-]++\.(?:com|org|net|io|co\.uk|example)\b)"
+_CONTACT = r"(?:[\w.+-]{1,64}+@[\w.-]*\w|(?:https?://|www\.)\S*[\w/]|[a-z-]{1,64}+\.(?:com|org|net|io|co\.uk|example)\b)"
 # One word of a job title, a company, a postal address or a phone number.
 _DETAIL = rf"""(?:{_CONTACT}|(?:Inc|Ltd|Co|Corp|St|Tel|Ph|Ext|ext|Dept|Sr|Jr)\.
     |IT\b|{CAPITAL}\.(?!$)
@@ -58,7 +59,7 @@ _SIGN_OFF = Rule(
       | [,.!]*(?:\ ?:\))?\ *(?=$|\n--)
     )"""
 )
-_MAY_SIGN_OFF = re.compile(_FAREWELL_HINT)
+_MAY_SIGN_OFF = Rule(_FAREWELL_HINT.replace(" ", "[ ]"))
 _DASHED = Rule(
     rf"(?:\n|\ (?<=[.!?]\ ))(?:--?|[—–~])(?<=[.!?\s]\s[-—–~]|\s--)\s?(?P<signer>{_SIGNED})"
 )
@@ -102,6 +103,7 @@ _WAYS_TO_REACH = Rule(
 _JOINING_WORDS = frozenset("of and at for the de van von der da la in plc".split())
 _JOB = Rule(rf"\b(?i:{_ROLES}|owner|customer|team|sales|support|student|nurse|teacher)\b")
 _LINE = Rule(r"\s*\n([^\n]*)")
+_LINES_KEPT = 4_096  # The same people sign again and again.
 _MOST_LINES, _LONGEST_LINE, _WORDS_OF_A_JOB = 12, 160, 4
 
 # RE2, for Arrow: without one of these, a text has no signature.
@@ -113,25 +115,26 @@ SIGNATURE_HINT = (
 
 def strip_signatures(text: str) -> str:
     """The text without its sign-offs and signatures."""
-    if "\n--" in text:
+    for _ in range(min(text.count("\n--"), 2)):  # A mailing list puts its own under the writer's.
         text = _strip_delimited(text)
-    if hint := _MAY_SIGN_OFF.search(text):
-        text = _strip_sign_offs(text, hint.start())
-    return _strip_card(_strip_dashed_name(text))
+    return _strip_card(_strip_dashed_name(_strip_sign_offs(text)))
 
 
 def has_message(text: str) -> bool:
     """Whether a mail program's signature box holds a sentence, or anything else of a message."""
     for line in text.split("\n"):
-        rest = _WAYS_TO_REACH.pattern.sub(" ", line)
+        rest = _WAYS_TO_REACH.pattern.sub(" ", line[:_LONGEST])
         is_sentence = sum(word.islower() for word in rest.split()) > 1 and not _is_detail(line)
         if is_sentence or _MESSAGE.pattern.search(rest):
             return True
     return False
 
 
+@lru_cache(_LINES_KEPT)
 def _is_detail(line: str) -> bool:
     """Whether a line is no more than a name, a job title, a firm, or ways to reach them."""
+    if len(line) > _LONGEST:
+        return False
     rest = _WAYS_TO_REACH.pattern.sub(" ", line)
     if len(rest) > _LONGEST_LINE or _MESSAGE.pattern.search(rest) or re.search(r"\d|\w:\s", rest):
         return False
@@ -153,9 +156,10 @@ def _end_of_details(text: str, start: int) -> int:
     return start
 
 
-def _strip_sign_offs(text: str, start: int) -> str:
+def _strip_sign_offs(text: str) -> str:
     kept, position = [], 0
-    for found in _SIGN_OFF.pattern.finditer(text, start):
+    hints = _MAY_SIGN_OFF.pattern.finditer(text)
+    for found in filter(None, (_SIGN_OFF.pattern.match(text, hint.start()) for hint in hints)):
         signer = found["signer"].strip(",.!:) \n—–~-")
         if found.start() >= position and (_is_detail(signer) or signer.isalpha()):
             kept.append(text[position : found.start()].rstrip())
@@ -174,7 +178,7 @@ def _strip_delimited(text: str) -> str:
     signature = rest[: afterthought.start()] if afterthought else rest
     if len(signature) > _LONGEST or _CODE.pattern.search(signature):
         return text
-    return f"{_strip_delimited(message.rstrip())}\n{rest[len(signature) :]}".rstrip()
+    return f"{message.rstrip()}\n{rest[len(signature) :]}".rstrip()
 
 
 def _closing(rule: Rule, text: str) -> re.Match[str] | None:
@@ -186,7 +190,7 @@ def _closing(rule: Rule, text: str) -> re.Match[str] | None:
 
 
 def _strip_dashed_name(text: str) -> str:
-    found = _closing(_DASHED, text)
+    found = _closing(_DASHED, text) if mentions(text[-_LONGEST:], ("-", "—", "–", "~")) else None
     if not found:
         return text
     # After a headline, a dash sets off a subject; in a list, an item.
