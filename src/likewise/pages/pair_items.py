@@ -11,7 +11,7 @@ from likewise.text.columns import Column
 from likewise.text.rows import Rows
 
 # The first pairs get the model's own marks, unless they are long. The page marks the others.
-EXPLAINED, _LONGEST_EXPLAINED = 2_000, 2_000
+_MOST_EXPLAINED, _LONGEST_EXPLAINED = 2_000, 2_000
 
 
 def row_text(columns: Sequence[Column], row: int) -> str:
@@ -21,11 +21,11 @@ def row_text(columns: Sequence[Column], row: int) -> str:
 def with_marks(model: Model, items: Iterable[Item]) -> Iterator[Item]:
     for place, item in enumerate(items):
         is_short = all(len(side.text) <= _LONGEST_EXPLAINED for side in item.sides[:2])
-        is_explained = place < EXPLAINED and len(item.sides) > 1 and is_short
-        yield explained(model, item) if is_explained else item
+        is_explained = place < _MOST_EXPLAINED and len(item.sides) > 1 and is_short
+        yield _explained(model, item) if is_explained else item
 
 
-def explained(model: Model, item: Item) -> Item:
+def _explained(model: Model, item: Item) -> Item:
     left, right, *rest = item.sides
     found = model.scorer.explain(left.text, right.text)[0]
     if not (found.alignment or found.unmatched_left or found.unmatched_right):
@@ -35,7 +35,7 @@ def explained(model: Model, item: Item) -> Item:
         right._replace(stretches=stretches(found, "right")),
     )
     return item._replace(
-        sides=[*marked, *rest], note="; ".join(map(str, found.conflicts)) or item.note
+        sides=[*marked, *rest], note=item.note or "; ".join(map(str, found.conflicts))
     )
 
 

@@ -1,5 +1,6 @@
-"""The page of `dedupe`."""
+"""The page of `dedupe`. Each step of its slider is the job's own result at that threshold."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -10,12 +11,17 @@ from likewise.collection.decisions import Decision
 from likewise.jobs.dedupe.grounds import Ground
 from likewise.jobs.dedupe.marked import Marked
 from likewise.jobs.dedupe.summary import headline
-from likewise.pages.pair_items import EXPLAINED, explained, first_then_rest, row_text
+from likewise.pages.pair_items import first_then_rest, row_text, with_marks
 from likewise.pages.run import Run
-from likewise.pages.work_page import Item, Side, slider, work_page
+from likewise.pages.slider import View, flips_of, slider, steps_from
+from likewise.pages.work_page import MOST_ROWS, Item, Side, work_page
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
-from likewise.text.rows import NONE
+from likewise.text.rows import NONE, Rows
+
+_STEP, _LOOSE_STEP = 0.1, 0.25  # A loose step groups all rows anew, so there are fewer.
+_IN_INDEX = -2  # The partner of a row that the index has.
+_TO_REVIEW = "to review"
 
 
 def dedupe_page(
@@ -26,43 +32,104 @@ def dedupe_page(
     found: Marked,
     decisions: Sequence[Decision] = (),
 ) -> str:
-    at, scores = cache(found.at), found.scores
+    at = cache(found.at)
     lowest = max(found.min_score - thresholds.REPORT_MARGIN, 0)
-    tried = np.arange(0, 5.01, 0.25 if found.loose else 0.1).round(2)
-    tried = tried[(tried >= lowest) & found.can_vary]
+    tried = steps_from(lowest, _LOOSE_STEP if found.loose else _STEP) if found.can_vary else []
+    scores = found.scores
+    for step in reversed(tried):  # A row may find its first partner only at a lower threshold.
+        scores = np.where(np.isnan(scores), at(step).scores, scores)
     steps = slider(
-        scores, lambda step: ~at(step).kept, found.min_score, lowest, thresholds=tried.tolist()
+        scores,
+        passes=lambda step: ~at(step).kept,
+        chosen=found.min_score,
+        lowest=lowest,
+        partners=lambda step: _partners(at(step)),
+        thresholds=tried,
     )
-    listed = np.flatnonzero(~np.isnan(scores))
-    listed = listed[np.argsort(np.abs(scores[listed] - found.min_score), kind="stable")]
-    queue = listed[found.review_with[listed] != NONE]
-    order = first_then_rest(queue, listed)
-    reasons = found.reasons(np.array(order[:EXPLAINED], np.int64))
+    is_to_review = np.column_stack([at(step).review_with != NONE for step in steps.steps])
+
+    rows = np.flatnonzero(~np.isnan(scores))
+    rows = rows[np.argsort(np.abs(scores[rows] - found.min_score), kind="stable")]
+    queue = rows[found.review_with[rows] != NONE]
+    views = [
+        (row, view)
+        for row in first_then_rest(queue, rows)[:MOST_ROWS]
+        for view in steps.views(row)
+        if view.partner != NONE
+    ]
+    # The queue is the first items, so a row's other partners come after all that the run gave.
+    views.sort(key=lambda entry: entry[1].threshold != found.min_score)
+    reasons = _reasons(views, {step: at(step) for step in steps.steps})
 
     def items() -> Iterator[Item]:
-        for place, row in enumerate(order):
-            sides, partner = [Side("Row", row, row_text(fields, row))], int(found.partners[row])
-            tags = ["with a conflict"] * bool(found.conflicts[row])
-            note = reasons[place] if place < EXPLAINED else ""
-            if partner == NONE:
-                tags, note = ["in the index"], f"The index has it as {(found.indexed or [])[row]}."
-            else:
-                sides.append(Side("Earlier row", partner, row_text(fields, partner)))
-                tags += ["exact repeat"] * bool(found.grounds[row] == Ground.REPEAT)
-            item = Item(sides, float(scores[row]), tags, steps.flips(row), note)
-            yield explained(model, item) if place < EXPLAINED and partner != NONE else item
+        for row, view in views:
+            item = _item(fields, at(view.threshold), row, view, reasons[row, view.partner])
+            yield item._replace(tags_by_step={_TO_REVIEW: flips_of(is_to_review[row])})
 
     words = {
         "title": f"Duplicates in {name}",
         "summary": headline(found),
         "signature": model.signature,
-        "question": "Do these two rows mean the same?",
         "counted": "rows would be removed",
         "passed": "removed",
         "failed": "kept",
         "value": "score",
-        "axis": "Score against the closest earlier row",
+        "axis": "Score against the row's partner",
         "unit": "Rows",
-        "caption": "Rows with nothing near them are kept, and are not shown.",
+        "caption": "Rows with nothing near them are kept, and are not shown. A row is also kept, "
+        "whatever its score, if it differs in something that may matter.",
     }
-    return work_page(run, words, items(), len(order), steps, queue=len(queue), decisions=decisions)
+    if found.can_vary and found.twins is None:  # A cluster and an index take no decisions.
+        words["question"] = f"Are these two rows the same {'request' if found.loose else 'text'}?"
+    return work_page(
+        run,
+        words,
+        with_marks(model, items()),
+        len(views) + max(len(rows) - MOST_ROWS, 0),
+        steps,
+        queue=len(queue),
+        decisions=decisions,
+        order="groups" if found.loose else "",
+    )
+
+
+def _partners(found: Marked) -> Rows:
+    return np.where(~found.kept & (found.partners == NONE), _IN_INDEX, found.partners)
+
+
+def _reasons(
+    views: list[tuple[int, View]], runs: dict[float, Marked]
+) -> dict[tuple[int, int], str]:
+    """For each row and partner. They are worded much faster together than one by one."""
+    pairs_at: dict[float, list[tuple[int, int]]] = defaultdict(list)
+    for row, view in views:
+        pairs_at[view.threshold].append((row, view.partner))
+    reasons: dict[tuple[int, int], str] = {}
+    for threshold, pairs in pairs_at.items():
+        rows = np.array([row for row, _ in pairs], np.int64)
+        reasons |= zip(pairs, runs[threshold].reasons(rows), strict=True)
+    return reasons
+
+
+def _item(fields: Sequence[Column], found: Marked, row: int, view: View, reason: str) -> Item:
+    """`found` is a run in which the row has this view's partner."""
+    sides = [Side("Row", row, row_text(fields, row))]
+    tags = ["with a conflict"] if found.conflicts[row] else []
+    is_repeat = found.grounds[row] == Ground.REPEAT
+    if view.partner == _IN_INDEX:
+        tags, reason = ["in the index"], f"The index has it as {(found.indexed or [])[row]}."
+    else:
+        sides.append(Side("Beside row", view.partner, row_text(fields, view.partner)))
+    if is_repeat:
+        tags, reason = ["exact repeat"], ""
+    leader = view.partner if found.kept[row] else int(found.duplicate_of[row])
+    return Item(
+        sides,
+        float(found.scores[row]),
+        tags,
+        flips=view.flips,
+        note=reason,
+        listed=view.listed,
+        group=None if leader < 0 else leader,
+        is_fixed=is_repeat,
+    )

@@ -16,7 +16,6 @@ from likewise.pages.slider import flips_of, slider, steps_from
 from likewise.pages.work_page import MOST_ROWS, Item, Side, in_turns, work_page
 from likewise.running.given import Given
 from likewise.scoring.model import Model
-from likewise.scoring.results import kind_names
 from likewise.tables.cells import as_text
 from likewise.text.columns import Column, as_column
 from likewise.text.rows import NONE, Rows
@@ -67,13 +66,11 @@ def match_page(
             sides = [Side("Query", row, text, pool=pool)]
             ranks = zip(ranking.indices[row].tolist(), ranking.scores[row].tolist(), strict=True)
             sides += [candidate(x)._replace(score=score) for x, score in ranks if x != NONE]
-            conflicts = kind_names(ranking.conflicts[row, :1])[0]
             yield Item(
                 sides[: 1 + _MOST_CANDIDATES],
                 float(ranking.scores[row, 0]),
-                tags=["with a conflict"] if conflicts else [],
+                tags=["with a conflict"] if ranking.conflicts[row, 0] else [],
                 flips=view.flips,
-                note=conflicts,
                 listed=view.listed,
                 is_fixed=not text.strip(),
                 tags_by_step={_CLOSE_CALL: flips_of(is_close[row])},
@@ -89,7 +86,7 @@ def match_page(
         "passed": "matched",
         "failed": "unanswered",
         "value": "score",
-        "axis": "Score against the best candidate",
+        "axis": "Score against the first candidate of this run",
         "unit": "Queries",
         "caption": "",
         "kinds": {_CLOSE_CALL: "The match leads its runner-up by too little for its score."},

@@ -5,7 +5,7 @@ const FEWEST_FOR_ADVICE = 10;
 function answersBySteps() {
   const given = new Map();
   for (const item of decisions.size ? items.filter(canDecide) : []) {
-    const key = pairKey(item.sides[0].text, item.sides[1].text);
+    const key = firstKey(item);
     if (!decisions.has(key) || given.has(key)) continue;
     // An earlier decision has fixed its row's outcome, so only its value can tell.
     const passing = slider.steps.map((at, step) => (earlier.has(key) ? item.value >= at : passes(item, step)));

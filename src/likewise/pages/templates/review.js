@@ -1,6 +1,7 @@
 // Decisions on pairs: the buttons, the queue of close calls, and the keys.
 const pairKey = (one, other) => JSON.stringify([one, other].sort());
 const NO_CANDIDATE = "";  // A no to this is a no to every candidate.
+const firstKey = (item) => (item.key ??= pairKey(item.sides[0].text, item.sides[1].text));
 const answerTo = (item, text) => decisions.get(pairKey(item.sides[0].text, text))?.label;
 const canDecide = (item) => !item.isFixed && item.sides.length > 1;
 
@@ -70,8 +71,8 @@ job.describe = ({ text1, text2, label }) => {
 // With the slider moved, the pairs that the move changes come first, from each step in turn.
 function queued() {
   const changed = new Map(), turns = new Map();
-  for (const item of items) {
-    if (!slider || !isListed(item) || passes(item) === passes(item, slider.chosen)) continue;
+  for (const item of view.step === slider?.chosen ? [] : items) {
+    if (!isListed(item) || passes(item) === passes(item, slider.chosen)) continue;
     const step = item.flips.find((flip) => flip > Math.min(view.step, slider.chosen));
     turns.set(step, (turns.get(step) ?? 0) + 1);
     changed.set(item, turns.get(step));
@@ -83,9 +84,10 @@ function queued() {
 let current;
 painters.push(() => {
   const settled = new Set([...decisions.values()].filter(settles).map((row) => row.text1));
-  const open = queued().filter((item) => !settled.has(item.sides[0].text) && !answerTo(item, item.sides[1].text));
+  const open = queued().filter((item) => !settled.has(item.sides[0].text) && !decisions.has(firstKey(item)));
   // A skipped pair goes to the back of the queue.
-  open.sort((a, b) => view.skipped.indexOf(a.id) - view.skipped.indexOf(b.id));
+  const turns = new Map(view.skipped.map((id, at) => [id, at + 1]));
+  open.sort((a, b) => (turns.get(a.id) ?? 0) - (turns.get(b.id) ?? 0));
   [current] = open;
   const done = "Nothing is left to review. Any pair in the list below can be decided too.";
   byId("card").replaceChildren(current ? showItem(current, "card") : make("p", {}, done));
