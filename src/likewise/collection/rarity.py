@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from likewise.collection.words import BREAK, PASSED_OVER, TABLED, letter_values, read_words
 from likewise.native.jit import inline, kernel
-from likewise.native.memory import pointers
+from likewise.native.memory import CACHE_LINE, address, keep_scalar, pointers, prefetch
 from likewise.native.threads import in_blocks
 from likewise.native.wrapping import wrapping_product
 from likewise.text.columns import Column, Utf8, utf8
@@ -28,6 +28,7 @@ SLOTS = 1 << _SLOT_BITS
 _SPREAD = 0x2545F4914F6CDD1D  # Any odd number with well-mixed bits.
 _LETTER_BITS = 21
 _BLOCK_TEXTS, _BLOCK_PAIRS = 2_048, 32_768
+_AHEAD = 3  # A text's terms are fetched from memory this many pairs before they are needed.
 _scratch = threading.local()
 
 
@@ -233,10 +234,20 @@ def _overlaps(
         if pair == 0 or lefts[pair - 1] != text:
             for at in range(own.firsts[text], own.firsts[text + 1]):
                 spread[own.slots[at]] = own.weights[at]
-        total = np.float32(0)
-        for at in range(other.firsts[partner], other.firsts[partner + 1]):
-            total += spread[other.slots[at]] * other.weights[at]
-        found[pair] = total
+        if pair + _AHEAD < len(lefts):
+            coming = rights[pair + _AHEAD]
+            for at in range(other.firsts[coming], other.firsts[coming + 1], CACHE_LINE // 4):
+                prefetch(address(other.slots, at))
+                prefetch(address(other.weights, at))
+        first, stop = other.firsts[partner], other.firsts[partner + 1]
+        even = odd = np.float32(0)  # Two sums, so that one addition need not wait for the last.
+        for at in range(first, stop - 1, 2):
+            keep_scalar()
+            even += spread[other.slots[at]] * other.weights[at]
+            odd += spread[other.slots[at + 1]] * other.weights[at + 1]
+        if (stop - first) & 1:
+            even += spread[other.slots[stop - 1]] * other.weights[stop - 1]
+        found[pair] = even + odd
         if pair + 1 == len(lefts) or lefts[pair + 1] != text:
             for at in range(own.firsts[text], own.firsts[text + 1]):
                 spread[own.slots[at]] = 0

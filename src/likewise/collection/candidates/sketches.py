@@ -39,6 +39,9 @@ _CENTRE_ROWS = 8_192  # The sample whose mean is the centre.
 # The bits by which a pair's distance may exceed what its angle leads one to expect: over three
 # standard deviations.
 _SLACK = 22
+# Most of a scan's time would go to early hits that nearer ones replace. So one row in _STRIDE is
+# scanned first, for a limit that about twice the wanted rows will pass.
+_STRIDE, _WORTH_SAMPLING = 8, 80
 _LIST_ROWS = 512
 _BLOCK_ROWS = 4_096
 _BLOCK_QUERIES = 512
@@ -85,7 +88,11 @@ class Sketches:
             if centroids is not None and most_met is not None:
                 probed = _nearest_rows(centroids, bits, max(most_met // _LIST_ROWS, 1))
             bounds = Allowed(allowed.starts[block], allowed.stops[block])
-            hits = nearest_bits(tiles, bits, wanted, bounds, self._limits(vectors, floor), probed)
+            limits = self._limits(vectors, floor)
+            if probed is None and wanted >= _WORTH_SAMPLING:
+                among = Allowed(-(-bounds.starts // _STRIDE), -(-bounds.stops // _STRIDE))
+                limits = nearest_bits(self._sample, bits, 2 * wanted // _STRIDE, among, limits).limits + 1
+            hits = nearest_bits(tiles, bits, wanted, bounds, np.minimum(limits, BITS + 1), probed)
             theirs, size = self._vectors.reshape(-1), found.rows.shape[1]
             _offer_hits(hits, vectors.reshape(-1), block, theirs, found.flat(), size)
 
@@ -106,6 +113,10 @@ class Sketches:
     @cached_property
     def _whole(self) -> Tiles:
         return _one_list(self._bits)
+
+    @cached_property
+    def _sample(self) -> Tiles:
+        return _one_list(self._bits[::_STRIDE])
 
     @cached_property
     def _lists(self) -> tuple[Tiles, Tiles]:
