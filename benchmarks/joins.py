@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 
 import likewise
 from benchmarks import data, rivals, work_sets
-from benchmarks.timing import print_table, seconds
+from benchmarks.timing import print_table
 
 
 def join() -> None:
@@ -24,7 +24,7 @@ def join() -> None:
         ]
         return [sum(joined) / partnered, float(np.mean(joined))]
 
-    rows = [["`match`", *figures(likewise.match(lefts, rights).indices[:, 0])]]
+    rows = [["`match`", *figures(likewise.match(lefts, rights, min_score=0).indices[:, 0])]]
     for least in (0, 1, 1.5, 2.5, 4):
         found = likewise.match(lefts, rights, min_score=least, one_to_one=True)
         rows.append([f"`--one-to-one --min-score {least}`", *figures(found.indices[:, 0])])
@@ -37,18 +37,6 @@ def join() -> None:
         partners[chosen] = taken
         rows.append([f"{name}, assigned", *figures(partners)])
     print_table(["join_products", "True pairs found", "Precision"], rows)
-
-
-def large_join() -> None:
-    lefts = data.many_texts(100_000)
-    rights = [" ".join(text.split()[1:]) or text for text in lefts[::-1]]
-    plain, assigned = (
-        seconds(lambda x=x: likewise.match(lefts, rights, one_to_one=x)) for x in (False, True)
-    )
-    print_table(
-        ["100,000 a side: `match`, s", "One to one, s", "Ratio"],
-        [[plain, assigned, assigned / plain]],
-    )
 
 
 def related() -> None:
@@ -90,4 +78,3 @@ if __name__ == "__main__":
     join()
     related()
     cache()
-    large_join()

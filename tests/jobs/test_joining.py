@@ -18,13 +18,14 @@ WORDS = "red blue small large wooden steel chair table lamp shelf desk sofa".spl
 def test_an_assignment_has_the_highest_total_that_any_has(seed):
     rng = np.random.default_rng(seed)
     shape = rng.integers(1, 40, 2)
-    merits = rng.integers(1, 5 if seed % 2 else 500, shape) * (rng.random(shape) < rng.random())
+    merits = rng.integers(1, 5 if seed % 2 else 150, shape) * (rng.random(shape) < rng.random())
     room, (lefts, rights) = rng.integers(0, 4, shape[1]), map(np.array, np.nonzero(merits))
     chosen = assign(Shortlists(lefts, rights, merits[lefts, rights] / 4, None, None, None), room)
     assert len(set(lefts[chosen])) == len(chosen)
     assert (np.bincount(rights[chosen], minlength=len(room)) <= room).all()
-    seats = merits.repeat(room, axis=1)
-    assert merits[lefts, rights][chosen].sum() == seats[linear_sum_assignment(-seats)].sum()
+    seats = merits.repeat(room, axis=1) ** 2
+    best = seats[linear_sum_assignment(-seats)].sum()
+    assert (merits[lefts, rights][chosen] ** 2).sum() == best
 
 
 @pytest.mark.parametrize("count", [20, 400])

@@ -4,8 +4,9 @@ A pair's score sees two texts alone. In an FAQ whose every row names one disease
 nothing, and in a catalogue a product's code says nearly all. See docs/internals/ranking.md.
 """
 
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +31,46 @@ _PRIOR_ROWS = 16
 _BLOCK_ROWS = 2_048
 
 
-class _Whitening(NamedTuple):
-    centre: NDArray[np.float32]
-    inverse: Vectors  # Of the covariance.
+@dataclass(frozen=True, eq=False)
+class _Moments:
+    """The sums from which the vectors' spread follows. A search never sees them half changed."""
+
+    rows: int = 0
+    total: Any = 0.0
+    products: Any = 0.0
+
+    def with_rows(self, vectors: Vectors, times: int) -> "_Moments":
+        parts = {}
+
+        def sum_block(start: int, stop: int) -> None:
+            block = vectors[start:stop]
+            parts[start] = block.sum(axis=0).astype(float), (block.T @ block).astype(float)
+
+        products_in_blocks(sum_block, len(vectors), _BLOCK_ROWS)
+        return _Moments(
+            rows=self.rows + times * len(vectors),
+            total=self.total + times * sum(parts[start][0] for start in sorted(parts)),
+            products=self.products + times * sum(parts[start][1] for start in sorted(parts)),
+        )
+
+    @cached_property
+    def centre(self) -> NDArray[np.float32]:
+        return (self.total / (self.rows + _PRIOR_ROWS)).astype(np.float32)
+
+    @cached_property
+    def inverse_covariance(self) -> Vectors:
+        rows, width = self.rows + _PRIOR_ROWS, len(self.total)
+        covariance = self.products / rows - np.outer(self.centre, self.centre)
+        prior = _PRIOR_ROWS / rows / width
+        mean = np.trace(covariance) / width + prior
+        covariance[np.diag_indices(width)] += prior + _RIDGE * mean
+        return np.linalg.inv(covariance).astype(np.float32)
+
+    def turned(self, vectors: Vectors) -> tuple[Vectors, NDArray[np.float32]]:
+        """The centred vectors times the inverse covariance, and their lengths once whitened."""
+        centred = vectors - self.centre
+        turned = products(centred, self.inverse_covariance)
+        return turned, np.sqrt(np.maximum(np.einsum("ij,ij->i", turned, centred), 1e-9))
 
 
 class _Weighed(NamedTuple):
@@ -45,34 +83,20 @@ class Contrast:
 
     def __init__(self) -> None:
         self._characters, self._words, self._word_count = Rarity(), Rarity(), 0
-        self._sum: NDArray[np.float64] = np.zeros(())
-        self._products: NDArray[np.float64] = np.zeros(())
+        self._moments = _Moments()
 
     def __len__(self) -> int:
-        return self._words.texts
+        return self._moments.rows
 
     def count(self, rows: Embedded, times: int = 1) -> None:
         """Add these rows to the collection; with `times=-1`, take them out again."""
         for first in range(0, len(rows.texts), 8 * _BLOCK_ROWS):
             block = slice(first, first + 8 * _BLOCK_ROWS)
-            self._count(Embedded(rows.texts[block], rows.vectors[block]), times)
-        vars(self).pop("_whitening", None)
-
-    def _count(self, rows: Embedded, times: int) -> None:
-        parts = {}
-
-        def sum_block(start: int, stop: int) -> None:
-            vectors = rows.vectors[start:stop]
-            parts[start] = vectors.sum(axis=0), vectors.T @ vectors
-
-        products_in_blocks(sum_block, len(rows.texts), _BLOCK_ROWS)
-        for start in sorted(parts):
-            self._sum = self._sum + times * parts[start][0].astype(np.float64)
-            self._products = self._products + times * parts[start][1].astype(np.float64)
-        words = word_terms(rows.texts)
-        self._characters.count(character_terms(rows.texts), times)
-        self._words.count(words, times)
-        self._word_count += times * len(words.slots)
+            words = word_terms(rows.texts[block])
+            self._words.count(words, times)
+            self._word_count += times * len(words.slots)
+            self._characters.count(character_terms(rows.texts[block]), times)
+            self._moments = self._moments.with_rows(rows.vectors[block], times)
 
     def likeness(
         self, queries: Embedded, candidates: Embedded, lefts: Rows, rights: Rows
@@ -86,17 +110,17 @@ class Contrast:
         used, places = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[rights]
         theirs = self._weighed(candidates.texts.take(used))
         their_lengths = np.empty(len(used), np.float32)
-        centre = self._whitening.centre
+        moments = self._moments
 
         def measure_block(start: int, stop: int) -> None:
-            their_lengths[start:stop] = self._turned(candidates.vectors[used[start:stop]])[1]
+            their_lengths[start:stop] = moments.turned(candidates.vectors[used[start:stop]])[1]
 
         def compare_block(start: int, stop: int) -> None:
             pairs = slice(*lefts.searchsorted([start, stop]))
             own, others = lefts[pairs] - start, places[pairs]
-            turned, lengths = self._turned(queries.vectors[start:stop])
+            turned, lengths = moments.turned(queries.vectors[start:stop])
             directions = cosines_of(turned, candidates.vectors, own, rights[pairs])
-            directions -= np.einsum("ij,j->i", turned, centre)[own]
+            directions -= np.einsum("ij,j->i", turned, moments.centre)[own]
             directions /= lengths[own] * their_lengths[others]
             ours = self._weighed(queries.texts[start:stop])
             characters = overlaps(ours.characters, theirs.characters, own, others)
@@ -116,21 +140,3 @@ class Contrast:
     def _weighed(self, texts: Column) -> _Weighed:
         characters = self._characters.weigh(character_terms(texts))
         return _Weighed(characters, self._words.weigh(word_terms(texts)))
-
-    def _turned(self, vectors: Vectors) -> tuple[Vectors, NDArray[np.float32]]:
-        """The centred vectors times the inverse covariance, and their lengths once whitened."""
-        centre, inverse = self._whitening
-        centred = vectors - centre
-        turned = products(centred, inverse)
-        return turned, np.sqrt(np.maximum(np.einsum("ij,ij->i", turned, centred), 1e-9))
-
-    @cached_property
-    def _whitening(self) -> _Whitening:
-        rows, width = len(self) + _PRIOR_ROWS, len(self._sum)
-        centre = self._sum / rows
-        covariance = self._products / rows - np.outer(centre, centre)
-        prior = _PRIOR_ROWS / rows / width
-        mean = np.trace(covariance) / width + prior
-        covariance[np.diag_indices(width)] += prior + _RIDGE * mean
-        inverse = np.linalg.inv(covariance.astype(np.float32))
-        return _Whitening(centre.astype(np.float32), inverse)

@@ -52,9 +52,10 @@ def _score_column(
             distinct, places = np.unique(rows[are_long], return_inverse=True)
             are_long[are_long] = is_long(side.texts.take(distinct))[places]
     ends = np.cumsum(own_sizes + other_sizes + _BLOCK_BYTES // _BLOCK_PAIRS)
-    cuts = np.flatnonzero(np.diff(ends // _BLOCK_BYTES)) + 1
+    start = 0
     with progress("Scoring", len(lefts)) as show:
-        for block in np.split(np.arange(len(lefts)), cuts) if len(lefts) else ():
+        while start < len(lefts):
+            block = np.arange(start, ends.searchsorted(ends[start] + _BLOCK_BYTES))
             if len(short := block[~are_long[block]]):
                 verdicts = judge_rows(model, left, right, lefts[short], rights[short])
                 found.scores[short], found.conflicts[short] = verdicts.scores, verdicts.conflicts
@@ -63,5 +64,5 @@ def _score_column(
                 found.scores[long] = long_scores(
                     left.texts, right.texts, lefts[long], rights[long], cosines
                 )
-            show(block[-1])
+            show(start := start + len(block))
     return found

@@ -1,7 +1,10 @@
+import copy
 import shutil
 import sqlite3
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -10,6 +13,7 @@ import pytest
 
 import likewise
 from likewise import Index, InputError
+from likewise.jobs.index.batching import Batcher
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 TEXTS = ["Where is my parcel?", "How do I reset my password?", "Can I pay by card?"]
@@ -174,3 +178,33 @@ def test_langchain_searches_with_the_embeddings():
     stores = pytest.importorskip("langchain_core.vectorstores")
     store = stores.InMemoryVectorStore.from_texts(TEXTS, likewise.langchain.Embeddings())
     assert store.similarity_search("forgot my password", k=1)[0].page_content == TEXTS[1]
+
+
+def test_threads_that_ask_at_once_get_what_each_would_alone(sentences):
+    index = Index(sentences[40:])
+    asked = [(text, 1 + row % 3, row % 4) for row, text in enumerate(sentences[:40])]
+
+    def ask(query):
+        return list(index.search(query[0], query[1], min_score=query[2]))
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(ask, asked * 3)) == list(map(ask, asked)) * 3
+    assert list(copy.deepcopy(index).search(sentences[0], 1)) == ask(asked[0])
+
+
+def test_a_failed_batch_fails_only_the_thread_that_ran_it():
+    batcher, batches = Batcher(), []
+
+    def double(questions):
+        batches.append(questions)
+        while len(batches) == 1 and len(batcher._waiting) < 3:
+            time.sleep(0.001)
+        if len(batches) == 2:
+            raise KeyboardInterrupt
+        return [2 * question for question in questions]
+
+    with ThreadPoolExecutor(4) as pool:
+        asked = [pool.submit(batcher.ask, number, double) for number in range(4)]
+    assert [len(batch) for batch in batches][1:] == [3, 2]
+    assert [n for n, each in enumerate(asked) if each.exception()] == batches[1][:1]
+    assert all(each.exception() or each.result() == 2 * n for n, each in enumerate(asked))

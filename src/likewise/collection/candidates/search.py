@@ -24,9 +24,9 @@ from likewise.text.rows import NONE, Rows, Vectors
 
 # A query that may see no more candidates than this gets the cosine of each.
 _FEW_CANDIDATES = 2_048
-# For each nearest row that is wanted, this many get a cosine; and some more, above all for a lone
-# query, whose time goes elsewhere. `python -m benchmarks.jobs recall` shows what that finds.
-_COSINES_PER_NEAREST, _MORE_COSINES, _MORE_FOR_LONE = 4, 16, 384
+# For each nearest row that is wanted, this many get a cosine; and some more, above all in an
+# index, whose time goes elsewhere. `python -m benchmarks.jobs recall` shows what that finds.
+_COSINES_PER_NEAREST, _MORE_COSINES, _MORE_IF_LASTING = 4, 16, 384
 _ROWS_PER_PROBE = 8_192
 _LISTS_PAY = 4  # Lists are made once they spare a query all but one in so many rows.
 # Where even the last of a query's nearest has this cosine, they may have crowded out a better one.
@@ -42,7 +42,7 @@ class Reach(NamedTuple):
     nearest: int  # The candidates that each query takes by cosine.
     floor: float = NO_FLOOR  # The lowest cosine worth a score.
     probes: int = 4  # Among very many rows, a query meets the sketches of 8,192 for each of these.
-    exact_pairs: float = 3e7  # Up to this many pairs, every one's cosine is computed.
+    exact_pairs: float = 1.5e7  # Up to this many pairs, every one's cosine is computed.
     by_words: int = 0  # The further candidates that each query takes for their rare words.
 
 
@@ -60,9 +60,7 @@ class Proposals(NamedTuple):
 class Candidates:
     """Embedded texts, none of them blank, to be searched."""
 
-    def __init__(
-        self, embedded: Embedded, among_themselves: bool = False, lasting: bool = False
-    ) -> None:
+    def __init__(self, embedded: Embedded, lasting: bool = False) -> None:
         """`lasting` ones will be asked often enough to repay their sketches."""
         self.embedded, self._lasting = embedded, lasting
 
@@ -108,7 +106,7 @@ class Candidates:
         count = max(min(reach.nearest, len(vectors)), 1)
         found = none_nearest(len(queries), count, reach.floor)
         wanted = _COSINES_PER_NEAREST * count
-        wanted += _MORE_FOR_LONE if len(queries) == 1 else _MORE_COSINES
+        wanted += _MORE_IF_LASTING if self._lasting else _MORE_COSINES
         is_wide = widths > max(_FEW_CANDIDATES, 4 * wanted)
         pairs = int(widths[is_wide].sum())
         # Sketching a row costs as much as BITS cosines.

@@ -91,7 +91,10 @@ class Sketches:
             limits = self._limits(vectors, floor)
             if probed is None and wanted >= _WORTH_SAMPLING:
                 among = Allowed(-(-bounds.starts // _STRIDE), -(-bounds.stops // _STRIDE))
-                limits = nearest_bits(self._sample, bits, 2 * wanted // _STRIDE, among, limits).limits + 1
+                limits = (
+                    nearest_bits(self._sample, bits, 2 * wanted // _STRIDE, among, limits).limits
+                    + 1
+                )
             hits = nearest_bits(tiles, bits, wanted, bounds, np.minimum(limits, BITS + 1), probed)
             theirs, size = self._vectors.reshape(-1), found.rows.shape[1]
             _offer_hits(hits, vectors.reshape(-1), block, theirs, found.flat(), size)

@@ -16,7 +16,7 @@ from likewise.jobs.dedupe.comparing import Comparer
 from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.text.rows import Rows
 
-# `python -m benchmarks.dedupe` shows the recall that these give.
+# `python -m benchmarks.jobs recall` shows the recall that these give.
 _NEAREST, _NEAREST_IF_LOOSE = 8, 16
 # With the bundled model, a pair needs this much more cosine than `cosine_floor` asks, unless one
 # text is so short that a single word is much of its vector.

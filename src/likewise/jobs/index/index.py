@@ -19,9 +19,11 @@ from likewise.collection.contrast import Contrast
 from likewise.collection.ranking import check_top_k
 from likewise.errors import InputError, warn
 from likewise.jobs.index import store
+from likewise.jobs.index.batching import Batcher
 from likewise.jobs.index.hits import Hits
+from likewise.jobs.index.look_up import Query, look_up, no_hits
 from likewise.jobs.index.preparation import Preparation, preparation_of_format_1, stored_preparation
-from likewise.jobs.index.segments import Entries, Segment, best_of, join_entries, tidied
+from likewise.jobs.index.segments import Entries, Segment, join_entries, tidied
 from likewise.scoring.loading import ModelChoice, as_model, load
 from likewise.scoring.model import Model, embed_for_search, unpack
 from likewise.scoring.pickling import parcel_from, parcel_of
@@ -72,6 +74,7 @@ class Index:
         self.preparation = Preparation(clean)
         self._originals: dict[int, str] = {}  # By position, of the texts that cleaning changed.
         self._contrast: Contrast | None = None
+        self._batcher: Batcher[Query, Hits] = Batcher()
         self._positions: dict[Id, int] = {}
         self._saved: _Saved | None = None
         self._revisions: dict[Path, str] = {}  # Of every file that it has been in.
@@ -228,29 +231,23 @@ class Index:
         """`texts` is what `prepare` made of the query."""
         top_k, min_score = min(check_top_k(top_k), len(self)), thresholds.check_min_score(min_score)
         asked = Embedded(texts, embed_for_search(self.model, texts))
-        if not (is_readable := asked.vectors.any()):
+        if not asked.vectors.any():
             warn("the query is blank, so nothing is found.")
-        if not (is_readable and self.segments):
-            return Hits(*(np.empty(0, kind) for kind in ("i8", object, "f4", object, object)))
-        hits = best_of(self.model, self.segments, self._statistics(), asked, top_k, min_score)
+            return no_hits()
+        hits = self._batcher.ask(Query(asked, top_k, min_score), self._look_up)
         for rank, position in enumerate(hits.indices.tolist()):
             hits.texts[rank] = self._originals.get(position, hits.texts[rank])
         return hits
 
-    def _statistics(self) -> Contrast:
-        """Counted for the first search, and kept up to date from then on."""
-        if self._contrast is None:
+    def _look_up(self, queries: list[Query]) -> list[Hits]:
+        """The statistics are counted for the first search, and kept up to date from then on."""
+        if (contrast := self._contrast) is None:
             with _lock:
-                if self._contrast is None:
-                    contrast = Contrast()
-                    for segment in self.segments:
-                        segment.count_in(contrast)
-                    self._contrast = contrast
-        return self._contrast
-
-    def expect_vacant(self, path: Path) -> None:
-        """Have `save` refuse to replace an index that another process makes there meanwhile."""
-        self._revisions[_as_path(path)] = store.NO_REVISION
+                contrast = Contrast()
+                for segment in self.segments:
+                    segment.count_in(contrast)
+                self._contrast = contrast
+        return look_up(self.model, self.segments, contrast, queries)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all. To the file that it came from, only what is new."""

@@ -13,15 +13,9 @@ from likewise.collection.contrast import Contrast
 from likewise.collection.pairs import pick
 from likewise.collection.ranking import (
     Places,
-    depth_among,
     places_of,
-    reach_for,
-    with_merits,
-    worth_scoring,
 )
-from likewise.jobs.index.hits import Hits
 from likewise.scoring.model import Model, embed_for_search
-from likewise.scoring.results import kind_names
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
 from likewise.text.rows import NONE, Rows, Vectors
@@ -114,46 +108,6 @@ class Segment:
         """The first rows of `entries` that have one of its distinct texts."""
         rows, starts = self._places
         return rows[starts[text] : starts[text + 1]][:most]
-
-
-def best_of(
-    model: Model,
-    segments: list[Segment],
-    contrast: Contrast,
-    query: Embedded,
-    top_k: int,
-    min_score: float,
-) -> Hits:
-    """One query's best rows in all the segments, ranked as `match` ranks them."""
-    depth = depth_among(len(contrast), top_k + 1)
-    found = [segment.near(query, reach_for(depth)) for segment in segments]
-    parts = [x.embedded.take(y.rights) for x, y in zip(segments, found, strict=True)]
-    theirs = Embedded(
-        pa.concat_arrays([part.texts for part in parts]),
-        np.concatenate([part.vectors for part in parts]),
-    )
-    homes = [(x, text) for x, y in zip(segments, found, strict=True) for text in y.rights.tolist()]
-    cosines = np.concatenate([part.cosines for part in found])
-    near = Proposals(np.zeros(len(homes), np.int64), np.arange(len(homes)), cosines)
-    likeness = contrast.likeness(query, theirs, near.lefts, near.rights)
-    chosen = worth_scoring(near, likeness, depth)
-    best = with_merits(model, [query], [theirs], near.where(chosen), likeness[chosen]).in_order()
-    best = best.where(np.flatnonzero(best.reach(min_score))[:top_k])
-    pairs, positions, ids = [], [], []
-    for pair, right in enumerate(best.rights.tolist()):
-        segment, text = homes[right]
-        for row in segment.rows_of(text, most=top_k - len(pairs)).tolist():
-            pairs.append(pair)
-            positions.append(segment.entries.positions[row])
-            ids.append(segment.entries.ids[row])
-    best = best.where(np.array(pairs, np.int64))
-    return Hits(
-        indices=np.array(positions, np.int64),
-        texts=np.array([theirs.texts[right].as_py() for right in best.rights.tolist()], object),
-        scores=best.scores,
-        conflicts=kind_names(best.conflicts),
-        ids=np.array(ids, object),
-    )
 
 
 def tidied(model: Model, segments: list[Segment]) -> list[Segment]:

@@ -1,4 +1,6 @@
-"""Gives each query a candidate of its own, so that the merits add up to the most.
+"""Gives each query a candidate of its own, so that the squared merits add up to the most.
+
+Squares keep a sure pair from being broken up for the sake of two poor ones.
 
 It is the Hungarian method, by shortest augmenting paths. SciPy's sparse solver cannot be stopped
 with Ctrl-C, and takes time that grows with the square of the queries, since it must serve them all.
@@ -16,7 +18,8 @@ from likewise.native.memory import pointers
 from likewise.progress import progress
 from likewise.text.rows import NONE, Rows
 
-_STEPS = 10_000  # To a point. With whole numbers, rounding cannot lead a path in circles.
+_STEPS = 1_000  # Gains are whole numbers, so that rounding cannot lead a path in circles.
+_HIGHEST_SQUARED = 40  # Above it are only the bonuses of equal texts and yeses, which must fit.
 _FAR = 1 << 30
 _PAIRS_PER_CALL = 1 << 24  # Looked at before Python can hear a Ctrl-C again.
 _LOW_BITS = (1 << 32) - 1
@@ -65,11 +68,12 @@ def one_each(lists: Shortlists, queries: int, places: Places, min_score: float) 
 def assign(lists: Shortlists, room: Rows) -> Rows:
     """The positions of the chosen pairs. Candidate `i` is in no more than `room[i]` of them."""
     queries, candidates = int(lists.lefts.max(initial=NONE)) + 1, len(room)
+    merits = np.maximum(lists.merits, 0, dtype=float)
     market = _Market(
         firsts=lists.lefts.searchsorted(np.arange(queries + 1)),
         lefts=lists.lefts,
         rights=lists.rights,
-        gains=1 + np.rint(_STEPS * np.maximum(lists.merits, 0, dtype=float)).astype(np.int64),
+        gains=1 + np.rint(_STEPS * merits * np.minimum(merits, _HIGHEST_SQUARED)).astype(np.int64),
         seats=np.append(0, np.cumsum(room)),
         taken=np.zeros(candidates, np.int64),
         holders=np.empty(room.sum(), np.int64),

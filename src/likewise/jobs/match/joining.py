@@ -8,7 +8,6 @@ from likewise.jobs.match.sides import Facing
 from likewise.text.rows import NONE, Rows
 
 _FIRST_DEPTH = 2
-_NEXT_ROUND_LOSS = 1  # About how far a new shortlist's best is below the old one's last.
 # The queries that are left look four times as deep whenever a round serves under half of them, as
 # long as that round scores no more pairs than the first did, or than _FEW_PAIRS.
 _MOST_ROUNDS, _DEEPER, _FEW_PAIRS = 8, 4, 1 << 19
@@ -24,7 +23,7 @@ def enough_for_all(facing: Facing, places: Places) -> Shortlists:
     rounds = [_for_each_row(facing.shortlists(depth), asking, numbers)]
     while len(rounds) < _MOST_ROUNDS:
         latest = rounds[-1]
-        chosen = latest.where(assign(_beside_the_last(latest), room))
+        chosen = latest.where(assign(latest, room))
         room = room - np.bincount(chosen.rights, minlength=len(room))
         asking = np.setdiff1d(latest.lefts, chosen.lefts)
         if not (len(asking) and room.any()):
@@ -37,15 +36,6 @@ def enough_for_all(facing: Facing, places: Places) -> Shortlists:
         found = facing.shortlists(deepest, among=(queries, np.flatnonzero(room)))
         rounds.append(_for_each_row(found, asking, numbers))
     return rounds[0] if len(rounds) == 1 else join_shortlists(rounds).in_order()
-
-
-def _beside_the_last(found: Shortlists) -> Shortlists:
-    """Each merit as a lead over what its query would get in the next round.
-
-    A query then gives way sooner, so this assignment takes a tenth of the time.
-    """
-    lasts = found.lefts.searchsorted(found.lefts, "right") - 1
-    return found._replace(merits=found.merits - found.merits[lasts] + _NEXT_ROUND_LOSS)
 
 
 def _for_each_row(found: Shortlists, rows: Rows, numbers: Rows) -> Shortlists:
