@@ -91,23 +91,23 @@ def test_layout_is_no_difference(left, right):
 @pytest.mark.parametrize(
     ("left", "right", "reason"),
     [
-        ("The rent is $1,200 a month.", "The rent is $1,500 a month.", '"$1,200" against "$1,500"'),
-        ("Pets are not allowed.", "Pets are allowed.", '"not" against nothing'),
-        ("Not all may enter.", "All may enter.", '"Not" against nothing'),
-        ("Keep it at -5 degrees.", "Keep it at 5 degrees.", '"-5" against "5"'),
-        ("It costs €40 now.", "It costs £40 now.", '"€40" against "£40"'),
-        ("Take 1.5 mg daily.", "Take 15 mg daily.", '"1.5" against "15"'),
-        ("Take 1,5 mg daily.", "Take 15 mg daily.", '"1,5" against "15"'),
-        ("Stop if x < y holds.", "Stop if x > y holds.", '"<" against ">"'),
-        ("It gives 5 mW there.", "It gives 5 MW there.", '"mW" against "MW"'),
-        ("Es ist schön hier.", "Es ist schon hier.", '"schön" against "schon"'),
-        ("Pay now unless it is late.", "Pay now.", '"unless it is late" against nothing'),
-        ("We have no table here.", "We have notable here.", '"no table" against "notable"'),
-        ("Verdict 👍 today.", "Verdict 👎 today.", '"👍" against "👎"'),
+        ("The rent is $1,200 a month.", "The rent is $1,500 a month.", '"$1,200" / "$1,500"'),
+        ("Pets are not allowed.", "Pets are allowed.", '"not" in this row only'),
+        ("Not all may enter.", "All may enter.", '"Not" in this row only'),
+        ("Keep it at -5 degrees.", "Keep it at 5 degrees.", '"-5" / "5"'),
+        ("It costs €40 now.", "It costs £40 now.", '"€40" / "£40"'),
+        ("Take 1.5 mg daily.", "Take 15 mg daily.", '"1.5" / "15"'),
+        ("Take 1,5 mg daily.", "Take 15 mg daily.", '"1,5" / "15"'),
+        ("Stop if x < y holds.", "Stop if x > y holds.", '"<" / ">"'),
+        ("It gives 5 mW there.", "It gives 5 MW there.", '"mW" / "MW"'),
+        ("Es ist schön hier.", "Es ist schon hier.", '"schön" / "schon"'),
+        ("Pay now unless it is late.", "Pay now.", '"unless it is late" in this row only'),
+        ("We have no table here.", "We have notable here.", '"no table" / "notable"'),
+        ("Verdict 👍 today.", "Verdict 👎 today.", '"👍" / "👎"'),
     ],
 )
 def test_a_change_in_place_is_held_with_its_words(left, right, reason):
-    assert judged(around(left), around(right)) == (Kind.EDITED, 0, reason)
+    assert judged(around(left), around(right)) == (Kind.EDITED, 0, f"changed: {reason}")
     assert found([around(left), around(right)]) == set()
     assert found([around(left), around(right)], loose=True) == {(1, 0)}
 
@@ -148,7 +148,7 @@ def test_a_shared_text_under_two_instructions_never_merges(left, right):
 def test_a_line_of_code_in_another_block_is_a_change():
     code = "".join(f"for row in rows_{n}:\n    total += row\n    show(total)\n" for n in range(9))
     changed = code.replace("    show", "show", 1)
-    assert judged(code, changed) == (Kind.EDITED, 0, 'the indentation of "show(total)"')
+    assert judged(code, changed) == (Kind.EDITED, 0, 'indentation: "show(total)"')
     assert judged(code, code.replace("    ", "\t"))[0] == Kind.REFORMATTED
 
 

@@ -20,6 +20,7 @@ from likewise.collection.passages.scores import CHANGED, COPY, copy_scores
 from likewise.collection.passages.search import Passages
 from likewise.collection.passages.sizes import LEAST_SHARE, LONG, MIDDLING, SHORTEST
 from likewise.collection.passages.tokens import Tokens
+from likewise.sameness.decision import difference
 from likewise.sameness.templates import Crowd, differ_in_instruction
 from likewise.text.columns import Column
 from likewise.text.rows import Rows
@@ -32,7 +33,7 @@ _RELATED = 0.4  # Texts that share less than this have nothing to say about each
 _LONGEST_FRAME = 40  # More tokens than this are called a passage, not a header or footer.
 _OPENS_BLOCK = re.compile(r":\r?\n[ \t]+\w")  # As in Python and YAML, where indents have meaning.
 _EDITED_SCORES = (4.0, COPY - 0.01)
-_SHOWN_CHANGES, _SHOWN_CHARACTERS = 3, 60
+_SHOWN_CHANGES = 3
 
 
 class Kind(IntEnum):
@@ -48,10 +49,10 @@ class Kind(IntEnum):
 
 
 _COPY_REASONS = {
-    Kind.REFORMATTED: "the same words in another layout",
-    Kind.FRAMED: "the same but for a header or footer",
-    Kind.SHORTENED: "the same but for a further passage",
-    Kind.CUT: "the same but cut short",
+    Kind.REFORMATTED: "layout",
+    Kind.FRAMED: "header or footer",
+    Kind.SHORTENED: "further passage",
+    Kind.CUT: "cut short",
 }
 
 
@@ -189,20 +190,20 @@ def _reasons(compared: Comparison) -> list[str]:
         more = [f"and {len(own) - len(shown):,} more"] if len(own) > len(shown) else []
         reasons[pair] = "; ".join(named + more)
     for pair, line in _reindented(compared).items():
-        reasons[pair] = f"the indentation of {_quoted(line)}"
+        reasons[pair] = f'indentation: "{line}"'
     return reasons
 
 
 def _name(tokens: Tokens, found: Any, is_left_fuller: bool) -> str:
-    """One difference in the texts' own words, such as `"$1,200" against "$1,500"`."""
+    """One difference in the texts' own words, such as `changed: "$1,200" / "$1,500"`."""
     spans = [(found["a"], found["a_stop"]), (found["b"], found["b_stop"])]
     if found["kind"] == CHANGE:
         before = max(_glued(tokens, start, -1) for start, _ in spans)
         after = max(_glued(tokens, stop, 1) for _, stop in spans)
         spans = [(start - before, stop + after) for start, stop in spans]
-    spelled = [tokens.spelling(start, stop) for start, stop in spans]
-    left, right = (_quoted(words) for words in spelled[:: -1 if is_left_fuller else 1])
-    return f"{left} against {right}"
+    shorter, fuller = (tokens.spelling(start, stop) for start, stop in spans)
+    left, right = (fuller, shorter) if is_left_fuller else (shorter, fuller)
+    return difference("changed" if found["kind"] == CHANGE else "passage", left, right)
 
 
 def _glued(tokens: Tokens, edge: int, step: int) -> int:
@@ -213,9 +214,3 @@ def _glued(tokens: Tokens, edge: int, step: int) -> int:
             break
         count, edge = count + 1, edge + step
     return count
-
-
-def _quoted(words: str) -> str:
-    if len(words) > _SHOWN_CHARACTERS:
-        words = words[:_SHOWN_CHARACTERS].rstrip() + "…"
-    return f'"{words}"' if words else "nothing"

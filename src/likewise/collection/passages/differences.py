@@ -41,7 +41,7 @@ _SURE_RUN = 16  # Neighbouring paragraphs often share RUN tokens by chance, but 
 _FEWEST_TOKENS = 3  # Fewer are no passage, unless they stand apart: "not", "not yet".
 _CLAUSE = 8  # This many before a text that starts in the middle of a sentence are its lost start.
 _SLOTS = 1 << 14
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 21
 _HYPHEN, _NEWLINE, _SPACE = map(ord, "-\n ")
 
 

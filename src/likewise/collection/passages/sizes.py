@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.collection.words import read_words
@@ -23,6 +25,7 @@ MIDDLING = 40
 LEAST_SHARE = 0.6
 SHORTEST = int(MIDDLING * LEAST_SHARE)
 
+_OPENING_BYTES = 8 * LONG  # These mostly hold LONG words, and then the rest need not be read.
 _BLOCK_BYTES = 1 << 18  # A block's words then stay in the CPU's cache.
 
 
@@ -38,12 +41,19 @@ def may_have(texts: Column, words: int) -> Rows:
 def is_long(texts: Column) -> NDArray[np.bool_]:
     """Whether each text has LONG words or more."""
     found, rows = np.zeros(len(texts), bool), may_have(texts, LONG)
-
-    def count_words(block: slice) -> None:
-        found[rows[block]] = np.diff(read_words(texts.take(rows[block])).firsts) >= LONG
-
-    map_blocks(count_words, byte_sizes(texts)[rows])
+    if len(rows):
+        openings = pc.binary_slice(pc.cast(texts, pa.large_binary()), 0, _OPENING_BYTES)
+        found[rows] = _count_words(openings, rows) >= LONG
+        rows = np.flatnonzero(~found & (byte_sizes(texts) > _OPENING_BYTES))
+        found[rows] = _count_words(texts, rows) >= LONG
     return found
+
+
+def _count_words(texts: Column, rows: Rows) -> NDArray[np.int64]:
+    def count_block(block: slice) -> NDArray[np.int64]:
+        return np.diff(read_words(texts.take(rows[block])).firsts)
+
+    return np.concatenate(map_blocks(count_block, byte_sizes(texts)[rows]))
 
 
 def map_blocks(

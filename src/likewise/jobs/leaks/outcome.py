@@ -87,8 +87,10 @@ def outcome_of(
     leaks, stock = leaks[~is_stock], leaks[is_stock]
     _warn_of_stock(items, stock)
     stock_passages = set(stock[["item", "passage"]].tolist())
-    passages = findings.closest[["item", "passage"]].tolist()
-    kept = np.flatnonzero([passage not in stock_passages for passage in passages])
+    is_kept = findings.closest["passage"] == NONE
+    doubtful = findings.closest[["item", "passage"]][~is_kept].tolist()
+    is_kept[~is_kept] = [passage not in stock_passages for passage in doubtful]
+    kept = np.flatnonzero(is_kept)
     kept = kept[np.argsort(findings.closest["item"][kept], kind="stable")]
 
     linked, places = equal_pairs(links.items, findings.closest["item"][kept])

@@ -25,7 +25,7 @@ from likewise.tables.reading import open_table
 from likewise.tables.scanning import Turns, check_found, scan, scan_source
 from likewise.tables.shards import Shards, find_shards, rereadable
 from likewise.tables.writing import write_table
-from likewise.text.columns import Column
+from likewise.text.columns import Column, as_column
 from likewise.text.rows import Rows
 from likewise.text.turns import as_turns
 
@@ -198,7 +198,8 @@ class _Texts(Training):
         first_row = 0
         rest = iter(lambda: list(islice(self._stream, _STREAMED_ROWS)), [])
         for block in chain([self._texts], rest):
-            texts, rows = as_turns(block)
+            is_plain = type(block) is list and set(map(type, block)) == {str}
+            texts, rows = as_turns(as_column(block) if is_plain else block)  # Arrow looks faster.
             yield Turns(
                 texts, rows + first_row, len(block), shard=0, columns=[], fraction_read=None
             )
