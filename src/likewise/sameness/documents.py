@@ -61,7 +61,7 @@ class Verdicts(NamedTuple):
 
     kinds: NDArray[np.uint8]
     fuller: NDArray[np.int8]  # 1 if the left holds all of the right and more; -1 the other way.
-    scores: NDArray[np.float32]  # From 4.5 for a copy, from 4 for an edited one.
+    scores: NDArray[np.float32]  # From 4.5 for a copy, from 4 for a pair that is worth a review.
 
     def merges(self, loose: bool = False) -> NDArray[np.bool_]:
         """Which pairs are copies. With `loose`, edited ones are too."""
@@ -132,15 +132,18 @@ def _judge(compared: Comparison, crowd: Crowd) -> Verdicts:
     moved = compared.moved_tokens()
     shares += moved / np.maximum(compared.sizes(compared.fuller), 1)
     is_replaced = compared.total(in_place * (in_place >= _PASSAGE)) - moved > _MOST_REPLACED * sizes
-    is_template = is_replaced | differ_in_instruction(compared) | crowd.fill_one_template(compared)
+    is_instructed, is_filled = differ_in_instruction(compared), crowd.fill_one_template(compared)
+    is_template = is_replaced | is_instructed | is_filled
     is_edited = (shares >= LEAST_SHARE) & (compared.total(own) - moved <= _MOST_EDITED * sizes)
     kinds = np.select(
         [shares < _RELATED, is_template, is_held, is_edited],
         [Kind.UNRELATED, Kind.TEMPLATE, _copy_kinds(compared), Kind.EDITED],
         Kind.UNRELATED,
     )
+    # What looks like two instructions may be two footers, which is worth a person's look.
+    is_close = (kinds != Kind.UNRELATED) & is_edited & ~is_replaced & ~is_filled
     scores = np.select(
-        [kinds > Kind.EDITED, kinds == Kind.EDITED],
+        [kinds > Kind.EDITED, is_close],
         [copy_scores(shares), np.interp(shares, (LEAST_SHARE, 1), _EDITED_SCORES)],
         CHANGED * shares,
     )

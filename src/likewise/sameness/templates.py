@@ -2,7 +2,7 @@
 
 import threading
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,7 @@ Flags = NDArray[np.bool_]
 
 _EDGE = 60  # An instruction stands within this many tokens of a text's start or end,
 _SHORT_LINE = 20  # often on a line of up to this many.
+_FEWEST_IN_REQUEST = 3
 # How an English instruction begins if no colon or question mark gives it away.
 _TASKS = (
     "analyse analyze answer classify compare convert correct critique describe draft explain "
@@ -38,37 +39,65 @@ _COUNTER_BITS = (18, 26)  # About one counter for each token, within these power
 
 
 def differ_in_instruction(compared: Comparison) -> Flags:
-    """For each pair, whether a request or a question at the start or end differs."""
+    """For each pair, whether what differs is a request or a question at the start or the end.
+
+    Edits all over a text may happen to hit one, so most of what differs must lie there.
+    """
     tokens, found = compared.tokens, compared.differences
-    is_boundary = tokens.breaks & (STOP | COLON | PARAGRAPH) != 0
-    is_boundary[tokens.firsts[:-1]] = is_boundary[tokens.firsts[1:] - 1] = True
-    boundaries, digits = np.flatnonzero(is_boundary), np.cumsum(np.append(0, tokens.hashes & 1))
-    tasks = np.cumsum(np.append(0, _begin_tasks(tokens, boundaries)))
-    is_held = compared.are_held()[found["pair"]]
-    differs = np.zeros(len(found), bool)
-    for texts, side in ((compared.shorter, "a"), (compared.fuller, "b")):
-        start, stop, text = found[side], found[f"{side}_stop"], texts[found["pair"]]
-        is_at_edge = (start - tokens.firsts[text] < _EDGE) | (
-            tokens.firsts[text + 1] - stop < _EDGE
+    sentences, is_held = _Sentences(tokens), compared.are_held()[found["pair"]]
+    shorter = sentences.around(compared.shorter[found["pair"]], found["a"], found["a_stop"])
+    fuller = sentences.around(compared.fuller[found["pair"]], found["b"], found["b_stop"])
+    is_marked = shorter.is_task | fuller.is_task | ~is_held & (shorter.is_asked | fuller.is_asked)
+    is_marked |= (found["kind"] == CHANGE) & (shorter.fills_line | fuller.fills_line)
+    is_marked &= shorter.is_near_start | shorter.is_near_end
+    is_marked &= ~is_held | (compared.own_tokens()[1] <= _EDGE)
+    # Two footers look the same as two requests, but a frame mostly differs at both ends.
+    is_request = shorter.is_own_end & fuller.is_own_end
+    is_at_one_end = (compared.total(~shorter.is_near_start) == 0) | (
+        compared.total(~shorter.is_near_end) == 0
+    )
+    is_mostly_marked = compared.total(is_marked) > compared.total(~is_marked)
+    return is_mostly_marked | is_at_one_end & (compared.total(is_marked | is_request) > 0)
+
+
+class _Setting(NamedTuple):
+    """What surrounds each of some differences in one of the two texts."""
+
+    is_near_start: Flags
+    is_near_end: Flags
+    is_task: Flags  # Its sentence begins with a verb of _TASKS.
+    is_asked: Flags  # Its sentence ends in a colon or a question mark.
+    fills_line: Flags  # As in "Language: French" or "Dear Ann", but not "Updated 3 March".
+    is_own_end: Flags  # It is several words of the first or last sentence, and no date.
+
+
+class _Sentences:
+    def __init__(self, tokens: Tokens) -> None:
+        is_boundary = tokens.breaks & (STOP | COLON | PARAGRAPH) != 0
+        is_boundary[tokens.firsts[:-1]] = is_boundary[tokens.firsts[1:] - 1] = True
+        self._tokens, self._boundaries = tokens, np.flatnonzero(is_boundary)
+        # How many there are before each token, and before each sentence.
+        self._numbers = np.cumsum(np.append(0, tokens.hashes & 1))
+        self._tasks = np.cumsum(np.append(0, _begin_tasks(tokens, self._boundaries)))
+
+    def around(self, texts: Rows, starts: Rows, stops: Rows) -> _Setting:
+        tokens, numbers, sizes = self._tokens, self._numbers, stops - starts
+        text_starts, text_stops = tokens.firsts[texts], tokens.firsts[texts + 1] - 1
+        first = self._boundaries.searchsorted(starts, "right") - 1
+        last = self._boundaries.searchsorted(stops)
+        opening, closing = self._boundaries[first], self._boundaries[last]
+        before, after = tokens.breaks[opening], tokens.breaks[closing]
+        is_line = (before & (LINE | COLON) != 0) & (after & LINE != 0) & (last > first)
+        is_line &= (closing - opening <= _SHORT_LINE) & (numbers[closing] == numbers[opening])
+        is_wordy = (sizes >= _FEWEST_IN_REQUEST) & (3 * (numbers[stops] - numbers[starts]) <= sizes)
+        return _Setting(
+            is_near_start=starts - text_starts < _EDGE,
+            is_near_end=text_stops - stops < _EDGE,
+            is_task=self._tasks[last] > self._tasks[first],
+            is_asked=(last > first) & (after & (COLON | QUESTION) != 0),
+            fills_line=is_line & ((closing - opening > sizes) | (before & COLON != 0)),
+            is_own_end=is_wordy & ((opening == text_starts) | (closing == text_stops)),
         )
-        first = boundaries.searchsorted(start, "right") - 1
-        last = boundaries.searchsorted(stop)
-        opening, closing = boundaries[first], boundaries[last]
-        is_asked = tokens.breaks[closing] & (COLON | QUESTION) != 0
-        # As in "Language: French" or "Dear Ann", but not "Updated 3 March" or a whole new footer.
-        is_blank_in_line = (
-            (found["kind"] == CHANGE)
-            & (tokens.breaks[opening] & (LINE | COLON) != 0)
-            & (tokens.breaks[closing] & LINE != 0)
-            & (closing - opening <= _SHORT_LINE)
-            & (digits[closing] == digits[opening])
-            & ((closing - opening > stop - start) | (tokens.breaks[opening] & COLON != 0))
-        )
-        is_task = tasks[last] > tasks[first]
-        differs |= (
-            is_at_edge & (last > first) & (is_task | ~is_held & (is_asked | is_blank_in_line))
-        )
-    return compared.total(differs) > 0
 
 
 def _begin_tasks(tokens: Tokens, boundaries: Rows) -> Flags:
@@ -131,7 +160,9 @@ class Crowd:
         is_one_number = (slots == 1) & (compared.total(is_slot & _are_numbers(tokens, found)) == 1)
         touched = compared.total(compared.own_tokens()[0] + RUN)
         shares_own_words = _rare_runs(tokens, counts)[compared.shorter] >= 3 * touched
-        return (slots > 0) & ~is_one_number & ~shares_own_words
+        # Two edited copies of a popular text may by chance have one of their edits in one place.
+        is_in_slots = 2 * slots > compared.total(~is_slot)
+        return is_in_slots & ~is_one_number & ~shares_own_words
 
 
 def _are_numbers(tokens: Tokens, found: NDArray[Any]) -> Flags:

@@ -218,11 +218,15 @@ def _pass_space(data: NDArray[np.uint8], at: int, stop: int) -> tuple[int, bool]
 @part
 def _is_rewrapped(tokens: Tokens, found: Any) -> bool:
     """Whether all that differs is that a line breaks inside a word."""
-    if found.a == found.a_stop or found.b == found.b_stop:
-        return False
-    data = tokens.data
-    a, a_stop = tokens.starts[found.a], tokens.ends[found.a_stop - 1]
-    b, b_stop = tokens.starts[found.b], tokens.ends[found.b_stop - 1]
+    data = tokens.data  # With the layout on both sides, since a line may break after a dot.
+    a, a_stop = (
+        tokens.ends[found.a - 1] if found.a else tokens.starts[0],
+        tokens.starts[found.a_stop],
+    )
+    b, b_stop = (
+        tokens.ends[found.b - 1] if found.b else tokens.starts[0],
+        tokens.starts[found.b_stop],
+    )
     while a < a_stop and b < b_stop:
         if data[a] == data[b] > _SPACE and data[a] != _HYPHEN:
             a, b = a + 1, b + 1
@@ -235,14 +239,22 @@ def _is_rewrapped(tokens: Tokens, found: Any) -> bool:
             a, b = next_a, next_b
         else:
             return False
-    return a == a_stop and b == b_stop
+    return _pass_space(data, a, a_stop)[0] == a_stop and _pass_space(data, b, b_stop)[0] == b_stop
+
+
+@inline
+def _runs_on(tokens: Tokens, start: int, stop: int) -> bool:
+    """Whether so much follows that a text was cut here, and does not end in a smaller number."""
+    return stop - start >= 2 * _CLAUSE and not tokens.breaks[start + 1] & LINE
 
 
 @part
-def _is_cut_word(tokens: Tokens, last: int, other: int) -> bool:
-    """Whether a text's last token is the start of another. A number may be a smaller one."""
+def _is_cut_word(tokens: Tokens, last: int, other: int, stop: int) -> bool:
+    """Whether a text's last token is the start of `other`, whose text goes on up to `stop`."""
     start, size = tokens.starts[last], tokens.ends[last] - tokens.starts[last]
-    if tokens.hashes[last] & 1 or size >= tokens.ends[other] - tokens.starts[other]:
+    if tokens.hashes[last] & 1 and not _runs_on(tokens, other, stop):
+        return False
+    if size >= tokens.ends[other] - tokens.starts[other]:
         return False
     same = 0
     while same < size and tokens.data[start + same] == tokens.data[tokens.starts[other] + same]:
@@ -265,10 +277,10 @@ def _passage_kind(tokens: Tokens, text: int, gap: int, start: int, stop: int) ->
     if gap == tokens.firsts[text + 1] - 1:
         if before & (STOP | PARAGRAPH) or (before & LINE and not there & STOP):
             return FOOTER
-        goes_on_number = tokens.hashes[start - 1] & 1 and (
-            tokens.starts[start] == tokens.ends[start - 1]
-        )
-        return REST if is_sizeable and not there & STOP and not goes_on_number else CHANGE
+        is_glued = tokens.starts[start] == tokens.ends[start - 1]
+        if is_glued and (there & STOP or tokens.hashes[start - 1] & 1):
+            return REST if _runs_on(tokens, start + 1, stop) else CHANGE
+        return REST if is_sizeable and not there & STOP else CHANGE
     is_whole = before & (STOP | LINE) and after & (STOP | LINE) and there & (STOP | LINE)
     return MIDDLE if is_whole and (is_sizeable or before & after & PARAGRAPH) else CHANGE
 
@@ -279,7 +291,9 @@ def _name(tokens: Tokens, found: Any, shorter: int, fuller: int, room: int, is_c
     found.kind = CHANGE
     is_last = found.a_stop == tokens.firsts[shorter + 1] - 1
     if is_last and found.a + 1 == found.a_stop and found.b_stop - found.b >= _FEWEST_TOKENS:
-        if not tokens.breaks[found.a_stop] & STOP and _is_cut_word(tokens, found.a, found.b):
+        if not tokens.breaks[found.a_stop] & STOP and _is_cut_word(
+            tokens, found.a, found.b, found.b_stop
+        ):
             found.a, found.kind = found.a_stop, REST
         return
     if found.a < found.a_stop and found.b < found.b_stop:

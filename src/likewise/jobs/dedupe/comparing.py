@@ -223,8 +223,8 @@ class Comparer:
         verdicts, rules = self.documents.judge(pairs.lefts, pairs.rights), self.rules
         is_long = self.left.is_long[pairs.lefts] | self.right.is_long[pairs.rights]
         merges = verdicts.merges(rules.loose)
-        # Middling rows with the same words, or a few others, are for the closer look.
-        merges &= is_long | (verdicts.kinds > Kind.REFORMATTED)
+        # Middling rows with the same words are for the closer look.
+        merges &= is_long | (verdicts.kinds != Kind.REFORMATTED)
         if self.left.texts.is_cleaned or self.right.texts.is_cleaned:
             places = np.flatnonzero(merges)
             whole = self._whole_documents.judge(pairs.lefts[places], pairs.rights[places])
