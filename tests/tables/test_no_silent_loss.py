@@ -18,6 +18,8 @@ from likewise.tables.cells import as_text
 from likewise.tables.choosing import text_column
 from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
+from likewise.tables.scanning import scan
+from likewise.tables.shards import find_shards
 from likewise.tables.writing import check_output, is_input, write_table
 from likewise.text.files import zstd
 
@@ -175,6 +177,14 @@ def test_a_code_keeps_the_zeros_that_its_format_shows(number_format, value, expe
     path = workbook(tmp_path / "book.xlsx", change)
     assert cells(path, 0) == [expected, "45"]
     assert cells(path, 1) == ["The parcel never came", "I lost my card"]
+
+
+@pytest.mark.filterwarnings("ignore:.*has the sheets")
+def test_a_search_does_not_pass_over_a_second_sheet_of_rows(tmp_path):
+    path = workbook(tmp_path / "book.xlsx", lambda sheet: sheet.parent.copy_worksheet(sheet))
+    with pytest.raises(InputError, match="only one would be searched"):
+        list(scan(find_shards(path)))
+    assert [batch.row_count for batch in scan(find_shards(path), ReadOptions(sheet="2"))] == [2]
 
 
 def test_a_column_of_days_and_times_keeps_its_times(tmp_path):

@@ -83,6 +83,11 @@ def scan_source(
     opened: Source | JsonFile, wanted: Sequence[str] = (), option: str = "--column"
 ) -> Iterator[Turns]:
     """The texts of an open table, batch by batch. Plain lines are read whatever is wanted."""
+    if isinstance(opened, Source) and opened.other_tables:
+        raise InputError(
+            f"{opened.name} has tables on the sheets {opened.sheet!r} and "
+            f"{opened.other_tables[0]!r}, and only one would be searched. Choose it with --sheet."
+        )
     wanted, first_row = list(dict.fromkeys(wanted)), 0
     is_plain = isinstance(opened, Source) and len(opened.names) == 1 and not opened.has_header
     read = partial(_of_json, opened) if isinstance(opened, JsonFile) else partial(_of, opened)

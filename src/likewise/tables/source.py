@@ -56,6 +56,7 @@ class Source(ABC):
     has_header: bool = True
     dialect: Dialect | None = None
     sheet: str | None = None
+    other_tables: Sequence[str] = ()  # The sheets that could have been meant as well.
     left_out: Sequence[str] = ()  # What else the file holds, which writing over it would lose.
     resources: ExitStack
 

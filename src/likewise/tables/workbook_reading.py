@@ -62,7 +62,7 @@ class WorkbookSource(Source):
         markup = Markup(self.name, archive)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
-        self.sheet = _choose_sheet(self.name, book, wanted, markup.survey)
+        self.sheet, *self.other_tables = _choose_sheet(self.name, book, wanted, markup.survey)
         found = markup.survey(self.sheet)
         self.left_out = sorted(found.extras) + ["other sheets"] * (len(markup.sheets) > 1)
         if copy := markup.mended(found):
@@ -108,15 +108,16 @@ def _table(columns: Sequence[Sequence[Any]], has_header: bool) -> pa.Table:
 
 def _choose_sheet(
     name: str, book: CalamineWorkbook, wanted: str | None, survey_of: Callable[[str], Survey]
-) -> str:
+) -> list[str]:
+    """The title of the sheet to read and, unless it was `wanted`, those of the other tables."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     listed = ", ".join(repr(sheet.name) for sheet in sheets)
     if wanted is not None:
         for sheet in sheets:
             if names.plain(sheet.name) == names.plain(wanted):
-                return sheet.name
+                return [sheet.name]
         if wanted.isdecimal() and 1 <= int(wanted) <= len(sheets):
-            return sheets[int(wanted) - 1].name
+            return [sheets[int(wanted) - 1].name]
         raise InputError(
             f'{name} has no sheet "{wanted}". Its sheets are {listed}. Choose one with --sheet.'
         )
@@ -124,7 +125,7 @@ def _choose_sheet(
     if not visible:
         raise InputError(f"{name} has no visible sheet of cells. Choose one with --sheet.")
     if len(visible) == 1:
-        return visible[0]
+        return visible
     shapes = {title: survey_of(title).shape for title in visible}
     filled = [title for title in visible if min(shapes[title])]
     tables = [title for title in filled if min(shapes[title]) > 1]
@@ -133,4 +134,4 @@ def _choose_sheet(
     chosen = min(tables or filled or visible, key=visible.index)
     if len(filled) > 1:
         warn(f"{name} has the sheets {listed}. Reading {chosen!r}; choose another with --sheet.")
-    return chosen
+    return [chosen, *(title for title in tables if title != chosen)]
