@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from likewise.jobs.index.job import index
     from likewise.jobs.label.job import label
     from likewise.jobs.leaks.job import leaks
+    from likewise.jobs.link.job import link
     from likewise.jobs.match.job import match
     from likewise.jobs.match.related import related
     from likewise.jobs.match.search import search
@@ -54,6 +55,7 @@ __all__ = [
     "index",
     "label",
     "leaks",
+    "link",
     "load",
     "match",
     "read_table",
@@ -84,6 +86,7 @@ _HOMES = {
     "index": "jobs.index.job",
     "label": "jobs.label.job",
     "leaks": "jobs.leaks.job",
+    "link": "jobs.link.job",
     "load": "scoring.loading",
     "match": "jobs.match.job",
     "read_table": "running.reading",

@@ -35,6 +35,7 @@ RUNS = {
     ),
     "leaks faq.csv questions.csv": lambda: likewise.leaks(FAQ, QUESTIONS),
     "leaks faq.csv questions.csv tickets.csv": lambda: likewise.leaks(FAQ, [QUESTIONS, TICKETS]),
+    "link customers.csv": lambda: likewise.link(Path("customers.csv")),
     "related tickets.csv --column text": lambda: likewise.related(TICKETS, column="text"),
     "themes tickets.csv --count 3": lambda: likewise.themes(TICKETS, 3),
     "sample tickets.csv --count 3": lambda: likewise.sample(TICKETS, 3),

@@ -21,7 +21,7 @@ from likewise.cli.printing import reader_has_gone
 
 # Each command is the function of that name in the module likewise.cli.<name>.
 GROUPS = {
-    "Find duplicates": ("dedupe",),
+    "Find duplicates": ("dedupe", "link"),
     "Look up and join": ("match", "search", "related", "index"),
     "Sort into groups": ("themes", "label", "sample"),
     "Clean training data": ("leaks",),

@@ -36,7 +36,7 @@ _TEXTS = [
 ]
 _OTHERS = [*_TEXTS[::2], *(f"{text} Please call me about it. Thanks!" for text in _TEXTS[::2])]
 _ARGUMENTS: dict[str, Any] = {
-    **dict.fromkeys(["texts", "queries", "test"], _TEXTS),
+    **dict.fromkeys(["texts", "table", "queries", "test"], _TEXTS),
     **dict.fromkeys(["candidates", "examples", "train"], _OTHERS),
     "labels": ["late", "lost"] * (len(_TEXTS) // 2),
     "count": 3,

@@ -83,6 +83,20 @@ def extended(frame: Any, rows: NDArray[np.int64] | None, new: pa.Table) -> Any:
     return [{**row, **more} for row, more in zip(taken, cells, strict=True)]
 
 
+def like(frame: Any, table: pa.Table) -> Any:
+    """A new table, as the kind that `frame` is: a DataFrame, a list of dicts, or else Arrow."""
+    table = with_plain_types(table)
+    if library_of(frame) == "pandas":
+        import pandas
+
+        return table.to_pandas(types_mapper={pa.int64(): pandas.Int64Dtype()}.get)
+    if library_of(frame) == "polars":
+        import polars
+
+        return polars.from_arrow(table)
+    return table if frame is None else table.to_pylist()
+
+
 def _to_arrow(frame: Any) -> pa.Table:
     if isinstance(frame, list | tuple):
         keys = dict.fromkeys(key for row in frame for key in row) or {"text": None}

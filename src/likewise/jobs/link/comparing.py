@@ -1,0 +1,408 @@
+"""Compares pairs of records field by field: what they share, and where they differ."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likewise.jobs.link.records import (
+    CODE,
+    INITIAL,
+    NUMBER,
+    PLAIN,
+    Cells,
+    Records,
+    Vocabulary,
+    weigh,
+)
+from likewise.jobs.link.spelling import LONGEST, SAME_WORD, likeness
+from likewise.native.jit import kernel, part
+from likewise.native.threads import in_blocks
+from likewise.progress import progress
+from likewise.scoring.model import Model
+from likewise.text.rows import NONE, Rows
+
+# What is measured in each field. A cell's cover is the share of its weight that the other has.
+(
+    SHARED,  # The weight of the words that both have.
+    MORE_COVERED,
+    LESS_COVERED,
+    TRIGRAMS,  # The field's part of the cosine of the two records' letter trigrams.
+    OTHER_NUMBER,  # 1 if each has a number, code or initial that the other lacks.
+    OTHER_WORD,  # The weight of the rarest word that each has instead of one of the other's.
+    SHARED_CODE,  # The weight of the rarest code that both have.
+    MEANING,  # The model's score, from 0 to 1; the cover where it has nothing to add.
+    CONFLICT,  # 1 if the model finds one.
+) = range(9)
+_MEASURES = 9
+NUMBER_OF_A_PART = 2.0  # As OTHER_NUMBER: "part 1" against "part 2".
+
+Measures = NDArray[np.float16]  # By measure, pair and field.
+
+_MISPLACED = 0.9  # The credit for a word that the other record has in another field.
+_INSIDE = 0.8  # For a word that is part of a longer one.
+_SHORT_CELL = 40  # In cells of more words, only equal words and codes are looked for.
+_TRIGRAM_SLOTS = 1 << 16
+_TRIGRAM_SAMPLE = 50_000
+_NEAR_AMOUNT = 0.35  # Amounts that are this far apart, as a logarithm, have nothing in common.
+_WORTH_READING = 0.3  # The cosine of trigrams from which the model reads a pair.
+_BLOCK = 10_000
+
+
+class _Side(NamedTuple):
+    """Room for one record of a pair."""
+
+    words: NDArray[np.int32]
+    firsts: NDArray[np.int64]  # Of each field's words.
+    letters: NDArray[np.uint8]  # Of all the words, with nothing between them.
+    starts: NDArray[np.int64]  # Of each word's letters.
+    credits: NDArray[np.float32]  # How far the other record has each word.
+    trigrams: NDArray[np.uint8]  # 1 in the slot of each trigram that it has.
+
+
+def compare(records: Records, lefts: Rows, rights: Rows, model: Model) -> Measures:
+    measures = np.zeros((_MEASURES, len(lefts), records.cells.width), np.float16)
+    if not len(lefts):
+        return measures
+    cells, vocabulary = records.cells, records.vocabulary
+    words, letters = _longest(records)
+    weights = _trigram_weights(records, _side(words, letters, cells.width))
+    table = (LONGEST + 1, LONGEST + 1)
+
+    with progress("Comparing records", len(lefts)) as show:
+
+        def compare_block(start: int, stop: int) -> None:
+            ones, others = lefts[start:stop], rights[start:stop]
+            found = np.zeros((len(ones), cells.width, _MEASURES), np.float32)
+            sides = _side(words, letters, cells.width), _side(words, letters, cells.width)
+            _compare(
+                cells, vocabulary, weights, ones, others, sides, np.empty(table, np.int32), found
+            )
+            _compare_amounts(records, ones, others, found)
+            measures[:, start:stop] = found.transpose(2, 0, 1)
+            show(stop)
+
+        in_blocks(compare_block, len(lefts), max(1, min(_BLOCK, 200 * _BLOCK // (words + 1))))
+    _compare_meanings(records, lefts, rights, model, measures)
+    return measures
+
+
+def _compare_amounts(
+    records: Records, lefts: Rows, rights: Rows, found: NDArray[np.float32]
+) -> None:
+    """Prices and lengths agree as far as they are near."""
+    for at, field in enumerate(records.fields):
+        if field.amounts is not None:
+            one, other = records.values[lefts, at], records.values[rights, at]
+            with np.errstate(divide="ignore", invalid="ignore"):
+                gaps = np.abs(np.log(field.amounts[one] / field.amounts[other]))
+            are_numbers = np.isfinite(gaps) & (one != NONE) & (other != NONE)
+            nearness = np.maximum(1 - np.sqrt(gaps[are_numbers] / _NEAR_AMOUNT) * 0.7, 0)
+            found[are_numbers, at, MORE_COVERED] = found[are_numbers, at, LESS_COVERED] = nearness
+            found[:, at, OTHER_NUMBER] = 0
+
+
+def _compare_meanings(
+    records: Records, lefts: Rows, rights: Rows, model: Model, measures: Measures
+) -> None:
+    measures[MEANING] = measures[LESS_COVERED]
+    is_near = measures[TRIGRAMS].sum(axis=1, dtype=np.float32) >= _WORTH_READING
+    lengths = np.diff(records.cells.firsts).reshape(records.values.shape)
+    for at, field in enumerate(records.fields):
+        if field.kind in ("text", "company"):
+            shorter, longer = np.sort([lengths[lefts, at], lengths[rights, at]], axis=0)
+            is_phrase = (shorter > 0) & (longer > 1) & (longer <= _SHORT_CELL)
+            chosen = np.flatnonzero(is_near & is_phrase & (measures[LESS_COVERED, :, at] < 0.8))
+            for start in range(0, len(chosen), 5 * _BLOCK):
+                pairs = chosen[start : start + 5 * _BLOCK]
+                judged = model.judge(
+                    records.texts(at, lefts[pairs]), records.texts(at, rights[pairs])
+                )
+                measures[MEANING, pairs, at] = judged.scores / 5
+                measures[CONFLICT, pairs, at] = judged.conflicts != ""
+
+
+def _longest(records: Records) -> tuple[int, int]:
+    """The most words, and the most letters, of any record."""
+    firsts = records.cells.firsts[:: records.cells.width]
+    lengths = np.diff(records.vocabulary.spellings.offsets).astype(np.int32)[records.cells.words]
+    letters = np.add.reduceat(np.append(lengths, np.int32(0)), firsts[:-1])
+    return int(np.diff(firsts).max()), int(letters.max())
+
+
+def _side(words: int, letters: int, width: int) -> _Side:
+    return _Side(
+        words=np.empty(words, np.int32),
+        firsts=np.empty(width + 1, np.int64),
+        letters=np.empty(letters, np.uint8),
+        starts=np.empty(words + 1, np.int64),
+        credits=np.empty(words, np.float32),
+        trigrams=np.zeros(_TRIGRAM_SLOTS, np.uint8),
+    )
+
+
+def _trigram_weights(records: Records, side: _Side) -> NDArray[np.float32]:
+    sample = np.arange(0, records.size, records.size // _TRIGRAM_SAMPLE + 1)
+    counts = np.zeros(_TRIGRAM_SLOTS, np.int64)
+    _count_trigrams(records.cells, records.vocabulary, sample, side, counts)
+    return weigh(counts, len(sample)) ** 2
+
+
+@kernel
+def _count_trigrams(
+    cells: Cells, vocabulary: Vocabulary, sample: Rows, side: _Side, counts: NDArray[np.int64]
+) -> None:
+    for record in sample:
+        _load(cells, vocabulary, record, side)
+        for field in range(cells.width):
+            start, stop = side.starts[side.firsts[field]], side.starts[side.firsts[field + 1]]
+            for at in range(start, stop):
+                slot = _trigram(side.letters, at, start, stop)
+                counts[slot] += side.trigrams[slot]
+                side.trigrams[slot] = 0
+
+
+@kernel
+def _compare(
+    cells: Cells,
+    vocabulary: Vocabulary,
+    trigram_weights: NDArray[np.float32],
+    lefts: Rows,
+    rights: Rows,
+    sides: tuple[_Side, _Side],
+    table: NDArray[np.int32],
+    found: NDArray[np.float32],
+) -> None:
+    left, right = sides
+    for pair in range(len(lefts)):
+        _load(cells, vocabulary, lefts[pair], left)
+        _load(cells, vocabulary, rights[pair], right)
+        _credit_equal_words(left, right)
+        for field in range(cells.width):
+            _credit_similar_words(left, right, field, vocabulary, table)
+            _credit_parts(left, right, field, vocabulary)
+            _credit_parts(right, left, field, vocabulary)
+        _credit_misplaced_slips(left, right, vocabulary, table)
+        for field in range(cells.width):
+            _measure(left, right, field, vocabulary, found[pair, field])
+        _measure_trigrams(left, right, trigram_weights, found[pair])
+
+
+@part
+def _load(cells: Cells, vocabulary: Vocabulary, record: int, side: _Side) -> None:
+    letters, offsets = vocabulary.spellings
+    first, length = cells.firsts[record * cells.width], 0
+    side.firsts[0] = side.starts[0] = 0
+    for field in range(cells.width):
+        start = length
+        side.firsts[field + 1] = cells.firsts[record * cells.width + field + 1] - first
+        for at in range(side.firsts[field], side.firsts[field + 1]):
+            side.words[at], side.credits[at] = cells.words[first + at], 0
+            for letter in letters[offsets[side.words[at]] : offsets[side.words[at] + 1]]:
+                side.letters[length], length = letter, length + 1
+            side.starts[at + 1] = length
+        for at in range(start, length):
+            side.trigrams[_trigram(side.letters, at, start, length)] = 1
+
+
+@part
+def _trigram(letters: NDArray[np.uint8], at: int, start: int, stop: int) -> int:
+    """The slot of the three letters around one, in a cell from `start` to `stop`."""
+    before = np.int64(letters[at - 1]) if at > start else 0
+    after = np.int64(letters[at + 1]) if at + 1 < stop else 0
+    return ((before << 16 | np.int64(letters[at]) << 8 | after) * 0x9E3779B1 >> 16) % _TRIGRAM_SLOTS
+
+
+@part
+def _credit_equal_words(left: _Side, right: _Side) -> None:
+    width = len(left.firsts) - 1
+    for field in range(width):
+        for one in range(left.firsts[field], left.firsts[field + 1]):
+            word = left.words[one]
+            for other in range(right.firsts[width]):
+                if right.words[other] == word:
+                    if right.firsts[field] <= other < right.firsts[field + 1]:
+                        left.credits[one] = right.credits[other] = 1
+                    elif left.starts[one + 1] - left.starts[one] > 2 or (
+                        _is_whole_cell(left, one) != _is_whole_cell(right, other)
+                    ):
+                        left.credits[one] = max(left.credits[one], _MISPLACED)
+                        right.credits[other] = max(right.credits[other], _MISPLACED)
+
+
+@part
+def _is_whole_cell(side: _Side, at: int) -> bool:
+    field = 0
+    while side.firsts[field + 1] <= at:
+        field += 1
+    return side.firsts[field + 1] - side.firsts[field] == 1
+
+
+@part
+def _credit_misplaced_slips(
+    left: _Side, right: _Side, vocabulary: Vocabulary, table: NDArray[np.int32]
+) -> None:
+    """A word that is left over may be mistyped and in another field at once."""
+    if max(left.firsts[-1], right.firsts[-1]) > _SHORT_CELL:
+        return
+    for one in range(left.firsts[-1]):
+        length = left.starts[one + 1] - left.starts[one]
+        if left.credits[one] > 0 or length < 5:
+            continue
+        for other in range(right.firsts[-1]):
+            is_like = left.letters[left.starts[one]] == right.letters[right.starts[other]]
+            is_like &= abs(right.starts[other + 1] - right.starts[other] - length) <= 1
+            if is_like and right.credits[other] == 0:
+                credit = likeness(vocabulary, left.words[one], right.words[other], table)
+                if credit >= SAME_WORD:
+                    left.credits[one] = right.credits[other] = credit * _MISPLACED
+                    break
+
+
+@part
+def _credit_similar_words(
+    left: _Side, right: _Side, field: int, vocabulary: Vocabulary, table: NDArray[np.int32]
+) -> None:
+    """Each word that is left over takes the likest that is left over in the other cell."""
+    start, stop = right.firsts[field], right.firsts[field + 1]
+    if max(stop - start, left.firsts[field + 1] - left.firsts[field]) > _SHORT_CELL:
+        return
+    for one in range(left.firsts[field], left.firsts[field + 1]):
+        if left.credits[one] < SAME_WORD:
+            best, partner = 0.0, NONE
+            for other in range(start, stop):
+                if right.credits[other] < SAME_WORD:
+                    credit = likeness(vocabulary, left.words[one], right.words[other], table)
+                    if credit > best:
+                        best, partner = credit, other
+            if partner != NONE:
+                left.credits[one] = max(left.credits[one], best)
+                right.credits[partner] = max(right.credits[partner], best)
+
+
+@part
+def _credit_parts(side: _Side, other: _Side, field: int, vocabulary: Vocabulary) -> None:
+    """Credit a word that the other record splits, has inside a longer one, or spells out."""
+    start, stop = other.firsts[field], other.firsts[field + 1]
+    is_long = side.firsts[field + 1] - side.firsts[field] > _SHORT_CELL
+    for at in range(side.firsts[field], side.firsts[field + 1]):
+        word = side.letters[side.starts[at] : side.starts[at + 1]]
+        shape = vocabulary.shapes[side.words[at]]
+        if side.credits[at] >= _MISPLACED or len(word) < 2:
+            continue
+        if shape == CODE and len(word) >= 5:
+            credit = _find(word, other, 0, other.firsts[-1], True)
+        elif is_long or stop - start > _SHORT_CELL:
+            continue
+        else:
+            credit = _find(word, other, start, stop, len(word) >= (6 if shape == NUMBER else 4))
+            if credit == 0 and shape == PLAIN and side.credits[at] < SAME_WORD:
+                credit = _find_initials(word, other, start, stop)
+        side.credits[at] = max(side.credits[at], credit)
+
+
+@part
+def _find(word: NDArray[np.uint8], other: _Side, first: int, last: int, inside: bool) -> float:
+    """Look for letters among some of the other's words, and credit those that they cover."""
+    holder = first
+    for start in range(other.starts[first], other.starts[last] - len(word) + 1):
+        length = 0
+        while length < len(word) and other.letters[start + length] == word[length]:
+            length += 1
+        if length < len(word):
+            continue
+        while other.starts[holder + 1] <= start:
+            holder += 1
+        stop, end = start + length, holder
+        while other.starts[end] < stop:
+            end += 1
+        is_whole = other.starts[holder] == start and other.starts[end] == stop
+        if is_whole or inside:
+            for at in range(holder, end):
+                covered = min(stop, other.starts[at + 1]) - max(start, other.starts[at])
+                share = covered / (other.starts[at + 1] - other.starts[at])
+                other.credits[at] = max(other.credits[at], share)
+            return 1.0 if is_whole else _INSIDE
+    return 0.0
+
+
+@part
+def _find_initials(word: NDArray[np.uint8], other: _Side, first: int, last: int) -> float:
+    """Look for words that are left over, and whose first letters spell this one."""
+    for start in range(first, last - len(word) + 1):
+        length = 0
+        while (
+            length < len(word)
+            and other.letters[other.starts[start + length]] == word[length]
+            and other.credits[start + length] < _MISPLACED
+        ):
+            length += 1
+        if length == len(word):
+            other.credits[start : start + length] = _INSIDE
+            return _INSIDE
+    return 0.0
+
+
+@part
+def _tally(
+    side: _Side, field: int, vocabulary: Vocabulary
+) -> tuple[float, float, float, float, float]:
+    """A cell's weight and the part that is shared; a number and a word left over; a shared code."""
+    total = shared = number = odd_word = code = 0.0
+    for at in range(side.firsts[field], side.firsts[field + 1]):
+        word, credit = side.words[at], side.credits[at]
+        weight, shape = vocabulary.weights[word], vocabulary.shapes[word]
+        total += weight
+        shared += weight * credit
+        if credit >= SAME_WORD:
+            if shape == CODE and side.starts[at + 1] - side.starts[at] >= 4:
+                code = max(code, weight * credit)
+        elif shape >= INITIAL:
+            is_part = at > side.firsts[field] and vocabulary.numbers_parts[side.words[at - 1]]
+            number = max(number, NUMBER_OF_A_PART if is_part else 1.0)
+        else:
+            odd_word = max(odd_word, weight)
+    return total, shared, number, odd_word, code
+
+
+@part
+def _measure(
+    left: _Side, right: _Side, field: int, vocabulary: Vocabulary, found: NDArray[np.float32]
+) -> None:
+    total, shared, number, word, code = _tally(left, field, vocabulary)
+    other_total, other_shared, other_number, other_word, other_code = _tally(
+        right, field, vocabulary
+    )
+    found[SHARED_CODE] = max(code, other_code)
+    if total > 0 and other_total > 0:
+        found[SHARED] = min(shared, other_shared, 1e4)
+        found[MORE_COVERED] = max(shared / total, other_shared / other_total)
+        found[LESS_COVERED] = min(shared / total, other_shared / other_total)
+        found[OTHER_NUMBER] = min(number, other_number)
+        found[OTHER_WORD] = min(word, other_word)
+    else:  # What one has here, the other may have elsewhere.
+        found[SHARED] = min((shared + other_shared) / 2, 1e4)
+        cover = (shared + other_shared) / (total + other_total + 1e-6)
+        found[MORE_COVERED] = found[LESS_COVERED] = cover * (cover >= SAME_WORD)
+
+
+@part
+def _measure_trigrams(
+    left: _Side, right: _Side, weights: NDArray[np.float32], found: NDArray[np.float32]
+) -> None:
+    """Also clears both records' trigrams."""
+    lengths = 1.0
+    for turn in range(2):
+        side, other = (left, right) if turn == 0 else (right, left)
+        length = 1e-6
+        for field in range(len(found)):
+            start, stop = side.starts[side.firsts[field]], side.starts[side.firsts[field + 1]]
+            for at in range(start, stop):
+                slot = _trigram(side.letters, at, start, stop)
+                weight = weights[slot] * side.trigrams[slot]
+                length += weight
+                found[field, TRIGRAMS] += weight * other.trigrams[slot]
+                side.trigrams[slot] = 0
+        lengths *= length
+    for field in range(len(found)):
+        found[field, TRIGRAMS] /= np.sqrt(lengths)
