@@ -19,6 +19,20 @@ _ACTIONS = ("ion", "ment", "al", "ance", "ence", "y", "ure", "age")
 _LIGHT_VERBS = ({"get", "got", "receive", "obtain"}, {"want", "like", "need"}, {"show", "appear"})
 
 
+def may_say_the_same(one: Term, other: Term) -> bool:
+    """Whether any check in this file could pair two words, in some text."""
+    relation = one.relation(other)
+    if one.stem == other.stem or relation in (t.FORM, t.SYNONYM) or _are_light_verbs(one, other):
+        return True
+    if relation == t.OPPOSITE:
+        return one.form.endswith(other.form) or other.form.endswith(one.form)
+    return relation == t.KIN and (_is_action_of(one, other) or _is_action_of(other, one))
+
+
+def _are_light_verbs(one: Term, other: Term) -> bool:
+    return any(one.stem in verbs and other.stem in verbs for verbs in _LIGHT_VERBS)
+
+
 def settle_amounts(ledger: Ledger) -> None:
     """Numbers, dates and times that the scorer reads as equal, such as 3pm and 15:00."""
     left, right = ledger.left, ledger.right
@@ -124,7 +138,7 @@ def settle_synonyms(ledger: Ledger) -> None:
         if _is_degree(ours) or _is_degree(theirs):
             return None
         relation = ours.relation(theirs)
-        if relation == t.SYNONYM or any({ours.stem, theirs.stem} <= set_ for set_ in _LIGHT_VERBS):
+        if relation == t.SYNONYM or _are_light_verbs(ours, theirs):
             return Copy.SYNONYM
         is_derived = _is_action_of(ours, theirs) or _is_action_of(theirs, ours)
         return Copy.INFLECTION if relation == t.KIN and is_derived else None

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from likewise.collection.copies import are_equal
 from likewise.sameness import surface
 from likewise.sameness.decision import Finding, compare
-from likewise.sameness.ledger import NEVER, Copy
+from likewise.sameness.ledger import NEVER, SMALL_WORD, Copy
+from likewise.sameness.screening import surely_differ
 from likewise.sameness.terms import aligner
 from likewise.sameness.usage import Usage
 from likewise.sameness.wording import Wording
@@ -31,16 +32,24 @@ class Account(NamedTuple):
     reason: str  # What holds two texts apart or, if nothing does, the kind of copy.
 
 
-def costs_of(lefts: Column, rights: Column, usage: Usage) -> Costs:
-    """`usage` is that of the file that the texts are from."""
+def costs_of(lefts: Column, rights: Column, usage: Usage, roughly: bool = False) -> Costs:
+    """`usage` is that of the file that the texts are from.
+
+    `roughly` is quicker, and enough to tell the copies: any other pair's cost may be too low.
+    """
     lefts, rights = surface.without_styling(lefts), surface.without_styling(rights)
-    has_conflict = aligner().judge(lefts, rights)[0].conflicts != 0
-    is_equal = surface.are_plainly_equal(lefts, rights) & ~has_conflict
-    found = Costs(np.where(has_conflict, NEVER, 0).astype(np.float32), is_equal)
-    rest = np.flatnonzero(~has_conflict & ~is_equal)
-    for pair, finding in zip(
-        rest, _findings(lefts.take(rest), rights.take(rest), usage), strict=True
-    ):
+    is_equal = surface.are_plainly_equal(lefts, rights)
+    found, rest = Costs(np.zeros(len(lefts), np.float32), is_equal), np.flatnonzero(~is_equal)
+    if roughly:
+        texts = lefts.take(rest).to_pylist(), rights.take(rest).to_pylist()
+        differ = np.fromiter(map(surely_differ, *texts), np.bool_, len(rest))
+        found.costs[rest[differ]], rest = SMALL_WORD, rest[~differ]
+    if not len(rest):
+        return found
+    has_conflict = aligner().judge(lefts.take(rest), rights.take(rest))[0].conflicts != 0
+    found.costs[rest[has_conflict]], rest = NEVER, rest[~has_conflict]
+    findings = _findings(lefts.take(rest), rights.take(rest), usage)
+    for pair, finding in zip(rest, findings, strict=True):
         found.costs[pair], found.is_respelling[pair] = finding.cost, finding.is_respelling
     return found
 

@@ -81,9 +81,11 @@ def join_split_words(ledger: Ledger) -> None:
 
 def _parts_of(whole: Token, side: Wording, open_places: list[int]) -> list[int]:
     """The places of the tokens that spell this word, if they mean it too."""
-    if whole.shape is not Shape.WORD:
+    if whole.shape is not Shape.WORD or not any(
+        side.tokens[at].key.lstrip("'") in whole.key for at in open_places
+    ):
         return []
-    for first in range(max(min(open_places, default=0) - 1, 0), max(open_places, default=-1) + 1):
+    for first in range(max(min(open_places) - 1, 0), max(open_places) + 1):
         rest, last = whole.key, first
         while rest and last < min(len(side.tokens), first + _MOST_PARTS):
             part = side.tokens[last].key.lstrip("'")
@@ -177,12 +179,8 @@ def _is_likely_keystroke(wrong: str, right: Term) -> bool:
     A technical word has neighbours that no dictionary lists, as "sulfate" has "sulfite". They
     differ in a vowel or at one end, so such differences are no slips there.
     """
-    word, start = right.form, 0
-    while start < min(len(wrong), len(word)) and wrong[start] == word[start]:
-        start += 1
-    end = 0
-    while end < min(len(wrong), len(word)) - start and wrong[-1 - end] == word[-1 - end]:
-        end += 1
+    word = right.form
+    start, end = _shared_ends(wrong, word)
     typed, meant = wrong[start : len(wrong) - end], word[start : len(word) - end]
     if len(typed) == 2 and typed == meant[::-1]:
         return right.is_everyday or len(word) > _SHORTEST_SLIP
@@ -196,6 +194,24 @@ def _is_likely_keystroke(wrong: str, right: Term) -> bool:
         return True
     is_inside = start > 0 and end > 1
     return is_inside and not {typed, meant} <= _VOWELS and not right.traits & t.RARE
+
+
+def is_one_keystroke(one: str, other: str) -> bool:
+    """Whether two words differ in one place, by two letters at most."""
+    return (
+        abs(len(one) - len(other)) < 2
+        and max(len(one), len(other)) - sum(_shared_ends(one, other)) <= 2
+    )
+
+
+def _shared_ends(one: str, other: str) -> tuple[int, int]:
+    """How many letters two words share at their start, and then at their end."""
+    start, end, shorter = 0, 0, min(len(one), len(other))
+    while start < shorter and one[start] == other[start]:
+        start += 1
+    while start + end < shorter and one[-1 - end] == other[-1 - end]:
+        end += 1
+    return start, end
 
 
 def is_spelling_of(one: Term, other: Term) -> bool:

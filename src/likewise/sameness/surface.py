@@ -8,6 +8,7 @@ from likewise.cleaning.markup import strip_html
 from likewise.native.jit import inline, kernel
 from likewise.native.memory import pointers
 from likewise.text.columns import Column, Utf8, as_column, utf8
+from likewise.text.folding import is_space
 from likewise.text.rows import Rows
 from likewise.vectors.keys import mix
 
@@ -43,7 +44,7 @@ def letter_keys(texts: Column) -> NDArray[np.int64]:
 
 
 def are_one_slip_apart(left: Column, right: Column, lefts: Rows, rights: Rows) -> NDArray[np.bool_]:
-    """For chosen pairs of rows: whether they differ in one place, by one keystroke at most."""
+    """For chosen pairs of rows: whether they differ in one place, by a small letter or two."""
     found = np.empty(len(lefts), np.bool_)
     _find_slips(utf8(left), utf8(right), lefts, rights, found)
     return found
@@ -54,18 +55,9 @@ def are_plainly_equal(lefts: Column, rights: Column) -> NDArray[np.bool_]:
 
     They differ in the length of their spaces, in a closing stop, or in that one is all in one case.
     """
-    ours, theirs = (pc.utf8_rtrim(pc.utf8_trim_whitespace(side), ".! ") for side in (lefts, rights))
-    is_flat = pc.or_(
-        pc.or_(pc.utf8_is_lower(ours), pc.utf8_is_upper(ours)),
-        pc.or_(pc.utf8_is_lower(theirs), pc.utf8_is_upper(theirs)),
-    )
-    is_equal = pc.or_(
-        pc.equal(ours, theirs),
-        pc.and_(is_flat, pc.equal(pc.utf8_lower(ours), pc.utf8_lower(theirs))),
-    )
-    # Beside a digit or a sign, a case or a stop may mean something.
-    is_words = pc.match_substring_regex(ours, r"^(?:\pL|[\s,.;:!?'’]|\pL-\pL)*\pL\??$")
-    return pc.and_(is_equal, is_words).to_numpy(zero_copy_only=False)
+    found = np.empty(len(lefts), np.bool_)
+    _find_equal(utf8(lefts), utf8(rights), found)
+    return found
 
 
 @inline
@@ -111,4 +103,67 @@ def _find_slips(
             if _lowered(np.int64(ours[stop - 1])) != _lowered(np.int64(theirs[other_stop - 1])):
                 break
             stop, other_stop = stop - 1, other_stop - 1
-        found[pair] = max(stop - start, other_stop - other) <= _LONGEST_SLIP
+        is_slip = max(stop - start, other_stop - other) <= _LONGEST_SLIP
+        found[pair] = (
+            is_slip and _is_lower(ours, start, stop) and _is_lower(theirs, other, other_stop)
+        )
+
+
+@inline
+def _is_lower(data: NDArray[np.uint8], start: int, stop: int) -> bool:
+    while start < stop and 97 <= data[start] <= 122:
+        start += 1
+    return start >= stop
+
+
+@inline
+def _is_letter(byte: int) -> bool:
+    return 97 <= _lowered(np.int64(byte)) <= 122
+
+
+@inline
+def _trimmed(data: NDArray[np.uint8], start: int, stop: int) -> tuple[int, int]:
+    """Without the spaces at either end, and the stops after a last word."""
+    while start < stop and is_space(data[start]):
+        start += 1
+    while start < stop and is_space(data[stop - 1]):
+        stop -= 1
+    last = stop
+    while start < last and (data[last - 1] == 46 or data[last - 1] == 33):  # . and !
+        last -= 1
+    return start, last if start < last and _is_letter(data[last - 1]) else stop
+
+
+@inline
+def _is_one_case(data: NDArray[np.uint8], start: int, stop: int) -> bool:
+    small = capital = 0
+    for at in range(start, stop):
+        small += 97 <= data[at] <= 122
+        capital += 65 <= data[at] <= 90
+    return small == 0 or capital == 0
+
+
+@kernel
+def _find_equal(lefts: Utf8, rights: Utf8, found: NDArray[np.bool_]) -> None:
+    ours, theirs = pointers(lefts.data), pointers(rights.data)
+    for pair in range(len(found)):
+        at, stop = _trimmed(ours, lefts.offsets[pair], lefts.offsets[pair + 1])
+        other, other_stop = _trimmed(theirs, rights.offsets[pair], rights.offsets[pair + 1])
+        ignores_case = _is_one_case(ours, at, stop) or _is_one_case(theirs, other, other_stop)
+        first, before = at, 32  # The last byte that is no letter and no space after a digit.
+        while at < stop and other < other_stop:
+            byte, other_byte = np.int64(ours[at]), np.int64(theirs[other])
+            if is_space(byte) and is_space(other_byte):
+                while is_space(ours[at + 1]):
+                    at += 1
+                while is_space(theirs[other + 1]):
+                    other += 1
+            elif byte != other_byte:
+                # After a digit or a sign, a case may mean something.
+                is_free = at == first or (ignores_case and not 43 <= before <= 57)
+                if not is_free or _lowered(byte) != _lowered(other_byte):
+                    break
+            if not _is_letter(byte) and not (is_space(byte) and 48 <= ours[at - 1] <= 57):
+                before = byte
+            at, other = at + 1, other + 1
+        found[pair] = at == stop and other == other_stop

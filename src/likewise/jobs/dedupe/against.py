@@ -78,7 +78,7 @@ class Against:
         positions, comparer, pairs = self._met[floor]
         pairs = pairs.where(np.maximum(pairs.scores, pairs.limits) >= min_score)
         plain_score = max(min_score, self._rules.default) if self._rules.loose else min_score
-        judge_some(pairs, pairs.limits >= plain_score, comparer)
+        judge_some(pairs, plain_score, comparer)
         is_copy = merges = pairs.can_merge(plain_score)
         if self._rules.loose:
             grades = rewordings.grades(comparer, pairs.lefts, pairs.rights)

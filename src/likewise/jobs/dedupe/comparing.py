@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -126,7 +127,7 @@ class Comparer:
     def __init__(self, rules: Rules, left: Side, right: Side, groups: Rows | None = None) -> None:
         self.rules, self.left, self.right = rules, left, right
         self.documents = Documents(left.joined, None if right is left else right.joined, groups)
-        self._costs: dict[int, float] = {}
+        self._costs: dict[bool, dict[int, float]] = {False: {}, True: {}}  # Rough ones apart.
 
     def score(self, lefts: Rows, rights: Rows) -> ClosePairs:
         """Each pair's score, and a limit that `judge` can only lower."""
@@ -136,14 +137,19 @@ class Comparer:
         self._compare_passages(pairs)
         return pairs
 
-    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
-        """The limit that the differences of short rows set, whatever their scores."""
-        keys = pack_pairs(np.maximum(lefts, rights), np.minimum(lefts, rights))
-        keys = keys if self.left is self.right else pack_pairs(lefts, rights)
-        new = np.array([key for key in keys.tolist() if key not in self._costs], np.int64)
-        costs = self._costs_of(new >> 32, new & 0xFFFFFFFF).costs
-        self._costs.update(zip(new.tolist(), costs.tolist(), strict=True))
-        return self._limits(np.array([self._costs[key] for key in keys.tolist()], np.float32))
+    def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]:
+        """The limit that the differences of short rows set, whatever their scores.
+
+        One that is below `min_score` may be given too high.
+        """
+        if self.left is self.right:
+            lefts, rights = np.maximum(lefts, rights), np.minimum(lefts, rights)
+        roughly = min_score >= self.rules.default
+        known, keys = self._costs[roughly], pack_pairs(lefts, rights).tolist()
+        new = np.array([key not in known for key in keys], np.bool_)
+        costs = self._costs_of(lefts[new], rights[new], roughly).costs
+        known.update(zip(compress(keys, new), costs.tolist(), strict=True))
+        return self._limits(np.array([known[key] for key in keys], np.float32))
 
     def _limits(self, costs: NDArray[np.float32]) -> NDArray[np.float32]:
         lowered = np.maximum(self.rules.default - costs + _ROUNDING, NEVER)
@@ -188,22 +194,24 @@ class Comparer:
             left.joined, right.joined, low.lefts, low.rights
         )
         places = places[is_alike]
-        places = places[self._costs_of(pairs.lefts[places], pairs.rights[places]).is_respelling]
+        places = places[
+            self._costs_of(pairs.lefts[places], pairs.rights[places], roughly=True).is_respelling
+        ]
         pairs.limits[places], pairs.conflicts[places], pairs.is_judged[places] = default, 0, True
         pairs.closeness[places] = np.maximum(pairs.closeness[places], default)
 
-    def _costs_of(self, lefts: Rows, rights: Rows) -> Costs:
+    def _costs_of(self, lefts: Rows, rights: Rows, roughly: bool) -> Costs:
         """Rows must be the same both whole and cleaned, unless they are respellings when whole."""
         ours, theirs = self.left.texts, self.right.texts
-        found = self._dearest(ours.complete, theirs.complete, lefts, rights)
+        found = self._dearest(ours.complete, theirs.complete, lefts, rights, roughly)
         if ours.is_cleaned or theirs.is_cleaned:
             rest = np.flatnonzero(np.isfinite(found.costs) & ~found.is_respelling)
-            cleaned = self._dearest(ours.fields, theirs.fields, lefts[rest], rights[rest])
+            cleaned = self._dearest(ours.fields, theirs.fields, lefts[rest], rights[rest], roughly)
             found.costs[rest] = np.maximum(found.costs[rest], cleaned.costs)
         return found
 
     def _dearest(
-        self, ours: list[Column], theirs: list[Column], lefts: Rows, rights: Rows
+        self, ours: list[Column], theirs: list[Column], lefts: Rows, rights: Rows, roughly: bool
     ) -> Costs:
         """A pair costs what its dearest column does."""
         found = Costs(np.zeros(len(lefts), np.float32), np.ones(len(lefts), np.bool_))
@@ -212,7 +220,7 @@ class Comparer:
             for left, right in zip(ours, theirs, strict=True):
                 block = block[np.isfinite(found.costs[block])]
                 part = costs_of(
-                    left.take(lefts[block]), right.take(rights[block]), self.rules.usage
+                    left.take(lefts[block]), right.take(rights[block]), self.rules.usage, roughly
                 )
                 found.costs[block] = np.maximum(found.costs[block], part.costs)
                 found.is_respelling[block] &= part.is_respelling

@@ -68,5 +68,5 @@ class Renumbered:
         pairs = self._checker.score(self.order[lefts], self.order[rights])
         return pairs._replace(lefts=lefts, rights=rights)
 
-    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
-        return self._checker.judge(self.order[lefts], self.order[rights])
+    def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]:
+        return self._checker.judge(self.order[lefts], self.order[rights], min_score)

@@ -95,7 +95,7 @@ class Spread:
         pairs = join_close(texts.job.results("Checking groups", _score_here, tasks))
         return pairs.where(np.argsort(np.concatenate(shares)))._replace(lefts=lefts, rights=rights)
 
-    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
+    def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]:
         return self.score(lefts, rights).limits
 
     def _fetch(self, rows: Rows) -> Versions:
@@ -171,7 +171,7 @@ def _search_list(
     proposer = proposer_of(comparer, distinct, exact)
     # Done here, where the texts are, this leaves the client little to ask about.
     pairs, _ = resolve(proposer.close_pairs(min_score), len(distinct.firsts), min_score, proposer)
-    judge_some(pairs, pairs.limits >= min_score, proposer)
+    judge_some(pairs, min_score, proposer)
     firsts = cells.rows[distinct.firsts]
     first_of = pick(firsts, distinct.numbers, NONE)
     is_repeat = first_of != cells.rows
@@ -207,7 +207,7 @@ def _score_here(
     left = Side.of(model, prepare([column.take(own) for column in part.columns(positions)]))
     comparer = Comparer(Rules(model, usage), left, Side.of(model, prepare(partners.columns)))
     pairs = comparer.score(lefts, partners.rows.searchsorted(theirs))
-    judge_some(pairs, pairs.limits >= min_score, comparer)
+    judge_some(pairs, min_score, comparer)
     return pairs
 
 

@@ -13,14 +13,17 @@ from likewise.collection.decisions import Decided
 from likewise.collection.fields import joined
 from likewise.jobs.dedupe.close_pairs import ClosePairs, join_close
 from likewise.jobs.dedupe.comparing import Comparer
+from likewise.sameness import surface
 from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.text.rows import Rows
 
 # `python -m benchmarks.jobs recall` shows the recall that these give.
 _NEAREST, _NEAREST_IF_LOOSE = 8, 16
-# With the bundled model, a pair needs this much more cosine than `cosine_floor` asks, unless one
-# text is so short that a single word is much of its vector.
-_NARROWING, _SHORT_BYTES = 0.15, 32
+_PROBES = 1
+# With the bundled model, a pair needs so much more cosine than `cosine_floor` asks, by the bytes of
+# its longer text: in a short one, a single word is much of the vector. That spares two scores in
+# three. It loses 1 in 1,000 of the merges in Tatoeba and BANKING77, and 1 in 70 rows to review.
+_BYTES, _NARROWING = (32, 48), np.array([0.05, 0.15, 0.22], np.float32)
 _BLOCK_PAIRS = 1 << 20
 
 
@@ -49,22 +52,23 @@ class Proposer:
         pairs = self._comparer.score(np.maximum(lefts, rights), np.minimum(lefts, rights))
         return self._decided.applied(pairs).turned(is_turned)  # type: ignore[arg-type, attr-defined]
 
-    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]:
-        return self._comparer.judge(lefts, rights)
+    def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]:
+        return self._comparer.judge(lefts, rights, min_score)
 
     def _search(self, floor: float) -> "_Search":
         side, rules = self._comparer.left, self._comparer.rules
         short = np.flatnonzero(~side.is_long)
         groups = self._groups[short]
         earlier = Allowed(groups.searchsorted(groups), np.arange(len(short)))
-        reach = Reach(_NEAREST_IF_LOOSE if rules.loose else _NEAREST, floor)
+        reach = Reach(_NEAREST_IF_LOOSE if rules.loose else _NEAREST, floor, _PROBES)
         lefts, rights, cosines = self._candidates.near(
             self._candidates.embedded, reach, earlier, self._exact
         )
         lefts, rights = short[lefts], short[rights]
         if isinstance(rules.model.scorer, AligningScorer) and len(side.embedded) == 1:
-            is_short = pc.binary_length(side.joined).to_numpy() <= _SHORT_BYTES
-            cosines = cosines - np.float32(_NARROWING) * ~(is_short[lefts] | is_short[rights])
+            sizes = np.searchsorted(_BYTES, pc.binary_length(side.joined).to_numpy())
+            is_slip = surface.are_one_slip_apart(side.joined, side.joined, lefts, rights)
+            cosines = cosines - _NARROWING[np.maximum(sizes[lefts], sizes[rights])] * ~is_slip
         is_new = ~np.isin(pack_pairs(lefts, rights), self._certain)
         lefts, rights = (
             np.append(certain, own[is_new])

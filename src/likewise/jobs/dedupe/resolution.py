@@ -26,7 +26,7 @@ class Checker(Protocol):
 
     def score(self, lefts: Rows, rights: Rows) -> ClosePairs: ...
 
-    def judge(self, lefts: Rows, rights: Rows) -> NDArray[np.float32]: ...
+    def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]: ...
 
 
 def resolve(
@@ -43,7 +43,7 @@ def resolve(
     for _ in range(_MOST_ROUNDS):
         keepers = pick(pairs.rights, chosen, NONE)
         is_stranded = (keepers[pairs.lefts] == NONE) & (keepers[pairs.rights] != NONE)
-        judge_some(pairs, is_stranded & pairs.can_merge(min_score), checker)
+        judge_some(pairs, min_score, checker, among=is_stranded)
         stranded = pairs.where(is_stranded & pairs.can_merge(min_score))
         lefts, rights = _unknown(stranded.lefts, keepers[stranded.rights], known)
         if not len(lefts):
@@ -89,13 +89,15 @@ def _judged_merges(pairs: ClosePairs, count: int, min_score: float, checker: Che
         rounds += 1
         if rounds > _LONE_ROUNDS:
             is_asked = can_merge & np.isin(pairs.lefts, pairs.lefts[is_asked])
-        judge_some(pairs, is_asked, checker)
+        judge_some(pairs, min_score, checker, among=is_asked)
 
 
-def judge_some(pairs: ClosePairs, is_asked: NDArray[np.bool_], checker: Checker) -> None:
-    """Lower the limits of these pairs to what their differences allow, in place."""
-    if len(places := np.flatnonzero(is_asked & ~pairs.is_judged)):
-        limits = checker.judge(pairs.lefts[places], pairs.rights[places])
+def judge_some(
+    pairs: ClosePairs, min_score: float, checker: Checker, among: NDArray[np.bool_] | bool = True
+) -> None:
+    """Lower the limits that reach the threshold to what the differences allow, in place."""
+    if len(places := np.flatnonzero(among & ~pairs.is_judged & (pairs.limits >= min_score))):
+        limits = checker.judge(pairs.lefts[places], pairs.rights[places], min_score)
         pairs.limits[places], pairs.is_judged[places] = (
             np.minimum(pairs.limits[places], limits),
             True,
