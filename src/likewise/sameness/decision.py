@@ -77,7 +77,7 @@ def compare(left: Wording, right: Wording, usage: Usage) -> Finding:
     if not left.tokens and not right.tokens and left.text.split() != right.text.split():
         ledger.hold(NEVER, "symbol", [], [])
     spelling.check_case_and_accents(ledger)
-    if max(len(ledger.open_left), len(ledger.open_right)) <= MOST_OPEN:
+    if 0 < max(len(ledger.open_left), len(ledger.open_right)) <= MOST_OPEN:
         _explain_open_words(ledger, usage)
     if ledger.open_left or ledger.open_right:
         ledger.holds.append(_unexplained(ledger))
@@ -96,7 +96,8 @@ def _explain_open_words(ledger: Ledger, usage: Usage) -> None:
         spelling.join_split_words(ledger)
         forms.settle_forms(ledger)
         spelling.settle_slips(ledger, usage)
-    forms.settle_amounts(ledger)
+    if ledger.open_left or ledger.open_right:
+        forms.settle_amounts(ledger)
     if (ledger.open_left or ledger.open_right) and ledger.is_prose:
         forms.settle_negated(ledger)
         forms.settle_synonyms(ledger)

@@ -53,10 +53,10 @@ class Ledger:
     def _pair_equal(self) -> None:
         ours, theirs = ([token.key for token in side.tokens] for side in (self.left, self.right))
         start, stop, other_stop = 0, len(ours), len(theirs)
-        while start < min(stop, other_stop) and ours[start] == theirs[start]:
+        while start < stop and start < other_stop and ours[start] == theirs[start]:
             self.partners[start] = start
             start += 1
-        while start < min(stop, other_stop) and ours[stop - 1] == theirs[other_stop - 1]:
+        while start < stop and start < other_stop and ours[stop - 1] == theirs[other_stop - 1]:
             stop, other_stop = stop - 1, other_stop - 1
             self.partners[stop] = other_stop
         places = defaultdict(list)
@@ -80,10 +80,11 @@ class Ledger:
 
     def settle(self, copy: Copy, left: Iterable[int] = (), right: Iterable[int] = ()) -> None:
         """These tokens say the same. The first of each side become partners."""
-        left, right = list(left), list(right)
+        left, right, count = list(left), list(right), len(self.open_left) + len(self.open_right)
         self.open_left = [at for at in self.open_left if at not in left]
         self.open_right = [at for at in self.open_right if at not in right]
-        for here, there in list(self.partners.items()):
+        were_open = len(self.open_left) + len(self.open_right) + len(left) + len(right) == count
+        for here, there in () if were_open else list(self.partners.items()):
             if here in left or there in right:  # A repeated word was paired with the wrong one.
                 del self.partners[here]
                 self.open_left += [here] * (here not in left)

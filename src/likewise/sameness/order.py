@@ -10,6 +10,8 @@ from likewise.scoring.aligning.stored import traits as t
 
 _DATE_TOKENS = 3  # From the day to the month in "21st of June".
 _MOST_MOVED = 40  # Each moved word is held against each other, so this bounds the time.
+_MOST_JUMPS = 2  # To a moved phrase, and from the one that it passed.
+_SMALL = t.FUNCTION | t.MARKER
 # Small words that change their sentence when two of one class trade places.
 _CLASSES = (t.PERSON, t.QUESTION, t.JOINER, t.CLAUSE)
 
@@ -17,18 +19,19 @@ Move = tuple[int, int]  # A token's place on the left, and on the right.
 
 
 def check_order(ledger: Ledger) -> None:
-    moves = sorted(ledger.partners.items())
-    if all(one[1] < other[1] for one, other in pairwise(moves)):
+    places = [ledger.partners[here] for here in sorted(ledger.partners)]
+    if places == sorted(places):
         return
     left, right = ledger.left, ledger.right
     if _is_turned_name(left, right) or _is_turned_name(right, left):
         ledger.copies.add(Copy.ORDER)
         return
-    moved = _moved(moves)
-    if len(moved) > _MOST_MOVED:
-        crossing = next((one, other) for one, other in pairwise(moved) if one[1] > other[1])
-    else:
-        crossing = _changed_preposition(ledger, moved) or _first_harmful(ledger, moved)  # type: ignore[assignment]
+    moved = _moved(sorted(ledger.partners.items()))
+    crossing = (
+        _shuffled(ledger, moved)
+        or _changed_preposition(ledger, moved)
+        or _first_harmful(ledger, moved)
+    )
     if crossing is None:
         ledger.copies.add(Copy.ORDER)
         return
@@ -42,6 +45,19 @@ def _moved(moves: list[Move]) -> list[Move]:
     theirs = sorted(there for _, there in moves)
     differing = [at for at, (_, there) in enumerate(moves) if there != theirs[at]]
     return moves[differing[0] : differing[-1] + 1]
+
+
+def _shuffled(ledger: Ledger, moved: list[Move]) -> tuple[Move, Move] | None:
+    """Two words that crossed, if more happened than that one phrase moved past another."""
+    if len(moved) <= _MOST_MOVED:
+        tokens = ledger.left.tokens
+        moved = [move for move in moved if not tokens[move[0]].term.traits & _SMALL]
+        ranks = {there: rank for rank, there in enumerate(sorted(there for _, there in moved))}
+        backwards = [one for one, other in pairwise(moved) if ranks[other[1]] < ranks[one[1]]]
+        jumps = sum(ranks[other[1]] > ranks[one[1]] + 1 for one, other in pairwise(moved))
+        if len(backwards) <= 1 and jumps <= _MOST_JUMPS:
+            return None
+    return next((one, other) for one, other in pairwise(moved) if one[1] > other[1])
 
 
 def _is_turned_name(turned: Wording, plain: Wording) -> bool:
@@ -88,8 +104,18 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
         return True
     if not _keep_their_neighbours(ledger, one, other):
         return False
+    places = (left, one[0]), (left, other[0]), (right, one[1]), (right, other[1])
+    marks = [_preposition(side, at) for side, at in places]
+    is_joined = all(any(token.term.stem in ("and", "or") for token in side) for side in between)
     if not (_is_noun(first) and _is_noun(second)):
-        return True
+        # A noun that passes a bare verb changes from its subject to its object.
+        is_bare = _is_noun(first) != _is_noun(second) and not any(marks)
+        has_verb = any(x.term.traits & (t.VERB | t.ACTOR) == t.VERB for x in (first, second))
+        return (
+            not (is_bare and has_verb)
+            or _count_of_be(left) != _count_of_be(right)
+            or left.is_question
+        )
     is_reformed = first.key != right.tokens[one[1]].key or second.key != right.tokens[other[1]].key
     is_action = any(
         x.term.traits & t.PARTICIPLE
@@ -97,12 +123,12 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
     )
     if is_reformed and is_action:
         return True  # "withdrawing cash" and "cash withdrawal"
-    if all(any(token.term.stem in ("and", "or") for token in side) for side in between):
-        return True
-    places = (left, one[0]), (left, other[0]), (right, one[1]), (right, other[1])
-    marks = [_preposition(side, at) for side, at in places]
-    is_traded = marks[0] == marks[3] and marks[1] == marks[2]
-    return not is_traded
+    is_traded = are_interchangeable(marks[0], marks[3]) and are_interchangeable(marks[1], marks[2])
+    return is_joined or not is_traded
+
+
+def _count_of_be(side: Wording) -> int:
+    return sum(token.term.stem == "be" for token in side.tokens)
 
 
 def _are_clauses(side: Wording, start: int, stop: int) -> bool:

@@ -59,6 +59,8 @@ def _is_harmless(side: Wording, at: int, others: list[Term], is_asking: bool) ->
         if rivals:
             return all(other.family == word.family for other in rivals)
         return word.stem in _SPEAKERS
+    if word.form == "do" and at and side.tokens[at - 1].key == "to":  # No auxiliary, but the verb.
+        return False
     if word.traits & t.AUXILIARY:
         return _is_harmless_auxiliary(word, following, others, is_asking)
     if word.stem == "to" and at and side.tokens[at - 1].term.stem == "have":

@@ -19,7 +19,8 @@ _VOWELS = frozenset("aeiouy")
 
 def check_case_and_accents(ledger: Ledger) -> None:
     left, right = ledger.left, ledger.right
-    for here, there, ours, theirs in ledger.paired():
+    for here, there in ledger.partners.items():
+        ours, theirs = left.tokens[here], right.tokens[there]
         if ours.text == theirs.text:
             continue
         if ours.text.casefold() == theirs.text.casefold():
@@ -188,8 +189,8 @@ def _is_likely_keystroke(wrong: str, right: Term) -> bool:
         return False
     if start and word[start - 1] == typed + meant:  # A letter once too often, or too seldom.
         return True
-    if wrong == f"a{word}":  # As in "atypical".
-        return False
+    if wrong == f"a{word}" or (not start and len(word) <= _SHORTEST_SLIP):
+        return False  # As in "atypical", and in a tool's name such as "qmake".
     if right.is_everyday or right.traits & t.NUMBER:
         return True
     is_inside = start > 0 and end > 1

@@ -7,6 +7,7 @@ from likewise.sameness.tokens import Shape, Token, fold, plain_characters, token
 from likewise.scoring.aligning.stored import traits as t
 
 _FORMULA = re.compile(r"[\w)\]] ?(?:[=*^<>+|]=?|!=) ?[\w(\[]|\d - \d")
+_OPERATOR = re.compile(r"[=*^<>+|-]")  # Much quicker to find.
 _CLOSING_QUESTION = re.compile(r"\?[\W_]*$")
 _SENTENCE_ENDS = (".", "!", "?", ":")
 _FEWEST_IN_SENTENCE = 3
@@ -21,7 +22,7 @@ _NO_CONTENT = t.FUNCTION | t.MARKER
 class Wording:
     def __init__(self, text: str) -> None:
         self.text = plain_characters(text)
-        self._in_formula = bool(_FORMULA.search(self.text))
+        self._in_formula = bool(_OPERATOR.search(self.text) and _FORMULA.search(self.text))
         self.tokens: list[Token] = []
         for chunk in self.text.split():
             self.tokens += tokens_of(chunk, self._in_formula)

@@ -47,6 +47,13 @@ DIFFERENT = [
     ("Is the door locked", "The door is locked"),
     ("It has shipped. Call me.", "It has shipped? Call me."),
     ("I saw hepatitis A in patient samples", "I saw hepatitis in a patient samples"),
+    ("Run qmake in the folder", "Run make in the folder"),
+    ("Convert a name to an address", "Convert an address into a name"),
+    (
+        "July is the hottest month and May the wettest.",
+        "July is the wettest month and May the hottest.",
+    ),
+    ("What is nettle rash?", "What to do for nettle rash?"),
     ("El papá está aquí", "El papa está aquí"),
     ("Ich habe ein Auto", "Ich habe kein Auto"),
     ("Bitte erstatten Sie mir den Betrag", "Bitte senden Sie mir die Rechnung"),
