@@ -107,6 +107,13 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
     places = (left, one[0]), (left, other[0]), (right, one[1]), (right, other[1])
     marks = [_preposition(side, at) for side, at in places]
     is_joined = all(any(token.term.stem in ("and", "or") for token in side) for side in between)
+    for is_name, ours, theirs in (
+        (left.is_name(one[0]), marks[0], marks[2]),
+        (left.is_name(other[0]), marks[1], marks[3]),
+    ):
+        is_recast = bool(ours) != bool(theirs) and (ours or theirs) != "by"
+        if is_name and is_recast and not left.is_question:
+            return False  # A name that gains or loses its preposition has another role.
     if not (_is_noun(first) and _is_noun(second)):
         # A noun that passes a bare verb changes from its subject to its object.
         is_bare = _is_noun(first) != _is_noun(second) and not any(marks)

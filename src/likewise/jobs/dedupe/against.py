@@ -76,7 +76,8 @@ class Against:
         if floor not in self._met:
             self._met[floor] = self._meet(floor)
         positions, comparer, pairs = self._met[floor]
-        pairs = pairs.where(np.maximum(pairs.scores, pairs.limits) >= min_score)
+        values = np.where(pairs.by_passages, pairs.closeness, pairs.scores)
+        pairs = pairs.where(np.maximum(values, pairs.limits) >= min_score)
         plain_score = max(min_score, self._rules.default) if self._rules.loose else min_score
         judge_some(pairs, plain_score, comparer)
         is_copy = merges = pairs.can_merge(plain_score)

@@ -21,10 +21,10 @@ class Ground(IntEnum):
     DECIDED_SAME = 2
     DECIDED_APART = 3
     REWORDED = 4  # It is in a loose group.
-    OUTVOTED = 5  # It is close to its partner, but not to the rest of the partner's loose group.
-    CHAINED = 6  # It could merge with its partner, but not with that row's group.
-    COPY = 7  # From here on, the texts give the reason.
-    HELD = 8
+    CHAINED = 5  # It could merge with its partner, but not with that row's group.
+    COPY = 6  # From here on, the texts give the reason.
+    HELD = 7
+    OUTVOTED = 8  # It is close to its partner, but their loose groups do not fit together.
     DOCUMENT = 9
 
 
@@ -34,7 +34,6 @@ _FIXED = {
     Ground.DECIDED_SAME: "decided to be the same",
     Ground.DECIDED_APART: "decided to differ",
     Ground.REWORDED: "rewording",
-    Ground.OUTVOTED: "close to this row, but not to all of its group",
     Ground.CHAINED: "the same as this row, but not as all of its group",
 }
 
@@ -60,13 +59,14 @@ def reasons_from_texts(
     short = np.flatnonzero(grounds != Ground.DOCUMENT)
     ours, theirs = ours.take(short), theirs.take(short)
     accounts = _of_rows(rules, ours.complete, theirs.complete)
-    is_held = grounds[short] == Ground.HELD
+    is_held = np.isin(grounds[short], (Ground.HELD, Ground.OUTVOTED))
     if ours.is_cleaned or theirs.is_cleaned:
         held = np.flatnonzero(is_held)
         cleaned = _of_rows(rules, ours.take(held).fields, theirs.take(held).fields)
         for place, more in zip(held, cleaned, strict=True):
             accounts[place] = more + accounts[place]
     reasons[short] = list(map(_reason, accounts, is_held))
+    reasons[grounds == Ground.OUTVOTED] += "; close, but their groups do not fit together"
     return reasons
 
 

@@ -61,7 +61,7 @@ class Settling(NamedTuple):
         settled = Settled(
             duplicate_of=np.where(is_kept, NONE, leaders),
             partners=pick(pairs.rights, best, NONE),
-            grounds=pick(self._grounds(pairs, is_kept[pairs.lefts]), best, Ground.NOTHING),
+            grounds=pick(self._grounds(pairs, leaders), best, Ground.NOTHING),
             scores=pick(pairs.scores, best, np.nan),
             conflicts=pick(pairs.conflicts, best, 0),
         )
@@ -97,9 +97,11 @@ class Settling(NamedTuple):
         found[pairs.lefts[best]] = best
         return found
 
-    def _grounds(self, pairs: ClosePairs, is_kept: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    def _grounds(self, pairs: ClosePairs, leaders: Rows) -> NDArray[np.uint8]:
         """For each pair, if it is the one that its left row names."""
+        is_kept, sizes = leaders[pairs.lefts] == pairs.lefts, np.bincount(leaders)[leaders]
         is_outvoted = (pairs.scores >= self.loose_score) & (pairs.conflicts == 0)
+        is_outvoted &= np.maximum(sizes[pairs.lefts], sizes[pairs.rights]) > 1
         cases = {
             Ground.DECIDED_APART: pairs.decisions == NO,
             Ground.CHAINED: is_kept & pairs.can_merge(self.min_score),
