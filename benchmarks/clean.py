@@ -2,7 +2,7 @@
 
 Each query is put inside a greeting and a signature, above a quoted reply, or in HTML, with names,
 firms, dates and forms drawn at random. A quoted reply holds a query of another row. For the times,
-everyday sentences are dressed in the same three ways; dedupe gets them dressed, and also cleaned.
+everyday sentences are dressed in the same three ways; dedupe runs with and without cleaning.
 """
 
 import argparse
@@ -97,18 +97,18 @@ KINDS = ["Signatures", "Signatures on one line", "Replies", "HTML"]
 def accuracy() -> None:
     task = data.faq()
 
-    def right(queries: list[str], candidates: list[str]) -> float:
-        best = likewise.match(queries, candidates).indices.reshape(len(queries), -1)[:, 0]
+    def right(queries: list[str], candidates: list[str], cleans: bool | None = False) -> float:
+        best = likewise.match(queries, candidates, min_score=0, clean=cleans).indices[:, 0]
         found = (task.candidate_intents[position] for position in best)
         return sum(map(str.__eq__, found, task.query_intents)) / len(queries)
 
     plain, rows = right(task.queries, task.candidates), []
     for kind in KINDS:
         queries = dress(kind, task.queries)
-        cleaned = right(clean(queries), clean(task.candidates))
+        cleaned = right(queries, task.candidates, cleans=None)
         rows.append([kind, right(queries, task.candidates), cleaned, f"{cleaned / plain:.1%}"])
     print_table(
-        ["Queries in", "Accuracy", "With `--clean`", "Share of the plain accuracy"],
+        ["Queries in", "With `--no-clean`", "By default", "Share of the plain accuracy"],
         rows,
         f"The FAQ task, whose plain accuracy is {plain:.3f}:",
     )
@@ -125,8 +125,8 @@ def speed(count: int, runs: int) -> None:
     texts = mixed(count)
     work = {
         "`clean`": partial(clean, texts),
-        "`dedupe`, on those rows": partial(likewise.dedupe, texts),
-        "`dedupe`, on the cleaned rows": partial(likewise.dedupe, clean(texts)),
+        "`dedupe --no-clean`": partial(likewise.dedupe, texts, clean=False),
+        "`dedupe`, which cleans them": partial(likewise.dedupe, texts),
     }
     likewise.dedupe(texts[:20_000])  # Compiles the kernels.
     times = medians(work, runs, warm_up=False)

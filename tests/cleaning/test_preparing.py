@@ -3,6 +3,7 @@ import pickle
 
 import pytest
 
+import likewise
 from likewise.cleaning.preparing import Preparer
 from likewise.text.columns import as_column
 
@@ -96,3 +97,17 @@ def test_pairs_are_cleaned_from_the_first_batch_that_needs_it():
     preparer, plain = Preparer(None, False), as_column(PLAIN)
     for batch in (PLAIN, MAILS):
         assert preparer.prepare_pairs(as_column(batch), plain, "a.csv") == (plain, plain)
+
+
+def test_a_query_finds_the_candidate_with_its_own_prompt():
+    texts = [f"Translate into {name}: {text}" for name in ("French", "German") for text in PLAIN]
+    queries = [f"{text.lower()}." for text in texts[-3:]]
+    for candidates in (texts, likewise.Index(texts)):
+        assert likewise.match(queries, candidates).indices.ravel().tolist() == [37, 38, 39]
+
+
+def test_a_message_that_stands_alone_is_the_same_whatever_it_quotes_and_whoever_it_greets():
+    message = "My card was declined in your shop."
+    mails = [f"Hi Sam,\n{message}\n\n{ASKED}How can we help?", f"Hi Dana,\n{message}"]
+    whole = Preparer(None, False).with_shared(as_column(mails), "a.csv")
+    assert whole.to_pylist() == [message] * 2

@@ -92,6 +92,20 @@ class Cleaner:
         )
         return lefts, rights
 
+    def keep_telling(self, texts: Column) -> bool:
+        """Forgets the prompts, or the footers, if nothing else tells some of the texts apart.
+
+        Without them, a search among the texts could not choose between two. True if it forgot any.
+        """
+        prompts, footers = before = self.shared
+        if len(set(prompts)) > 1 or len(set(footers)) > 1:
+            plain = _tidy(_in_blocks(texts, _by_rules))
+            self.shared = Shared(
+                prompts=[] if _tell_apart(plain, prompts, is_first=True) else prompts,
+                footers=[] if _tell_apart(plain, footers, is_first=False) else footers,
+            )
+        return self.shared != before
+
     def _without_shared(self, texts: Column) -> Column:
         bodies = _cut(texts, self.shared.prompts, is_first=True)
         bodies = _cut(bodies, self.shared.footers, is_first=False)
@@ -135,6 +149,13 @@ def _cut(texts: Column, parts: list[str], is_first: bool) -> Column:
         kept = [new if has_words(new) else old for new, old in zip(rests, earlier, strict=True)]
         result = _replace(result, is_found, column_of(kept))
     return result
+
+
+def _tell_apart(texts: Column, parts: list[str], is_first: bool) -> bool:
+    """Whether one body stands with two different parts."""
+    bodies = _cut(texts, parts, is_first)
+    is_cut = pc.not_equal(bodies, texts)
+    return len(pc.unique(bodies.filter(is_cut))) < len(pc.unique(texts.filter(is_cut)))
 
 
 def _tidy(texts: Column) -> Column:

@@ -59,6 +59,7 @@ _SPEECH = Rule(
 _GOVERNS = Rule(r"\b(?i:to|from|with|by|for|of|at|is|as|and|or|about|use|using|follow|block|ask)$")
 
 _OF_THE_READER = Rule(r"(?i)\byour|(?<!can\ )(?<!ould\ )(?<!thank\ )(?<!do\ )\byou\b")
+_OF_THE_WRITER = Rule(r"(?i)\bmy\b|\bi\ can(?:not|['’]t)\b")
 _RETWEET = Rule(r"RT\ @\w+:?")
 
 # RE2, for Arrow: without one of these, a text has no greeting or handle.
@@ -82,7 +83,8 @@ def strip_greetings(text: str, keeps_addressee: bool) -> str:
     if body == text and under and not subject.endswith(":"):
         rest, addressees = _split_greeting(under := under.lstrip())
         body = f"{subject}\n{rest}" if rest and rest != under else text
-    if keeps_addressee and addressees and _OF_THE_READER.pattern.search(body):
+    is_named = keeps_addressee and addressees and not _OF_THE_WRITER.pattern.search(body)
+    if is_named and _OF_THE_READER.pattern.search(body):
         return f"{', '.join(addressees)}: {body}"
     return body
 

@@ -40,7 +40,7 @@ _READ = 400  # Characters of a text.
 
 def is_foreign(text: str) -> bool:
     text = text[:_READ]
-    if not text.isascii():
+    if not text.isascii() and max(text) > _LAST_LATIN:
         letters = [letter for letter in text if letter.isalpha()]
         others = sum(x > _LAST_LATIN and not _MORE_LATIN[0] <= x <= _MORE_LATIN[1] for x in letters)
         if others > 1 and others * 3 > len(letters):

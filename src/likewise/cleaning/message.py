@@ -6,7 +6,7 @@ from functools import partial
 from likewise.cleaning.greetings import GREETING_HINT, strip_greetings
 from likewise.cleaning.markup import MARKUP_HINT, strip_html, strip_markdown
 from likewise.cleaning.notices import NOTICE_HINT, strip_notices, strip_subject_marks
-from likewise.cleaning.replies import REPLY_HINT, read_mail
+from likewise.cleaning.replies import REPLY_HINT, needs_quote, read_mail
 from likewise.cleaning.signatures import SIGNATURE_HINT, strip_signatures
 
 # RE2, for Arrow, which passes over the texts that no rule would change far sooner than Python.
@@ -49,8 +49,9 @@ def message_of(text: str, keeps_details: bool = False) -> str:
     if not has_words(message):
         # A mere "Thanks" is the message where there is no other.
         message = _or_else("\n".join(part.strip() for part in mail.parts), text)
-    if keeps_details and message != text:
-        message = "\n".join([message, *(re.sub(r"(?m)^[> ]+", "", x.strip()) for x in mail.quoted)])
+    if keeps_details and mail.quoted and message != text:
+        quoted = re.sub(r"(?m)^[> ]+", "", "\n".join(map(str.strip, mail.quoted)))
+        message = f"{message}\n{quoted}" if needs_quote(message, quoted) else message
     return put_back(message) if blocks else message
 
 

@@ -14,6 +14,7 @@ _CLEANED = (
     "Cleaning %s: %d of %d texts checked have markup, quoted replies, greetings, signatures or a "
     "shared prompt, and are compared without these. --no-clean turns this off."
 )
+_TELLING = "The prompts or footers stay, since nothing else tells some rows of %s apart."
 _FOREIGN = (
     "are not in English, and this model reads only English. Use --model "
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --careful."
@@ -32,13 +33,21 @@ def needs_cleaning(texts: "Texts", name: str) -> bool:
     return count.is_much
 
 
-def choose_cleaner(named: Sequence[tuple["Column", str]], clean: bool | None) -> "Cleaner | None":
-    """One cleaner for columns that are compared with each other, or None to leave them all."""
+def choose_cleaner(
+    named: Sequence[tuple["Column", str]], clean: bool | None, is_searched: bool = False
+) -> "Cleaner | None":
+    """One cleaner for columns that are compared with each other, or None to leave them all.
+
+    `is_searched`: a query will have to choose among the texts of the last column.
+    """
     if not (any(needs_cleaning(*each) for each in named) if clean is None else clean):
         return None
     from likewise.cleaning.cleaner import Cleaner
 
-    return Cleaner(*(texts for texts, _ in named), is_wary=clean is None)
+    cleaner = Cleaner(*(texts for texts, _ in named), is_wary=clean is None)
+    if is_searched and clean is None and cleaner.keep_telling(named[-1][0]):
+        logging.getLogger("likewise").info(_TELLING, named[-1][1])
+    return cleaner
 
 
 class Preparer:
@@ -64,7 +73,7 @@ class Preparer:
 
     def prepare_together(self, sides: Sequence[tuple["Column", str, object]]) -> list["Column"]:
         """Prepares each (texts, source_name, column) in one way, so that equal texts stay equal."""
-        is_first = self._decide(sides)
+        is_first = self._decide(sides, is_searched=len(sides) > 1)
         prepared = []
         for texts, name, column in sides:
             if cleaner := self._cleaners.get((name, column)):
@@ -124,10 +133,13 @@ class Preparer:
                 self._warned.add(name)
                 warn(f"{count.found} of {count.checked} texts checked in {name} {_FOREIGN}")
 
-    def _decide(self, sides: Sequence[tuple["Column", str, object]]) -> bool:
+    def _decide(
+        self, sides: Sequence[tuple["Column", str, object]], is_searched: bool = False
+    ) -> bool:
         """Chooses the cleaner of sides that have none yet, and tells whether there were any."""
         new = [side for side in sides if len(side[0]) and side[1:] not in self._cleaners]
         if new:
-            cleaner = choose_cleaner([(texts, name) for texts, name, _ in new], self._clean)
+            named = [(texts, name) for texts, name, _ in new]
+            cleaner = choose_cleaner(named, self._clean, is_searched)
             self._cleaners.update({(name, column): cleaner for _, name, column in new})
         return bool(new)

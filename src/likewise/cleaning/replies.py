@@ -69,6 +69,10 @@ _HANDS_ON = (
     r"(?i)\b(?:that|it|one|they|them|their|see|look|handle|think|e?-?mail|message)\b"
     r"|(?:^|[.,]\s)(?:please|pls|(?:can|could|would) (?:you|someone)|for)\b"
 )
+_ANSWERS = (
+    r"(?i)\b(?:yes|no|ok(?:ay)?|sure|fine|agree\w*|approv\w+|accept\w*|confirm\w*|ahead|same|too"
+    r"|above|both|either|those|there|then|so|will|(?:my|the) (?:answer|reply|vote|choice))\b"
+)
 _SHOWS_OUTPUT = (
     r"(?i)\b(?:error|exception|warning|says?|said|shows?|prints?|output|reads?|fail\w*)\b"
 )
@@ -129,6 +133,17 @@ def _stands_alone(words: str, note: str, earlier: str) -> bool:
     if re.search(r"(?i)\bmy\b", words):
         return True
     return bool(subject or re.search(r"(?i)\bi\b", words)) and not re.search(_HANDS_ON, words)
+
+
+def needs_quote(message: str, quoted: str) -> bool:
+    """Whether the mail that a message answers could change what it means.
+
+    It cannot if the writer tells of their own affair, points to nothing, and quotes no number.
+    """
+    is_own = len(message.split()) > _SHORT_NOTE + 1 and re.search(r"(?i)\bmy\b", message)
+    points = (re.search(words, message) for words in (_LEANS_ON_WHAT_FOLLOWS, _HANDS_ON, _ANSWERS))
+    body = re.sub(rf"(?m)^{_FIELD}.*", "", quoted)
+    return not is_own or any(points) or re.search(r"\d", body) is not None
 
 
 def _forwarded(note: str, mail: str) -> Mail:

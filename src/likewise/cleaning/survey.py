@@ -18,9 +18,11 @@ _SAMPLE = 200
 _MUCH_HEAVY_CLUTTER, _MUCH_CLUTTER, _MUCH_FOREIGN = 0.01, 0.1, 0.2
 _NOTABLE = 0.15  # Of a text's characters. A "Thanks" under a long report moves no score.
 _HEAVY = 40  # Characters: more than a greeting and a sign-off have.
-_END = 2_000  # Characters. Of a longer text, only this much of each end is looked at.
+# Characters. Of a longer text, only this much of each end is looked at.
+_END, _END_OF_THREAD = 500, 5_000
 _SHORT_LINE = 60
 _HTML = r"&#?\w+;|</\w+>"
+_CONTACT = r"\w@\w|\d{3}[ .-]\d{3}|www\.|\||manager|director|engineer|officer|ltd|inc\b"
 _OPENINGS = ("@", "rt @", "re:", "fw", "hi", "hello", "hey", "dear", "good ", "greetings")
 _HEAVY_HINTS = (
     *("</", "<br", "\n>", "\n--", "from:", "wrote:", "sent from my", "get outlook", "this line"),
@@ -36,8 +38,12 @@ class Count(NamedTuple):
 
 
 def survey_sample(texts: Texts) -> list[str]:
-    sample = filter(None, sample_of(texts, _SAMPLE))
-    return [text if len(text) <= 2 * _END else text[:_END] + text[-_END:] for text in sample]
+    return [_ends(text) for text in sample_of(texts, _SAMPLE) if text]
+
+
+def _ends(text: str) -> str:
+    end = _END_OF_THREAD if "wrote:" in text or "From:" in text else _END
+    return text if len(text) <= 2 * end else text[:end] + text[-end:]
 
 
 def count_cluttered(sample: list[str]) -> Count:
@@ -80,7 +86,7 @@ def _is_much(found: int, total: int, share: float) -> bool:
 def _may_be_cluttered(text: str) -> bool:
     text = text.lower().replace("\r", "").strip()
     above, _, last_line = text.rpartition("\n")
-    may_be_signed = above and len(last_line) < _SHORT_LINE and not last_line.endswith((".", "?"))
+    may_be_signed = above and len(last_line) < _SHORT_LINE and re.search(_CONTACT, last_line)
     has_entity = "&" in text and re.search(_HTML, text)
     return bool(may_be_signed or has_entity or text.startswith(_OPENINGS) or mentions(text, _HINTS))
 

@@ -124,8 +124,9 @@ class Index:
         """The first texts that need cleaning decide for all, those that are there included."""
         clean, cleaner = self.preparation
         if cleaner is None and len(new) >= (1 if clean else max(min(len(self), _TELLING_ADD), 1)):
-            self.preparation = Preparation(clean, choose_cleaner([(new, name)], clean))
-            if self.preparation.cleaner and len(self):
+            cleaner = choose_cleaner([(new, name)], clean, is_searched=True)
+            self.preparation = Preparation(clean, cleaner)
+            if cleaner and len(self):
                 entries, self.segments = self._cleaned(entries_of(self)), []
                 self._contrast = None
                 self._take_in(Segment(self.model, entries))
