@@ -159,7 +159,7 @@ def _forwarded(note: str, mail: str) -> Mail:
 
 def _split_marked(text: str, is_announced: bool) -> Mail:
     """Takes out the lines under ">". An answer may stand above, between or under them."""
-    own, quoted, position = [], [], 0
+    own, quoted, position = list[str](), list[str](), 0
     for found in re.finditer(_QUOTED_LINES, text):
         before = text[position : found.start()]
         if passed_on := re.match(rf"[> ]*(?:{_FORWARD}|(?={_FIELD}))", found[0]):

@@ -250,6 +250,10 @@ class Index:
                 self._contrast = contrast
         return look_up(self.model, self.segments, contrast, queries)
 
+    def expect_vacant(self, path: Path) -> None:
+        """Have `save` refuse to replace an index that another process makes there meanwhile."""
+        self._revisions[_as_path(path)] = store.NO_REVISION
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file, whole or not at all. To the file that it came from, only what is new."""
         file, origin, revision = _as_path(path), self.model.origin, uuid.uuid4().hex
