@@ -153,3 +153,13 @@ def test_a_page_from_windows_quotes_the_name_of_a_download(visit, page, tickets)
     assert page.inner_text("#command").endswith(
         r'--decisions "C:\Users\Ann\Downloads\likewise-decisions (1).jsonl"'
     )
+
+
+def test_all_of_a_leak_s_training_rows_can_be_seen_and_its_kind_is_defined(visit, page, table):
+    quote = "Which of the moons of Jupiter has an ocean under its ice?"
+    table("train.csv", text=[f"Lesson {n} was about space. {quote} Nobody knew." for n in range(6)])
+    visit.open("leaks", "train.csv", table("test.csv", text=[quote]))
+    page.click("text=Show 3 more rows")
+    assert len(re.findall(r"Training row \d", page.inner_text("#list"))) == 6
+    assert visit.run_next()[0]["kind"] in page.locator("#kinds dt").all_inner_texts()
+    assert "the part that matches" in page.inner_text("#rows")

@@ -207,3 +207,48 @@ def test_only_candidates_of_the_query_s_own_group_can_be_chosen(visit, page, tab
     visit.pick("opening")
     visit.download()
     assert visit.run_next()[0]["match_answer"] == "C"
+
+
+@pytest.fixture
+def people(table):
+    """Thirty people, of whom twelve come again with more and more of their cells changed."""
+    firsts = ["Anna", "Boris", "Clara", "David", "Elena", "Farid"]
+    names = [
+        f"{first} {last}"
+        for last in ("Stone", "Weber", "Okafor", "Lind", "Rossi")
+        for first in firsts
+    ]
+    streets = [f"{7 * n + 3} {('Mill', 'Park', 'Elm', 'Oak')[n % 4]} Road" for n in range(30)]
+    phones = [f"0113 {(n * 7_919) % 9_000 + 1_000}" for n in range(30)]
+    for n in range(12):
+        names.append(names[n][:-1] if n % 2 else f"{names[n][0]}. {names[n].split()[1]}")
+        streets.append(streets[n] if n < 6 else streets[n].split(" ", 1)[1] * (n < 9))
+        phones.append(phones[n] if n % 3 == 0 else "")
+    return table("people.csv", name=names, street=streets, phone=phones)
+
+
+def test_each_step_of_link_shows_the_links_of_a_real_run(visit, page, people):
+    visit.open("link", people)
+    for step in range(int(page.get_attribute("#slider", "max")) + 1):
+        visit.slide(step)
+        shown = page.evaluate(
+            "items.map((item) => [...item.sides.map((x) => x.row), passes(item)])"
+        )
+        entities = [None, *(row["entity"] for row in visit.run_next(keep_page=True))]
+        assert all(
+            (entities[one] == entities[other]) == is_linked for one, other, is_linked in shown
+        )
+        linked = sum(entities.count(entity) > 1 for entity in entities)
+        assert int(page.inner_text("#count")) == linked
+    assert step > 0
+
+
+@pytest.mark.parametrize("key", "yn")
+def test_an_answer_to_link_s_question_holds(visit, page, people, key):
+    visit.open("link", people)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    one, other = map(int, re.findall(r"Row (\d+)", page.inner_text("#card")))
+    page.keyboard.press(key)
+    visit.download()
+    rows = visit.run_next()
+    assert (rows[one - 1]["entity"] == rows[other - 1]["entity"]) == (key == "y")

@@ -12,6 +12,7 @@ from likewise.cleaning.preparing import Preparer
 from likewise.errors import InputError
 from likewise.pages.run import Run
 from likewise.running import given
+from likewise.progress import busy
 from likewise.running.calls import current_run
 from likewise.running.destinations import Inputs
 from likewise.running.given import Given, Keys
@@ -188,7 +189,9 @@ class Request:
             return
         self._inputs.check_report(path, self.output)
         with whole_file(path) as draft:
-            draft.write_text(page(self._run.writing(self.output, path)), "utf-8", "replace")
+            with busy("Making the page"):
+                html = page(self._run.writing(self.output, path))
+            draft.write_text(html, "utf-8", "replace")
             yield
 
     def write_page(self, path: Path | None, page: Callable[[Run], str]) -> None:

@@ -1,8 +1,9 @@
 """The page of `dedupe`. Each step of its slider is the job's own result at that threshold."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from likewise.text.rows import NONE, Rows
 
 _STEP, _LOOSE_STEP = 0.1, 0.25  # A loose step groups all rows anew, so there are fewer.
 _IN_INDEX = -2  # The partner of a row that the index has.
+_MOST_OTHER_REASONS = 2_000  # Wording all of them took a third of the time of a page.
 _TO_REVIEW = "to review"
 
 
@@ -57,13 +59,15 @@ def dedupe_page(
         for view in steps.views(row)
         if view.partner != NONE
     ]
-    # The queue is the first items, so a row's other partners come after all that the run gave.
-    views.sort(key=lambda entry: entry[1].threshold != found.min_score)
-    reasons = _reasons(views, {step: at(step) for step in steps.steps})
+    own = [(row, view) for row, view in views if view.threshold == found.min_score]
+    others = [(row, view) for row, view in views if view.threshold != found.min_score]
+    reasons = {(row, view.partner): found.reason[row] for row, view in own}
+    reasons |= _other_reasons(others, at)
 
     def items() -> Iterator[Item]:
-        for row, view in views:
-            item = _item(fields, at(view.threshold), row, view, reasons[row, view.partner])
+        for row, view in own + others:  # The queue is the first items.
+            reason = reasons.get((row, view.partner), "")
+            item = _item(fields, at(view.threshold), row, view, reason)
             yield item._replace(tags_by_step={_TO_REVIEW: flips_of(is_to_review[row])})
 
     words = {
@@ -80,7 +84,9 @@ def dedupe_page(
         "whatever its score, if it differs in something that may matter.",
     }
     if found.can_vary and found.twins is None:  # A cluster and an index take no decisions.
-        words["question"] = f"Are these two rows the same {'request' if found.loose else 'text'}?"
+        words["question"] = (
+            "Do these belong in one group?" if found.loose else "Do these say the same?"
+        )
     return work_page(
         run,
         words,
@@ -97,17 +103,17 @@ def _partners(found: Marked) -> Rows:
     return np.where(~found.kept & (found.partners == NONE), _IN_INDEX, found.partners)
 
 
-def _reasons(
-    views: list[tuple[int, View]], runs: dict[float, Marked]
+def _other_reasons(
+    views: list[tuple[int, View]], at: Callable[[float], Marked]
 ) -> dict[tuple[int, int], str]:
-    """For each row and partner. They are worded much faster together than one by one."""
+    """For the first rows and partners that merge only at another threshold than the run's."""
     pairs_at: dict[float, list[tuple[int, int]]] = defaultdict(list)
-    for row, view in views:
+    for row, view in islice((each for each in views if each[1].flips), _MOST_OTHER_REASONS):
         pairs_at[view.threshold].append((row, view.partner))
     reasons: dict[tuple[int, int], str] = {}
     for threshold, pairs in pairs_at.items():
         rows = np.array([row for row, _ in pairs], np.int64)
-        reasons |= zip(pairs, runs[threshold].reasons(rows), strict=True)
+        reasons |= zip(pairs, at(threshold).reasons(rows), strict=True)
     return reasons
 
 
@@ -119,7 +125,7 @@ def _item(fields: Sequence[Column], found: Marked, row: int, view: View, reason:
     if view.partner == _IN_INDEX:
         tags, reason = ["in the index"], f"The index has it as {(found.indexed or [])[row]}."
     else:
-        sides.append(Side("Beside row", view.partner, row_text(fields, view.partner)))
+        sides.append(Side("Partner, row", view.partner, row_text(fields, view.partner)))
     if is_repeat:
         tags, reason = ["exact repeat"], ""
     leader = view.partner if found.kept[row] else int(found.duplicate_of[row])
