@@ -71,7 +71,7 @@ def table(tmp_path, monkeypatch):
     """Writes a CSV file from its columns, in the test's own working folder."""
     monkeypatch.chdir(tmp_path)
 
-    def write(name, **columns):
+    def write(name, /, **columns):
         with open(name, "w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
         return name

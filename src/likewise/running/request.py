@@ -11,8 +11,8 @@ from typing import Any
 from likewise.cleaning.preparing import Preparer
 from likewise.errors import InputError
 from likewise.pages.run import Run
-from likewise.running import given
 from likewise.progress import busy
+from likewise.running import given
 from likewise.running.calls import current_run
 from likewise.running.destinations import Inputs
 from likewise.running.given import Given, Keys
