@@ -10,9 +10,7 @@ import numpy as np
 import likewise
 from benchmarks import data, rivals, work_sets
 from benchmarks.timing import machine, medians, print_table
-from likewise.scoring.kinds import DEFAULT_TRANSFORMER
-
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+from likewise.scoring.kinds import DEFAULT_TRANSFORMER, MULTILINGUAL_TRANSFORMER
 
 
 def characters() -> work_sets.System:
@@ -34,7 +32,7 @@ def characters() -> work_sets.System:
 def work() -> None:
     first = likewise.load(Path(__file__).parents[1] / "models" / "likewise-1")
     systems = {
-        "likewise-2": work_sets.of_model(likewise.load()),
+        likewise.load().name: work_sets.of_model(likewise.load()),
         "`--careful`": work_sets.of_model(likewise.load(careful=True)),
         "likewise-1": work_sets.of_model(first),
         "all-MiniLM-L6-v2": work_sets.of_vectors(rivals.minilm()),
@@ -43,7 +41,7 @@ def work() -> None:
         "TF-IDF, characters": characters(),
     }
     found = {name: work_sets.figures(system) for name, system in systems.items()}
-    print_table(["", *found["likewise-2"]], [[name, *row.values()] for name, row in found.items()])
+    print_table(["", *found["likewise-1"]], [[name, *row.values()] for name, row in found.items()])
 
 
 def adapted() -> None:
@@ -68,13 +66,13 @@ def careful() -> None:
     from sentence_transformers import SentenceTransformer
 
     models = {
-        "alone": likewise.load(MULTILINGUAL),
-        "careful": likewise.load(MULTILINGUAL, careful=True),
+        "alone": likewise.load(MULTILINGUAL_TRANSFORMER),
+        "careful": likewise.load(MULTILINGUAL_TRANSFORMER, careful=True),
     }
     rows = [
         [name, work_sets.figure(work_sets.of_model(x), "sts_german")] for name, x in models.items()
     ]
-    print_table([MULTILINGUAL, "sts_german"], rows)
+    print_table([MULTILINGUAL_TRANSFORMER, "sts_german"], rows)
     pairs, theirs = (
         [side[::2] for side in data.dev()[:2]],
         SentenceTransformer(DEFAULT_TRANSFORMER, device="cpu"),

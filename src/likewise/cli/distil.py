@@ -24,7 +24,10 @@ def distil(
     work: Annotated[Path, typer.Option(help="Where the teacher's output is kept.")] = Path(
         "~/.cache/likewise-distil"
     ),
-    name: Annotated[str, typer.Option(help="The model's name in signatures.")] = "likewise-2",
+    name: Annotated[str, typer.Option(help="The model's name in signatures.")] = "likewise-2.1",
+    keep_table: Annotated[
+        bool, typer.Option(help="Keep the earlier model's vectors, and fit only a new head.")
+    ] = False,
 ) -> None:
     """Build a model of the bundled kind. A run that was stopped goes on where it was."""
     require("torch", "distil")
@@ -32,7 +35,7 @@ def distil(
     from likewise.scoring.foreign.scorer import open_foreign
     from likewise.tables.pairs import read_pairs
     from likewise.training.distil import corpus
-    from likewise.training.distil.build import Sources, build
+    from likewise.training.distil.build import Sources, build, rebuild_head
     from likewise.training.distil.lessons import LabelledPairs
     from likewise.training.distil.teacher import Teacher
     from likewise.vectors.folder import check_destination, write_folder
@@ -52,7 +55,8 @@ def distil(
         wordnet=wordnet,
     )
     settings = {"name": name, "teachers": [sources.teacher.scorer.name, sources.earlier.name]}
-    write_folder(output, new_settings() | settings, build(sources, say), notice_files())
+    arrays = rebuild_head(sources, say) if keep_table else build(sources, say)
+    write_folder(output, new_settings() | settings, arrays, notice_files())
 
 
 if __name__ == "__main__":

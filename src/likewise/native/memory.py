@@ -50,6 +50,11 @@ def _record_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.gep(values[0], [context.cast(builder, values[1], signature.args[1], types.intp)])
 
 
+@lower_builtin(operator.setitem, _RecordPointer, types.Integer, types.Record)
+def _copy_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    builder.store(builder.load(values[2]), _record_at(context, builder, signature, values))
+
+
 def _stripped(kind: Any) -> Any:
     if isinstance(kind, types.Array):
         is_record = isinstance(kind.dtype, types.Record)

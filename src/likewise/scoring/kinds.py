@@ -23,6 +23,7 @@ KINDS = {
 }
 # docs/careful.md compares them. A teacher reads more texts, so it is the quicker one.
 DEFAULT_TRANSFORMER = "sentence-transformers/all-MiniLM-L12-v2"
+MULTILINGUAL_TRANSFORMER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 
 

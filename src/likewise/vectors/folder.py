@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.native.memory import CACHE_LINE, on_cache_line
 
-FORMAT_VERSION = 2  # The newest that is read. A folder is written in the oldest that holds it.
+FORMAT_VERSION = 3  # The newest that is read.
 SETTINGS_FILE = "likewise.json"
 ARRAYS_FILE = "weights.safetensors"
 

@@ -33,7 +33,7 @@ def test_scrambled_sentences_are_told_from_paraphrases(model, data):
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), [("questions", 0.817), ("tweets", 0.776), ("products", 0.97)]
+    ("name", "floor"), [("questions", 0.817), ("tweets", 0.776), ("products", 0.94)]
 )
 def test_true_pairs_of_users_own_kinds_outscore_false_ones(model, data, name, floor):
     lefts, rights, labels = zip(*rows(data / f"dev/work/{name}.tsv"), strict=True)

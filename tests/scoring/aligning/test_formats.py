@@ -74,7 +74,7 @@ def test_a_format_1_folder_is_saved_with_its_constants_and_its_scores(pairs, tmp
     model = likewise.load(FIXTURES / "format-1" / "aligning")
     model.save(tmp_path / "saved")
     settings = json.loads((tmp_path / "saved" / "likewise.json").read_text())
-    assert (settings["format_version"], settings["constants"]) == (2, FORMAT_1)
+    assert (settings["format_version"], settings["constants"]) == (3, FORMAT_1)
     texts = list(zip(*pairs, strict=True))
     assert np.array_equal(likewise.load(tmp_path / "saved").score(*texts), model.score(*texts))
 
@@ -91,8 +91,9 @@ def test_a_head_is_read_by_the_names_of_its_features(pairs, tmp_path):
     assert np.array_equal(likewise.load(tmp_path / "m").score(*texts), expected)
 
 
-def test_a_format_2_folder_scores_as_it_did_when_it_was_saved():
-    folder = FIXTURES / "format-2" / "aligning"
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_later_folder_scores_as_it_did_when_it_was_saved(version):
+    folder = FIXTURES / f"format-{version}" / "aligning"
     model = likewise.load(folder)
     for left, right, score in read_folder(folder).settings["scores when saved"]:
         assert model.score(left, right) == pytest.approx(score, abs=1e-3)

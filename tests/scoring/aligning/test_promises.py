@@ -1,6 +1,8 @@
 """What a score promises, for any text."""
 
 import multiprocessing
+import subprocess
+import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +19,8 @@ import likewise
 WORDS = (
     "the a dog dogs cat chased by was is not never no don't without open closed unopened on off "
     "from to and or than 's 2 two 3 1,200 -5 minus hundred million point 1/2 kg g $ % B12 x-9 c++ "
-    "U.S. log in login pasword password Monday Friday un united nations café 配送 👍 , . - _ ("
+    "U.S. log in login pasword password Monday Friday un united nations café 配送 👍 , . - _ ( "
+    "ลืมรหัส доставка задержка 555 0142 km/h"
 )
 phrases = st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join)
 texts = st.one_of(st.text(), phrases, st.text("ab1 .,-'/+#_$", max_size=12))
@@ -79,7 +82,33 @@ def test_an_explanation_has_the_score_and_spans_of_the_texts(model, left, right)
     st.lists(st.text("абвгд配送遅れ", min_size=1, max_size=8), min_size=2, max_size=2, unique=True)
 )
 def test_words_that_cannot_be_spelled_differ_from_each_other(model, words):
-    assert model.score(*words) < 4
+    assert model.score(*words) < (5 if set(words[0]) & set(words[1]) else 2)
+
+
+@given(texts, st.lists(texts, min_size=2, max_size=6))
+def test_a_text_that_is_paired_many_times_in_a_row_scores_as_it_does_alone(model, text, others):
+    scores = model.score([text] * len(others), others)
+    assert scores.tolist() == [model.score(text, other) for other in others]
+
+
+@pytest.mark.parametrize("word", ["report ", "$", "配", "zqxjkvwzqx "])
+def test_a_long_text_gets_the_room_that_its_words_need(model, word):
+    text = word * 40_000
+    assert model.score([text, text], [text, "dog"])[0] == 5
+    assert np.linalg.norm(model.embed([text, "dog"]), axis=1) == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the address space as Linux does")
+def test_texts_of_3_mb_are_scored_within_2_gb_more_address_space(model):
+    script = """if True:
+        import resource, likewise
+        model, text = likewise.load(), "The committee met and read the report aloud. " * 70_000
+        model.score("a", "b")
+        cap = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + (2 << 30)
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        assert 4 < model.score(text + "Volcano.", text + "Refund.") < 5
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_no_text_is_cut_short(model):

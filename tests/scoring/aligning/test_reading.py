@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -36,15 +37,31 @@ def test_a_pair_is_read_rightly(model, expected, left, right):
     assert model.score(left, right) == model.score(right.upper(), left)
 
 
-def test_the_shared_cases_are_read_rightly_and_none_merges_wrongly(model, data):
-    right = []
+# The left texts of the shared cases that the bundled model misses: it knows no such rewording.
+KNOWN_MISSES = {"I want my money back", "How much does it cost?"}
+
+
+def test_the_shared_cases_are_read_rightly_but_for_the_known_misses(model, data):
+    missed = set()
     for expected, *pair, kind in cases(data.parent / "cases" / "reading.tsv"):
         is_right, merges = outcome(
             model, expected, *(likewise.clean(pair) if kind in ("html", "signature") else pair)
         )
         assert expected in ("same", "close") or not merges, pair
-        right += [is_right] * (kind not in ("rewording", "phrasal-synonym"))
-    assert np.mean(right) >= 0.97
+        if not is_right:
+            missed.add(pair[0])
+    assert missed == KNOWN_MISSES
+
+
+def test_the_shared_cases_of_merging_have_their_conflicts_and_scores(model, data):
+    for expected, left, right, _ in cases(data.parent / "cases" / "merging.tsv"):
+        (score,), (kinds,) = astuple(model.judge([left], [right]))
+        if expected in ("same", "close"):
+            assert (kinds, score >= 3.5) == ("", True), left
+        elif expected == "far":
+            assert score < 3.5, left
+        elif expected != "different":
+            assert expected in kinds, left
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_a_slip_is_searched_for_near_the_word_meant(model, word):
 
 
 def test_texts_without_a_typo_keep_their_embeddings(model):
-    texts = ["The baker sold a boat", "Refund order AB-5512", "", "配送", "zqxjkv wvkzqx"]
+    texts = ["The baker sold a boat", "Refund order AB-5512", "", "👍", "zqxjkv wvkzqx"]
     np.testing.assert_array_equal(model.scorer.embed_for_search(texts)[0], model.embed(texts))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from likewise.scoring.aligning.score.head import HIDDEN
+from likewise.scoring.aligning.score.head import FEATURE_NAMES, HIDDEN
 from likewise.scoring.kinds import BUNDLED
 
 
@@ -84,11 +84,29 @@ def test_scores_equal_the_plain_network_on_the_same_features(model, twin, senten
     features = model.scorer.signals(lefts, rights)[:, HIDDEN:]
     layer, scale = twin.arrays["head_layer"], twin.arrays["head_scale"]
     signals = np.hstack([np.maximum(features @ layer[:-1] + layer[-1], 0), features])
+    is_english = features[:, FEATURE_NAMES.index("foreign")] == 0
+    assert is_english.mean() > 0.5
     expected = np.clip(signals @ scale[:-1] + scale[-1], 0, 4.99)
     verdicts = model.scorer.judge(lefts, rights)[0]
     squeezed = np.minimum(expected, 3 + 0.45 * (expected - 3))
     expected = np.where(verdicts.conflicts > 0, squeezed, expected)
-    np.testing.assert_allclose(verdicts.scores, expected, atol=1e-4)
+    np.testing.assert_allclose(verdicts.scores[is_english], expected[is_english], atol=1e-4)
+
+
+def runs_of(text):
+    spaced = f" {text} "
+    return {spaced[at : at + n] for n in (2, 3, 4) for at in range(len(spaced) - n + 1)}
+
+
+def test_a_foreign_pair_scores_by_the_plain_overlap_of_its_runs_of_letters(model):
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("абвгдежзиклмноп"), rng.integers(3, 9))) for _ in range(12)]
+    for _ in range(50):
+        left, right = (" ".join(rng.choice(words, 6)) for _ in "lr")
+        ours, theirs = runs_of(left), runs_of(right)
+        overlap = len(ours & theirs) / np.sqrt(len(ours) * len(theirs))
+        # Runs are hashed, and a few collide.
+        assert model.score(left, right) == pytest.approx(5 * overlap**0.85, abs=0.3)
 
 
 def test_a_link_has_the_cosine_of_the_closest_word(model, twin):
@@ -109,6 +127,7 @@ def test_the_kernel_stays_inside_its_arrays(model, tmp_path):
     rng = np.random.default_rng(0)
     parts = "a 1 $ ' 's - . , / _ + # é ½ ﬃ ㎏ 😀 配 not no to by 2 kg im two zq dog log in".split()
     parts += ": :) @ < \\ } frac{ pm may hour www. x1 st off my 1,200 a.b 🏽 ?utm_ --".split()
+    parts += "дом ลืม が km per 555 (".split()
     texts = [glue.join(rng.choice(parts, n)) for n in range(60) for glue in ("", " ")] * 8
     texts += [part * (4_096 // len(part.encode())) for part in parts]
     texts += [f"{part} " * (4_096 // len(f"{part} ".encode())) for part in parts]

@@ -14,10 +14,26 @@ from likewise.scoring.aligning.align.screening import are_far
 from likewise.scoring.aligning.conflicts.passes import check_signs, check_words
 from likewise.scoring.aligning.explain.columns import Notes, write_notes
 from likewise.scoring.aligning.read.numerals import mark_identifiers, read_numbers
-from likewise.scoring.aligning.read.reading import add_words, expect_words, find_tokens
+from likewise.scoring.aligning.read.reading import (
+    add_words,
+    expect_words,
+    find_tokens,
+    find_unspaced_words,
+    most_pieces,
+)
+from likewise.scoring.aligning.read.rereading import comes_again, copy_reading
 from likewise.scoring.aligning.read.spelling_correction import correct_spelling
 from likewise.scoring.aligning.read.summing import list_pairs, list_terms, open_gates, sum_terms
-from likewise.scoring.aligning.score.head import SIGNALS, Head, apply_head, describe, describe_far
+from likewise.scoring.aligning.score.characters import blend_characters, score_characters
+from likewise.scoring.aligning.score.head import (
+    SIGNALS,
+    Head,
+    describe,
+    describe_far,
+    make_way,
+    weigh_signals,
+    write_hidden,
+)
 from likewise.scoring.aligning.stored.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.stored.traits import (
     AFTER_STOP,
@@ -27,7 +43,7 @@ from likewise.scoring.aligning.stored.traits import (
     UNLISTED,
     WELDED,
 )
-from likewise.scoring.aligning.workspace import Side, Workspace
+from likewise.scoring.aligning.workspace import USUAL_BYTES, Side, Workspace
 from likewise.text.columns import Utf8
 from likewise.text.folding import is_space
 from likewise.vectors.sums import write_unit
@@ -40,20 +56,24 @@ VERDICT = np.dtype(
 
 @kernel
 def embed_texts(
-    lexicon: Lexicon, texts: Utf8, correct: bool, work: Workspace, out: NDArray[np.float32]
+    lexicon: Lexicon, texts: Utf8, for_search: bool, work: Workspace, out: NDArray[np.float32]
 ) -> int:
-    """out[i] = the unit sum of text i's word vectors; with `correct`, after correcting its typos.
+    """out[i] = the unit sum of text i's word vectors.
 
-    Returns 0; or, having done nothing, the length of a text that the workspace is too small for.
+    `for_search` corrects its typos first, and adds its characters if it is foreign. Returns 0; or,
+    if the workspace is too small, the length of the longest text.
     """
     longest = _longest(texts)
     if longest > work.capacity:
         return longest
+    work.left.constants[0] = work.right.constants[0] = lexicon.constants[0]
     table, data, rows = reference(lexicon), pointers(texts.data), pointers(out)
     side, earlier, count = reference(work.left), reference(work.right), len(texts.offsets) - 1
     for text in range(count + 1):  # Each is summed while the next is read.
         first, last = texts.offsets[text], texts.offsets[min(text + 1, count)]
         find_tokens(table, data, first, last, len(texts.data), side)
+        if last - first > USUAL_BYTES and most_pieces(table, side) > work.room:
+            return longest
         if text:
             list_pairs(table, earlier)
         expect_words(table, side)
@@ -62,7 +82,9 @@ def embed_texts(
         add_words(table, side)
         if text:
             write_unit(earlier.total, sum_terms(table, earlier), WIDTH, rows, (text - 1) * WIDTH)
-        if correct and side.tally[0].traits & UNLISTED:
+            if for_search and earlier.tally[0].foreign:
+                blend_characters(earlier, pointers(work.runs), rows, (text - 1) * WIDTH)
+        if for_search and side.tally[0].traits & UNLISTED and side.tally[0].foreign < 1:
             correct_spelling(table, side, earlier.folded)
         list_terms(table, side)
         side, earlier = earlier, side
@@ -102,14 +124,20 @@ def _precedence(left: Side, right: Side) -> int:
 
 
 @part
-def _cosine(lexicon: Lexicon, left: Side, right: Side) -> np.float32:
-    """Of two texts whose terms are listed."""
-    list_pairs(lexicon, left)
-    list_pairs(lexicon, right)
-    open_gates(lexicon, left)
-    open_gates(lexicon, right)
-    lengths = np.sqrt(sum_terms(lexicon, left)) * np.sqrt(sum_terms(lexicon, right))
-    products = zeros()
+def _sum_texts(lexicon: Lexicon, left: Side, right: Side, first: int) -> None:
+    """Add up the listed terms of both texts, or with `first` = 1, of the right one alone."""
+    sides = left, right
+    for which in range(first, 2):
+        list_pairs(lexicon, sides[which])
+    for which in range(first, 2):
+        open_gates(lexicon, sides[which])
+    for which in range(first, 2):
+        sides[which].tally[0].length = np.sqrt(sum_terms(lexicon, sides[which]))
+
+
+@inline
+def _cosine(left: Side, right: Side) -> np.float32:
+    lengths, products = left.tally[0].length * right.tally[0].length, zeros()
     for column in range(0, WIDTH, LANES):
         products = add_scaled(products, load(left.total, column), load(right.total, column))
     return min(lane_sum(products) / lengths, np.float32(1)) if lengths > 0 else np.float32(0)
@@ -132,7 +160,8 @@ def _signs_differ(left: Side, right: Side) -> bool:
 
 
 @inline
-def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) -> None:
+def _align(lexicon: Lexicon, work: Workspace, verdict: Any) -> bool:
+    """Write the pair's features and conflicts. Returns whether its words are the very same."""
     # Ties go to the first text, so symmetry needs the same text first either way round.
     precedence = _precedence(work.left, work.right)
     left, right = (work.right, work.left) if precedence > 0 else (work.left, work.right)
@@ -144,23 +173,57 @@ def _judge_closely(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) 
     if left.tally[0].changed or right.tally[0].changed:
         list_terms(lexicon, left)
         list_terms(lexicon, right)
-        verdict.cosine = _cosine(lexicon, left, right)
+        _sum_texts(lexicon, left, right, 0)
+        verdict.cosine = _cosine(left, right)
     verdict.difference = describe(left, right, verdict.cosine, loose_cosine, work.signals)
     verdict.kinds = left.tally[0].kinds
-    verdict.score = apply_head(head, left.constants[0], work.signals, verdict.kinds != 0)
-    if precedence == 0 and not verdict.kinds:
-        verdict.score = 5
+    return precedence == 0
 
 
 @inline
 def _judge(lexicon: Lexicon, head: Head, work: Workspace, verdict: Any) -> None:
-    verdict.cosine = _cosine(lexicon, work.left, work.right)
-    if are_far(work.left, work.right, verdict.cosine, work.marks):
-        verdict.difference = max(work.left.tally[0].words, work.right.tally[0].words)
-        describe_far(lexicon.constants[0], verdict.cosine, work.signals)
-        verdict.score = apply_head(head, lexicon.constants[0], work.signals, False)
+    left, right, constants, are_same = work.left, work.right, lexicon.constants[0], False
+    verdict.cosine = _cosine(left, right)
+    if are_far(left, right, verdict.cosine, work.marks):
+        verdict.difference = max(left.tally[0].words, right.tally[0].words)
+        describe_far(constants, verdict.cosine, work.signals)
     else:
-        _judge_closely(lexicon, head, work, verdict)
+        are_same = _align(lexicon, work, verdict)
+    write_hidden(head, work.signals)
+    foreign = min(left.tally[0].foreign, right.tally[0].foreign)
+    if foreign:
+        make_way(work.signals, foreign, score_characters(left, right, work.runs))
+    verdict.score = weigh_signals(head, constants, work.signals, verdict.kinds != 0)
+    if are_same and not verdict.kinds:
+        verdict.score = 5
+
+
+@inline
+def _read_pair(
+    lexicon: Lexicon, texts: tuple[Utf8, Utf8], pair: int, work: Workspace, first: int
+) -> bool:
+    """Read both texts, or with `first` = 1, the right one alone. Returns whether they fit."""
+    sides = work.left, work.right
+    for which in range(first, 2):
+        side, column = sides[which], texts[which]
+        start, stop = column.offsets[pair], column.offsets[pair + 1]
+        find_tokens(lexicon, pointers(column.data), start, stop, len(column.data), side)
+        find_unspaced_words(lexicon, side)
+        if stop - start > USUAL_BYTES and most_pieces(lexicon, side) > work.room:
+            return False
+    for which in range(first, 2):
+        expect_words(lexicon, sides[which])
+    for which in range(first, 2):
+        add_words(lexicon, sides[which])
+    for which in range(first, 2):
+        side = sides[which]
+        list_terms(lexicon, side)
+        if side.tally[0].traits & (DIGITS | WELDED):
+            mark_identifiers(side)
+        if side.tally[0].traits & NUMBER:
+            read_numbers(lexicon, side)
+    _sum_texts(lexicon, work.left, work.right, first)
+    return True
 
 
 @kernel
@@ -183,21 +246,15 @@ def judge_pairs(
         return longest
     work.left.constants[0] = work.right.constants[0] = lexicon.constants[0]
     table, network, space = reference(lexicon), pointers(head), reference(work)
+    is_kept = False
     for pair in range(len(verdicts)):
-        for texts, side in ((lefts, space.left), (rights, space.right)):
-            first, last = texts.offsets[pair], texts.offsets[pair + 1]
-            find_tokens(table, pointers(texts.data), first, last, len(texts.data), side)
-        sides = space.left, space.right
-        for side in sides:
-            expect_words(table, side)
-        for side in sides:
-            add_words(table, side)
-        for side in sides:
-            list_terms(table, side)
-            if side.tally[0].traits & (DIGITS | WELDED):
-                mark_identifiers(side)
-            if side.tally[0].traits & NUMBER:
-                read_numbers(table, side)
+        if is_kept:
+            copy_reading(space.kept, space.left)
+        if not _read_pair(table, (lefts, rights), pair, space, 1 if is_kept else 0):
+            return longest
+        was_kept, is_kept = is_kept, comes_again(lefts, pair)
+        if is_kept and not was_kept:
+            copy_reading(space.left, space.kept)
         verdict = verdicts[pair]
         verdict.blank = space.left.tally[0].words == 0 or space.right.tally[0].words == 0
         verdict.score = verdict.cosine = verdict.difference = verdict.kinds = 0

@@ -16,7 +16,7 @@ from likewise.scoring.aligning.score.head import HIDDEN, SIGNALS
 from likewise.scoring.aligning.score.settings import complete_settings, make_head, open_head
 from likewise.scoring.aligning.stored.lexicon import NONE, WIDTH, Lexicon, open_lexicon
 from likewise.scoring.aligning.stored.traits import CONTRACTION
-from likewise.scoring.aligning.workspace import Workspace, workspace
+from likewise.scoring.aligning.workspace import Workspace, larger_workspace, workspace
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.scorer import (
     Annotated,
@@ -61,17 +61,17 @@ class AligningScorer(Scorer):
         return self._lexicon
 
     def embed(self, texts: Texts) -> tuple[Vectors, Tally]:
-        return self._sums(texts, correct=False), ALL_READ
+        return self._sums(texts, for_search=False), ALL_READ
 
     def embed_for_search(self, texts: Texts) -> tuple[Vectors, Tally]:
-        return self._sums(texts, correct=True), ALL_READ
+        return self._sums(texts, for_search=True), ALL_READ
 
-    def _sums(self, texts: Texts, correct: bool) -> NDArray[np.float32]:
+    def _sums(self, texts: Texts, for_search: bool) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), WIDTH), np.float32)
 
         def embed_block(start: int, stop: int) -> None:
             block, out = utf8(texts, start, stop), vectors[start:stop].reshape(-1)
-            _with_room(lambda work: embed_texts(self._lexicon, block, correct, work, out))
+            _with_room(lambda work: embed_texts(self._lexicon, block, for_search, work, out))
 
         in_blocks(embed_block, len(texts), _BLOCK_TEXTS)
         return vectors
@@ -196,6 +196,8 @@ def _as_verdicts(found: NDArray[Any]) -> Verdicts:
 def _with_room(run: Callable[[Workspace], int]) -> Workspace:
     """Run a kernel; if it asks for a larger workspace, again with that."""
     work = workspace()
-    if needed := run(work):
-        run(work := workspace(needed))
+    while longest := run(work):
+        room = work.room
+        del work  # So that the two are never there at once.
+        work = larger_workspace(longest, room)
     return work

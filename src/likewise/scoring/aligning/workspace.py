@@ -17,7 +17,9 @@ from likewise.text.folding import GROWTH, MARGIN, TAIL
 MAX_TEXT_BYTES = 10_000_000
 LISTED_CONFLICTS = 32  # Past this many, only the first conflict of a new kind is listed.
 MARKS = 8_192
-_USUAL_BYTES = 4_096
+USUAL_BYTES = 4_096
+PIECES_PER_BYTE = 4  # At most.
+SLOTS_PER_BYTE, MOST_RUN_SLOTS = 64, 1 << 26  # Of the table of runs of characters.
 
 # A word as it is first found, and the slot where its look-up starts.
 TOKEN = np.dtype(
@@ -56,7 +58,14 @@ SPAN = np.dtype(
 )
 CONFLICT = np.dtype([("kind", "i4"), ("start", "i4"), ("stop", "i4")], align=True)
 _TALLIED = "size tokens words pieces terms pairs cued spans links traits changed conflicts kinds"
-TALLY = np.dtype([(name, "i8") for name in _TALLIED.split()], align=True)
+TALLY = np.dtype(
+    [
+        *((name, "i8") for name in _TALLIED.split()),
+        ("foreign", "f4"),  # See `foreignness`.
+        ("length", "f4"),  # Of the text's sum.
+    ],
+    align=True,
+)
 
 
 class Side(NamedTuple):
@@ -81,53 +90,76 @@ class Side(NamedTuple):
 class Workspace(NamedTuple):
     left: Side
     right: Side
+    kept: Side  # The reading of a left text that comes again.
     slots: NDArray[np.int32]
     marks: NDArray[np.uint8]
+    runs: NDArray[np.uint8]  # See `characters`.
     signals: NDArray[np.float32]  # The head's hidden units, then its features.
-    capacity: int  # The longest text that fits, in bytes.
+    capacity: int  # The longest text that fits, in bytes,
+    room: int  # and the most pieces that it may have.
 
 
 _local = threading.local()
 
 
-def workspace(longest: int = 0) -> Workspace:
-    """Room for texts of up to `longest` bytes. Pages that are never touched cost no memory."""
+def workspace() -> Workspace:
+    """This thread's room for any texts of up to USUAL_BYTES."""
+    if not hasattr(_local, "usual"):
+        _local.usual = _allocate(USUAL_BYTES, PIECES_PER_BYTE * USUAL_BYTES)
+    usual: Workspace = _local.usual
+    return usual
+
+
+def larger_workspace(longest: int, smaller_room: int) -> Workspace:
+    """Room for texts of `longest` bytes of prose, and for at least twice `smaller_room` pieces.
+
+    Pages that are never touched cost no memory, but they do count where address space is capped.
+    Room for the worst text would take 2,000 times its size.
+    """
     if longest > MAX_TEXT_BYTES:
         raise InputError(
             f"a text has {longest:,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Split it into "
             "sentences or paragraphs."
         )
-    if longest > _USUAL_BYTES:
-        return _allocate(longest)
-    if not hasattr(_local, "usual"):
-        _local.usual = _allocate(_USUAL_BYTES)
-    usual: Workspace = _local.usual
-    return usual
+    return _allocate(longest, max(longest // 3, 2 * smaller_room))
 
 
-def _allocate(capacity: int) -> Workspace:
-    # No character folds to more words or pieces than twice its bytes.
-    words = 2 * capacity
-    slots, signals = np.empty(4 * words, np.int32), on_cache_line(2 * LANES, np.float32)
-    left, right = _side(capacity, words), _side(capacity, words)
-    return Workspace(left, right, slots, np.zeros(MARKS, np.uint8), signals, capacity)
+def workspace_for_any(longest: int) -> Workspace:
+    """Room for the worst text of `longest` bytes, for a kernel that cannot ask for more."""
+    if longest <= USUAL_BYTES:
+        return workspace()
+    return larger_workspace(longest, PIECES_PER_BYTE * longest // 2)
 
 
-def _side(capacity: int, words: int) -> Side:
-    # A byte gives at most four pieces, and a text can also borrow the other's pieces.
-    pieces = 2 * 4 * capacity
+def _allocate(capacity: int, room: int) -> Workspace:
+    folded = MARGIN + GROWTH * capacity + TAIL
+    return Workspace(
+        left=_side(capacity, room),
+        right=_side(capacity, room),
+        kept=_side(0, PIECES_PER_BYTE * USUAL_BYTES),
+        slots=np.empty(4 * room, np.int32),
+        marks=np.zeros(MARKS, np.uint8),
+        runs=np.empty(min(2 * SLOTS_PER_BYTE * folded, MOST_RUN_SLOTS), np.uint8),
+        signals=on_cache_line(2 * LANES, np.float32),
+        capacity=capacity,
+        room=room,
+    )
+
+
+def _side(capacity: int, room: int) -> Side:
+    pieces = 3 * room  # A text can borrow the other's pieces, some of them twice.
     return Side(
         np.zeros(1, TALLY),
         np.empty(MARGIN + GROWTH * capacity + TAIL, np.uint8),
-        np.empty(words, TOKEN),
-        np.empty(words, WORD),
-        np.empty(2 * words, SPAN),
+        np.empty(2 * capacity, TOKEN),  # No character folds to more tokens than twice its bytes.
+        np.empty(room, WORD),
+        np.empty(2 * room, SPAN),
         np.empty(pieces, np.int64),
         np.empty(pieces, np.float32),
         np.empty(pieces, np.int32),
         Terms(np.empty(2 * pieces, "i8"), np.empty(2 * pieces, "f4"), np.empty(pieces, CUED)),
         on_cache_line(WIDTH, np.float32),
-        np.empty(words, np.int32),
+        np.empty(room, np.int32),
         on_cache_line(BLOCK_WORDS * WIDTH, np.int16),
         np.empty(LISTED_CONFLICTS + 5, CONFLICT),
         np.zeros(1, CONSTANTS),

@@ -10,8 +10,8 @@ Floats = NDArray[np.float32]
 
 # Chosen on the rewording mean, STS dev and products together.
 SETTINGS = {"power": 1.15, "far": 0.4, "near": 0.9, "trust_when_far": 0.35, "trust_when_near": 0.15}
-# The weights of `signals_of`, and the constant.
-SCALE = (1.0, 5.0, 0.6, -0.5, 0.0, 0.0)
+# The weights of `signals_of`, and the constant. Codes and numbers get a weight only from `fit`.
+SCALE = (1.0, 5.0, 0.0, 0.0, 0.0, 0.0)
 _COVERED = 0.95
 _MOST_MASS = 0.62  # A text's "length" from which one changed word may hide from a transformer.
 
@@ -49,6 +49,6 @@ def differences(evidence: Evidence, own: Floats, scores: Floats) -> Floats:
     for names, numbers, rare words, words that exclude each other, or one word in a long text."""
     features = evidence.features
     is_firm = sum(features[f"higher {x}"] for x in ("rivals", "names", "numbers", "unusual")) > 0
-    is_firm |= features["higher word cover"] > _COVERED
+    is_firm |= (features["higher word cover"] > _COVERED) | (features["foreign"] > 0)
     is_firm |= (features["higher length"] > _MOST_MASS) | evidence.is_unread
     return np.where(is_firm & ~evidence.is_foreign, own, np.minimum(own, 5 - scores))

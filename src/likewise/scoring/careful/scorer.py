@@ -135,7 +135,7 @@ class CarefulScorer(Scorer):
         words, transformer = self._aligner.contents(), self._transformer.contents()
         settings = {
             "kind": "careful",
-            "format_version": 2,
+            "format_version": 3,
             "aligner": words.settings | {"name": self._aligner.name},
             "transformer": transformer.settings,
             "calibration": list(self._calibration),

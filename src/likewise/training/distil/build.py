@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.aligning import traits as t
 from likewise.scoring.aligning.score.settings import new_settings
 from likewise.scoring.aligning.scorer import AligningScorer
+from likewise.scoring.aligning.stored import traits as t
 from likewise.scoring.aligning.stored.lexicon import WIDTH, open_lexicon
 from likewise.scoring.scorer import Scorer, Table
 from likewise.training.distil import corpus, lessons
@@ -18,8 +18,9 @@ from likewise.training.distil.counts import count_words
 from likewise.training.distil.edits import Editor
 from likewise.training.distil.head import blank_head, fit_head
 from likewise.training.distil.lexicon import lexicon_arrays
+from likewise.training.distil.listing import entries_of, with_lists
 from likewise.training.distil.phrases import Thesaurus
-from likewise.training.distil.relations import Pair, families, relate
+from likewise.training.distil.relations import relate
 from likewise.training.distil.table import fit_table, projection
 from likewise.training.distil.teacher import Teacher
 from likewise.training.distil.vocabulary import Vocabulary, build_vocabulary
@@ -50,7 +51,6 @@ class Sources:
 
 class Words(NamedTuple):
     vocabulary: Vocabulary
-    relations: dict[Pair, int]
     arrays: Arrays
 
 
@@ -61,10 +61,22 @@ def build(sources: Sources, say: Say) -> Arrays:
     assert pieces is not None
     words = build_words(files, pieces, wordnet, sources.teacher)
     say(f"lexicon: {len(words.vocabulary.words):,} words")
-    parts = [*map(corpus.shuffled, files), *corpus.short_texts(files)]
+    parts = _parts(files)
     arrays = words.arrays | build_table(parts, words, pieces, sources, say)
     say("fitting the head")
-    return arrays | build_head(arrays, parts, words, wordnet, sources)
+    return arrays | build_head(arrays, parts, sources)
+
+
+def rebuild_head(sources: Sources, say: Say) -> Arrays:
+    """The earlier model with today's lists and a new head. Its embeddings stay as they are."""
+    arrays = with_lists(sources.earlier.contents().arrays, read_wordnet(sources.wordnet))
+    parts = _parts([*sources.files, corpus.wordnet_examples(sources.wordnet)])
+    say("fitting the head")
+    return arrays | build_head(arrays, parts, sources)
+
+
+def _parts(files: list[list[str]]) -> list[list[str]]:
+    return [*map(corpus.shuffled, files), *corpus.short_texts(files)]
 
 
 def build_words(files: list[list[str]], pieces: Table, wordnet: WordNet, teacher: Teacher) -> Words:
@@ -73,7 +85,7 @@ def build_words(files: list[list[str]], pieces: Table, wordnet: WordNet, teacher
     found = Thesaurus(vocabulary, wordnet, texts, teacher.read).relations()
     opposites = [pair for pair, relation in found.items() if relation == t.OPPOSITE]
     relations = relate(vocabulary, wordnet, opposites)
-    return Words(vocabulary, relations, lexicon_arrays(vocabulary, wordnet, relations, found))
+    return Words(vocabulary, lexicon_arrays(vocabulary, wordnet, relations, found))
 
 
 def build_table(
@@ -108,19 +120,17 @@ def _start(keys: list[str], pieces: Table, carry: Floats, alone: Floats) -> Floa
     return alone
 
 
-def build_head(
-    arrays: Arrays, parts: list[list[str]], words: Words, wordnet: WordNet, sources: Sources
-) -> Arrays:
-    model = AligningScorer(Folder(Path(), new_settings() | {"name": ""}, arrays | blank_head()))
+def build_head(arrays: Arrays, parts: list[list[str]], sources: Sources) -> Arrays:
+    settings = new_settings() | {"name": ""}
+    settings["constants"]["known_below"] = 1.0  # No text is foreign, so all is left to the head.
+    model = AligningScorer(Folder(Path(), settings, arrays | blank_head()))
 
     def closeness(word: str, other: str) -> float:
         return float(model.embed([word, other])[0].prod(axis=0).sum())
 
-    vocabulary = words.vocabulary
-    editor = Editor(vocabulary, families(vocabulary, wordnet), words.relations, closeness)
     taught = [
         lessons.graded(model, sources.graded),
-        lessons.edited(model, editor, parts),
+        *lessons.edited(model, Editor(entries_of(arrays), closeness), parts),
         *lessons.neighbours(model, parts, sources.teacher),
     ]
     return fit_head(taught, lessons.ranked(model, sources.near_misses))

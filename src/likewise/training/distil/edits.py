@@ -5,14 +5,16 @@ import re
 from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 
-from likewise.scoring.aligning import traits as t
-from likewise.training.distil.relations import Pair
-from likewise.training.distil.vocabulary import Vocabulary
+from likewise.scoring.aligning.stored import traits as t
+from likewise.training.distil.listing import Entries
 
 # The range in which each kind of edit should score, by the task's scale.
-HARMLESS = (4.8, 5.0)
+UNCHANGED, HARMLESS = (5.0, 5.0), (4.8, 5.0)
 REWORDED = (4.4, 5.0)
 CHANGED = (2.0, 3.3)
+OTHER_THING, OTHER_QUESTION = (1.0, 2.4), (1.0, 2.8)
+_KEPT_WORDS = 0.85
+_LONGEST_QUESTION = 7  # In words. In a longer one, the name weighs little anyway.
 # WordNet relates rare senses too. From these cosines on, the usual senses are meant.
 _CLOSE = {t.SYNONYM: 0.6, t.OPPOSITE: 0.4}
 
@@ -23,20 +25,15 @@ Edit = Callable[[Words], Words | None]
 class Editor:
     """Each edit takes a sentence's words, and gives None where it does not apply."""
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        families: dict[str, int],
-        relations: dict[Pair, int],
-        closeness: Callable[[str, str], float],
-    ) -> None:
+    def __init__(self, entries: Entries, closeness: Callable[[str, str], float]) -> None:
         self._rng = random.Random(0)
-        self._traits, self._families = vocabulary.traits, families
-        common = [word for word in vocabulary.with_rows if vocabulary.traits[word] & t.COMMON]
-        self._names = [word for word in common if vocabulary.traits[word] & t.NAME]
+        traits, stems, families, relations = entries
+        self._traits, self._families = traits, families
+        common = [word for word in traits if traits[word] & t.COMMON]
+        self._names = [word for word in common if traits[word] & t.NAME]
         self._members: dict[int, Words] = {}
         for word in common:
-            if word in families and word not in vocabulary.stems:
+            if word in families and stems[word] == word:
                 self._members.setdefault(families[word], []).append(word)
         self._related: dict[int, dict[str, str]] = {t.SYNONYM: {}, t.OPPOSITE: {}}
         for pair, relation in relations.items():
@@ -51,6 +48,7 @@ class Editor:
         sentences = [re.findall(r"[\w']+|,", text.lower()) for text in texts]
         edits: list[tuple[Edit, tuple[float, float]]] = [
             (self._typo, HARMLESS),
+            (self._close_up, HARMLESS),
             (self._swap_items, HARMLESS),
             (self._front_phrase, HARMLESS),
             (self._surname_first, HARMLESS),
@@ -63,6 +61,7 @@ class Editor:
             (self._other_name, CHANGED),
             (self._other_kind, CHANGED),
             (self._other_number, (2.5, 3.5)),
+            (self._other_code, OTHER_THING),
             (self._negate, CHANGED),
         ]
         for edit, bounds in edits:
@@ -74,6 +73,35 @@ class Editor:
                     yield " ".join(words), " ".join(edited), low, bounds[1]
                     if (made := made + 1) == each:
                         break
+
+    def questions(self, texts: list[str], count: int) -> Iterator[tuple[str, str, float, float]]:
+        """Pairs of short questions that name one thing, and ask something else about it."""
+        frames = []
+        for words in (re.findall(r"[\w']+", text.lower()) for text in texts):
+            if 3 <= len(words) <= _LONGEST_QUESTION and self._has(
+                words[0], t.QUESTION | t.AUXILIARY
+            ):
+                names = [at for at, word in enumerate(words) if self._is_name(word)]
+                if names and names[-1] - names[0] == len(names) - 1:
+                    frames.append([*words[: names[0]], "{}", *words[names[-1] + 1 :]])
+        for _ in range(count if len(frames) > 1 and self._names else 0):
+            one, other = self._rng.sample(frames, 2)
+            asked, also_asked = self._content(one), self._content(other)
+            if (asked or also_asked) and not asked & also_asked:
+                topic = self._topic()
+                yield " ".join(one).format(topic), " ".join(other).format(topic), *OTHER_QUESTION
+
+    def _is_name(self, word: str) -> bool:
+        return word not in self._traits or self._has(word, t.NAME | t.UNLISTED)
+
+    def _content(self, frame: Words) -> set[str]:
+        return {w for w in frame if w != "{}" and not self._has(w, t.FUNCTION | t.CONTRACTION)}
+
+    def _topic(self) -> str:
+        """A name, two, or a name with a number, as products and diseases have."""
+        name, other = self._rng.choices(self._names, k=2)
+        number = self._rng.randrange(1, 10 ** self._rng.randint(1, 3))
+        return self._rng.choice([name, f"{name} {other}", f"{name}-{number}"])
 
     def _has(self, word: str, traits: int) -> bool:
         return bool(self._traits.get(word, 0) & traits)
@@ -94,6 +122,13 @@ class Editor:
             return word if typo in self._traits else typo
 
         return self._exchange(words, lambda word: len(word) > 5 and word in self._traits, slip)
+
+    def _close_up(self, words: Words) -> Words | None:
+        at = self._rng.randrange(len(words) - 1)
+        pair = words[at : at + 2]
+        if not all(word.isalpha() and not self._has(word, t.FUNCTION) for word in pair):
+            return None
+        return [*words[:at], "".join(pair), *words[at + 2 :]]
 
     def _swap_items(self, words: Words) -> Words | None:
         for at in range(1, len(words) - 1):
@@ -170,6 +205,17 @@ class Editor:
         return self._exchange(
             words, str.isdecimal, lambda word: str(int(word) + self._rng.randint(1, 9))
         )
+
+    def _other_code(self, words: Words) -> Words | None:
+        """Another model number in a title, which may also lack some of its words."""
+
+        def renumbered(code: str) -> str:
+            return re.sub(r"\d+", lambda n: str(int(n[0]) + self._rng.randint(1, 90)), code)
+
+        if any(self._has(word, t.AUXILIARY | t.QUESTION) for word in words):
+            return None
+        kept = [word for word in words if not word.isalpha() or self._rng.random() < _KEPT_WORDS]
+        return self._exchange(kept, re.compile(r"[a-z]\d\d").search, renumbered)
 
     def _negate(self, words: Words) -> Words | None:
         if any(self._has(word, t.NEGATOR | t.CONTRACTION) for word in words):

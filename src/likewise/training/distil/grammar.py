@@ -1,6 +1,6 @@
 """English's closed classes of words, which WordNet leaves out."""
 
-from likewise.scoring.aligning import traits as t
+from likewise.scoring.aligning.stored import traits as t
 from likewise.training.distil.closed_classes import ROMAN
 
 _PRONOUNS = "i me you he him she her it we us they them myself yourself himself herself itself "

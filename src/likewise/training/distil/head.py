@@ -21,7 +21,7 @@ STEPS = 1_500
 BATCH = 320
 RATE = 0.01
 DECAY = 0.02
-RANKING_WEIGHT = 0.05
+RANKING_WEIGHT = 0.15
 MONOTONY_WEIGHT = 1.0
 
 _NAMES = [*(name for name in SIDE_FEATURES for _ in "12"), *PAIR_FEATURES]
@@ -36,7 +36,6 @@ _RISING = (
     "loose cosine",
     "bigrams",
     "far cosine",
-    "shared code",
 )
 _FALLING = ("missing", "worst", "rivals", "names", "numbers", "questions", "crossings", "negation",
             "number", "identifier", "opposite", "order", "negators")  # fmt: skip
@@ -119,6 +118,9 @@ def fit_head(
         weights = torch.hstack(list(layer)) / spread[:, None]
         straight = direct.mean(0)[0] / spread
         constant = bias.mean() - centre @ straight
+        unseen = torch.cat([inputs.flatten(0, -2) for inputs, _, _ in tensors]).abs().amax(0) == 0
+        weights[unseen], straight[unseen] = 0, 0
+        straight[_NAMES.index("characters")], straight[_NAMES.index("foreign")] = 1, -constant
         return {
             "head_layer": torch.vstack([weights, shift.flatten() - centre @ weights]).numpy(),
             "head_scale": torch.hstack([output.flatten() / MEMBERS, straight, constant]).numpy(),

@@ -7,26 +7,30 @@ from numpy.typing import NDArray
 
 from likewise.scoring.aligning.score.head import FEATURE_NAMES, HIDDEN
 from likewise.scoring.scorer import Scorer
-from likewise.training.distil.edits import Editor
+from likewise.training.distil.edits import UNCHANGED, Editor
 from likewise.training.distil.head import Lesson
 from likewise.training.distil.teacher import Teacher
 
-# Chosen on STS dev and the rewording mean.
-EDIT_WEIGHT, EDITS_EACH = 0.3, 1_000
+# Chosen on STS dev, the rewording mean, products, and how many close pairs of BANKING77 reach 4.5.
+HARMLESS_WEIGHT, EDIT_WEIGHT, EDITS_EACH = 1.2, 0.2, 1_000
 NEIGHBOUR_WEIGHT, LEVEL_WEIGHT = 1.5, 0.3
-QUERIES, POOL = 600, 8_192  # From each file.
+QUERIES, POOL = 200, 8_192  # From each file.
 RANKS = [0, 1, 2, 3, 4, 5, 7, 10, 15, 25]
 SHORT_WEIGHT, SHORT_RANKS = 0.5, [0, 2, 6, 15, 40, 100, 250, 600, 1_500, 3_000]
 POINTS_PER_COSINE = 5.7  # The slope from the teacher's cosine to graded scores.
-# A transformer hardly sees model numbers and amounts, so these points are added to its scores.
-CORRECTIONS = {"shared code": 1.0, "identifier": -1.2, "number": -0.4}
+QUESTION_WEIGHT, QUESTIONS = 0.1, 4_000
+# A shared code is a shared word; and characters are weighed by rule, after the head.
+_UNTAUGHT = [FEATURE_NAMES.index(name) for name in ("shared code", "foreign", "characters")]
 
 LabelledPairs = tuple[list[str], list[str], NDArray[np.float64]]
 Features = NDArray[np.float32]
 
 
 def _features(model: Scorer, lefts: list[str], rights: list[str]) -> Features:
-    return model.signals(lefts, rights)[:, HIDDEN:]
+    """`model` must not compare characters."""
+    features = model.signals(lefts, rights)[:, HIDDEN:]
+    features[:, _UNTAUGHT] = 0
+    return features
 
 
 def graded(model: Scorer, pairs: LabelledPairs) -> Lesson:
@@ -39,12 +43,21 @@ def ranked(model: Scorer, pairs: LabelledPairs) -> tuple[Features, Features]:
     return features[pairs[2] == 1], features[pairs[2] == 0]
 
 
-def edited(model: Scorer, editor: Editor, parts: list[list[str]]) -> Lesson:
+def edited(model: Scorer, editor: Editor, parts: list[list[str]]) -> list[Lesson]:
     texts = [text for part in parts for text in part[:POOL]]
     random.Random(0).shuffle(texts)
-    lefts, rights, low, high = map(list, zip(*editor.pairs(texts, EDITS_EACH), strict=True))
-    bounds = np.array([low, high], np.float32)
-    return Lesson(_features(model, lefts, rights), bounds[0], bounds[1], EDIT_WEIGHT)
+    edits, lessons = list(editor.pairs(texts, EDITS_EACH)), []
+    copies = [(text, text, *UNCHANGED) for text in texts[:EDITS_EACH]]
+    for pairs, weight in (
+        ([edit for edit in edits if edit[3] == 5] + copies, HARMLESS_WEIGHT),
+        ([edit for edit in edits if edit[3] < 5], EDIT_WEIGHT),
+        (list(editor.questions(texts, QUESTIONS)), QUESTION_WEIGHT),
+    ):
+        if pairs:
+            lefts, rights, low, high = map(list, zip(*pairs, strict=True))
+            bounds = np.array([low, high], np.float32)
+            lessons.append(Lesson(_features(model, lefts, rights), bounds[0], bounds[1], weight))
+    return lessons
 
 
 def neighbours(model: Scorer, parts: list[list[str]], teacher: Teacher) -> list[Lesson]:
@@ -56,8 +69,10 @@ def neighbours(model: Scorer, parts: list[list[str]], teacher: Teacher) -> list[
     inputs, levels = _taught(model, parts, teacher, RANKS)
     short, short_levels = _taught(model, parts[-2:], teacher, SHORT_RANKS)
     groups = np.arange(len(levels)).reshape(-1, len(RANKS))
-    mixed = np.random.default_rng(0).permutation(groups.ravel()).reshape(groups.shape)
     rows = groups[: len(short) // len(RANKS)]
+    # A transformer hardly sees that one code has taken another's place, so it cannot teach that.
+    groups = groups[~inputs[groups, FEATURE_NAMES.index("identifier")].any(axis=1)]
+    mixed = np.random.default_rng(0).permutation(groups.ravel()).reshape(groups.shape)
     return [
         Lesson(inputs[groups], levels[groups], levels[groups], NEIGHBOUR_WEIGHT),
         Lesson(inputs[mixed], levels[mixed], levels[mixed], LEVEL_WEIGHT),
@@ -71,14 +86,13 @@ def _taught(
     """Texts with their neighbours at these ranks: the features, and the teacher's scores."""
     features, scores = [], []
     for texts in (part[:POOL] for part in parts if len(part) > 1):
-        own, taught = model.embed(texts)[0], teacher.read(texts).astype(np.float32)
+        own = model.embed(texts)[0]
         cosines = own[:QUERIES] @ own.T
         np.fill_diagonal(cosines, -1)
         rights = np.argsort(-cosines)[:, np.minimum(ranks, len(texts) - 2)].ravel()
         lefts = np.repeat(np.arange(len(cosines)), len(ranks))
         features.append(_features(model, [texts[n] for n in lefts], [texts[n] for n in rights]))
-        scores.append(POINTS_PER_COSINE * np.einsum("ij,ij->i", taught[lefts], taught[rights]))
-    inputs, levels = np.vstack(features), np.concatenate(scores).astype(np.float32)
-    for name, points in CORRECTIONS.items():
-        levels += points * inputs[:, FEATURE_NAMES.index(name)]
-    return inputs, levels
+        needed, places = np.unique([lefts, rights], return_inverse=True)
+        taught = teacher.read([texts[n] for n in needed]).astype(np.float32)[places.reshape(2, -1)]
+        scores.append(POINTS_PER_COSINE * taught.prod(axis=0).sum(axis=1))
+    return np.vstack(features), np.concatenate(scores).astype(np.float32)

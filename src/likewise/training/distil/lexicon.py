@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.aligning import traits as t
+from likewise.scoring.aligning.stored import traits as t
 from likewise.scoring.aligning.stored.lexicon import NONE, ONE
 from likewise.text.folding import build_folding
 from likewise.training.distil import grammar
-from likewise.training.distil.closed_classes import MEASURES, PERSONS
+from likewise.training.distil.closed_classes import PERSONS
+from likewise.training.distil.listing import MOST_RELATIVES, with_lists
 from likewise.training.distil.relations import (
     Pair,
     abbreviations,
@@ -22,7 +23,6 @@ from likewise.training.distil.vocabulary import Vocabulary
 from likewise.training.distil.wordnet import WordNet
 
 Arrays = dict[str, NDArray[Any]]
-_MOST_RELATIVES = 255
 
 
 def lexicon_arrays(
@@ -44,21 +44,15 @@ def lexicon_arrays(
         relatives[short].append(entry[word] << 4 | t.FORM)
     for word, full in grammar.CONTRACTIONS.items():
         relatives[word] = [entry[part] << 4 for part in full]
-    lists = [sorted(relatives[word], key=lambda r: r & 15)[:_MOST_RELATIVES] for word in words]
+    lists = [sorted(relatives[word], key=lambda r: r & 15)[:MOST_RELATIVES] for word in words]
 
     stems = [vocabulary.stems.get(word, word) for word in words]
-    measured = {
-        word: MEASURES.get(word) or MEASURES[stem]
-        for word, stem in zip(words, stems, strict=True)
-        if word in MEASURES or (stem in MEASURES and vocabulary.traits[word] & t.UNIT)
-    }
     shorts, persons = {short for short, _ in shortened}, " ".join(PERSONS).split()
     heads = {term.split("_")[0] for pair in phrasal for term in pair if "_" in term}
     traits = [
         vocabulary.traits[word]
         | t.PARTICLE * (word in particles)
         | t.NEGATIVE * (word in negative or stem in negative)
-        | t.MEASURE * (word in measured)
         | t.PHRASAL * (stem in heads)
         | t.MOVABLE * (word in grammar.MOVABLE)
         | t.LISTED_SHORT * (word in shorts)
@@ -67,7 +61,7 @@ def lexicon_arrays(
     ]
     numbers = grammar.NUMBERS | {"k": 1_000}
     folding = build_folding()
-    return {
+    arrays = {
         **_packed("word", words),
         **_packed("ending", vocabulary.endings),
         "rows": np.array([row.get(vocabulary.twins.get(w, w), NONE) for w in words], np.int32),
@@ -77,12 +71,12 @@ def lexicon_arrays(
         "numerals": np.array([(entry[w], int(n * ONE)) for w, n in numbers.items()], np.int64),
         "relative_counts": np.array([len(found) for found in lists], np.uint8),
         "relatives": np.array([relative for found in lists for relative in found], np.int32),
-        "measures": np.array([(entry[word], *each) for word, each in measured.items()], np.float64),
         **_phrase_arrays(phrasal, entry),
         "folding_codes": folding.codes,
         "folding_offsets": folding.offsets,
         "folding_bytes": folding.data,
     }
+    return with_lists(arrays, wordnet)
 
 
 def _phrase_arrays(relations: dict[Pair, int], entry: dict[str, int]) -> Arrays:

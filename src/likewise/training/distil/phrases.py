@@ -11,7 +11,7 @@ from itertools import combinations, pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.scoring.aligning import traits as t
+from likewise.scoring.aligning.stored import traits as t
 from likewise.training.distil import grammar
 from likewise.training.distil.relations import Pair, linked_words, particle_pairs
 from likewise.training.distil.vocabulary import Vocabulary

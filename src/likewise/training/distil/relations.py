@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from likewise.scoring.aligning import traits as t
+from likewise.scoring.aligning.stored import traits as t
 from likewise.scoring.aligning.stored.constants import CURRENT, LIKELY_PREFIXES, SURE_PREFIXES
 from likewise.training.distil import grammar
 from likewise.training.distil.closed_classes import ABBREVIATIONS, PERSONS

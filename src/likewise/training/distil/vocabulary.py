@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_lowercase, digits
 
-from likewise.scoring.aligning import traits as t
+from likewise.scoring.aligning.stored import traits as t
 from likewise.training.distil import grammar
-from likewise.training.distil.closed_classes import ABBREVIATIONS, MEASURES, PERSONS, UNITS
+from likewise.training.distil.closed_classes import ABBREVIATIONS, MEASURES, PERSONS
 from likewise.training.distil.counts import WORD, Counts
+from likewise.training.distil.units import UNITS
 from likewise.training.distil.wordnet import WordNet
 
 WORD_ROWS = 60_000

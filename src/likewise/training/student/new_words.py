@@ -38,18 +38,18 @@ def with_new_words(arrays: Arrays, texts: list[str]) -> tuple[Arrays, int]:
         )
         student.cue_rows = np.append(student.cue_rows, student.cue_rows[pieces.rows[starts]])
     unlisted = [word for word in words if word not in entries]
-    grown = _with_entries(arrays, unlisted) | student_arrays(student)
+    grown = with_entries(arrays, unlisted) | student_arrays(student)
     entries |= {word: entry for entry, word in enumerate(unlisted, len(entries))}
     grown["rows"][[entries[word] for word in words]] = rows
     return grown, len(words)
 
 
-def _with_entries(arrays: Arrays, words: list[str]) -> Arrays:
+def with_entries(arrays: Arrays, words: list[str]) -> Arrays:
     """The rules go on to treat them as unknown words, which may be names or typos."""
     count = len(arrays["rows"])
     added = {
         "word_bytes": list("".join(words).encode()),
-        "word_lengths": list(map(len, words)),
+        "word_lengths": [len(word.encode()) for word in words],
         "rows": [NONE] * len(words),
         "stems": range(count, count + len(words)),
         "traits": [ACTOR | UNLISTED * word.isalpha() for word in words],

@@ -10,7 +10,7 @@ from likewise.native.memory import address, pointers, reference
 from likewise.scoring.aligning.read.reading import add_words, find_tokens
 from likewise.scoring.aligning.stored.lexicon import WIDTH, Lexicon
 from likewise.scoring.aligning.stored.pair_table import pair_keys
-from likewise.scoring.aligning.workspace import Workspace, workspace
+from likewise.scoring.aligning.workspace import Workspace, workspace_for_any
 from likewise.text.columns import Utf8, utf8
 
 
@@ -54,5 +54,6 @@ def sequences_of(lexicon: Lexicon, texts: list[str]) -> Sequences:
     """Split texts with the very reader that scores them. Noise rows are left out."""
     encoded = utf8(texts)
     out = Sequences(np.empty(4 * len(encoded.data) + 1, "i4"), np.zeros(len(texts) + 1, np.int64))
-    _read_rows(lexicon, encoded, workspace(np.diff(encoded.offsets).max(initial=0)), out)
+    longest = int(np.diff(encoded.offsets).max(initial=0))
+    _read_rows(lexicon, encoded, workspace_for_any(longest), out)
     return Sequences(out.rows[: out.offsets[-1]].copy(), out.offsets)

@@ -9,6 +9,7 @@ from likewise.native.memory import address, prefetch
 from likewise.native.vectors import LANES, add_scaled, load_at, short_dot, store, zeros
 from likewise.scoring.aligning.align.equal_words import is_linked
 from likewise.scoring.aligning.align.formed_opposites import formed_opposites
+from likewise.scoring.aligning.stored.constants import SECOND_RULES
 from likewise.scoring.aligning.stored.lexicon import NONE, WIDTH, Lexicon, listed_relation, stem_of
 from likewise.scoring.aligning.stored.traits import (
     CODE,
@@ -115,7 +116,9 @@ def link_similar(lexicon: Lexicon, left: Side, right: Side, links: int) -> float
     constants, size = left.constants[0], left.constants[0].block_words
     blocks = (max(count, right_count) + size - 1) // size if count * right_count else 0
     total = mass = np.float32(0)
-    least = 0.0 if count * right_count <= constants.few_loose and links else constants.related
+    least = constants.related
+    if count * right_count <= constants.few_loose and links:
+        least = -1.0 if constants.rules >= SECOND_RULES else 0.0
     for block in range(blocks):
         first, last, right_first, right_last = 0, count, 0, right_count
         if blocks > 1:

@@ -20,6 +20,8 @@ from likewise.scoring.aligning.conflicts.quantities import (
     check_in_place,
     check_leftovers,
     check_owners,
+    likeness,
+    read_codes_as_words,
 )
 from likewise.scoring.aligning.conflicts.small_words import (
     check_emoticons,
@@ -28,6 +30,7 @@ from likewise.scoring.aligning.conflicts.small_words import (
 )
 from likewise.scoring.aligning.conflicts.spans import check_spans
 from likewise.scoring.aligning.conflicts.unit_marks import check_unit_marks
+from likewise.scoring.aligning.stored.constants import SECOND_RULES
 from likewise.scoring.aligning.stored.lexicon import Lexicon
 from likewise.scoring.aligning.stored.traits import (
     CODE,
@@ -81,10 +84,16 @@ def check_words(lexicon: Lexicon, left: Side, right: Side) -> None:
         check_negations(left, right)
         check_negations(right, left)
     if either & (NUMBER | CODE):
+        constants, alike = left.constants[0], 1.0
+        if either & CODE and constants.rules >= SECOND_RULES:
+            alike = likeness(left, right)
+        if alike < constants.alike_in_place:
+            read_codes_as_words(left)
+            read_codes_as_words(right)
         check_in_place(left, right)
         check_in_place(right, left)
-        check_leftovers(CODE, left, right)
-        check_leftovers(NUMBER, left, right)
+        check_leftovers(CODE, left, right, alike >= constants.alike_anywhere)
+        check_leftovers(NUMBER, left, right, True)
     if both & NUMBER and not left.tally[0].kinds:
         check_owners(left, right)
     if links >= 2:

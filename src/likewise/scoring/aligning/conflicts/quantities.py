@@ -10,6 +10,7 @@ from likewise.scoring.aligning.conflicts.recording import (
     record,
 )
 from likewise.scoring.aligning.read.scanning import HYPHEN
+from likewise.scoring.aligning.stored.constants import SECOND_RULES
 from likewise.scoring.aligning.stored.lexicon import NONE, ONE, VALUE_KEY
 from likewise.scoring.aligning.stored.traits import (
     ACTOR,
@@ -22,6 +23,7 @@ from likewise.scoring.aligning.stored.traits import (
     GLUED,
     I_,
     JOINER,
+    MEASURE,
     NAME,
     NUMBER,
     SAME,
@@ -104,6 +106,35 @@ def _roman_letter(side: Side, word: Any) -> int:
     return is_alone * (5 * (letter == ord("v")) + 10 * (letter == ord("x")))
 
 
+@inline
+def _are_units(side: Side, word: Any, rival: Any) -> bool:
+    """A lone letter, such as the s of 10 s or the A of 5 A, is one where it faces a unit."""
+    if side.constants[0].rules < SECOND_RULES:
+        return word.traits & rival.traits & UNIT != 0  # type: ignore[no-any-return]
+    is_letter = rival.length == 1 and (rival.traits & MEASURE != 0 or rival.entry == A)
+    return word.traits & UNIT != 0 and (rival.traits & UNIT != 0 or is_letter)
+
+
+@part
+def likeness(left: Side, right: Side) -> float:
+    """The share of both texts' weight, apart from codes, that says the same in the other."""
+    same = mass = 0.0
+    for side in (left, right):
+        for at in range(side.tally[0].words):
+            word = side.words[at]
+            weight = word.weight * (word.traits & CODE == 0)
+            same, mass = same + weight * word.is_firm, mass + weight
+    return same / mass if mass else 1.0
+
+
+@part
+def read_codes_as_words(side: Side) -> None:
+    """Make mere names of a text's codes. Texts that differ anyway may well name other things."""
+    for at in range(side.tally[0].words):
+        if side.words[at].traits & CODE:
+            side.words[at].traits = side.words[at].traits & ~(CODE | NUMBER) | NAME
+
+
 @part
 def check_in_place(this: Side, other: Side) -> None:
     """Conflicts that only their place shows: a changed part or unit, or the letter A or I."""
@@ -129,7 +160,7 @@ def check_in_place(this: Side, other: Side) -> None:
                 rival.traits &= ~NUMBER
             elif counterpart == NONE or min(word.relation, rival.relation) <= SYNONYM:
                 continue
-            elif word.traits & rival.traits & UNIT and twin.traits & NUMBER:
+            elif twin.traits & NUMBER and _are_units(this, word, rival):
                 record(NUMBER_CONFLICT, this, at, at + step, other, counterpart, neighbour.partner)
                 word.traits &= ~(UNIT | CODE)
                 rival.traits &= ~(UNIT | CODE)
@@ -200,14 +231,15 @@ def _check_facing(trait: int, left: Side, right: Side) -> None:
 
 
 @part
-def check_leftovers(trait: int, left: Side, right: Side) -> None:
+def check_leftovers(trait: int, left: Side, right: Side, anywhere: bool) -> None:
     """Each text has a number, or an identifier, that the other lacks.
 
-    Titles that share a model number are about one thing, and each may tell other facts of it. Then
-    only two in the same place conflict.
+    Titles that share a model number are about one thing, and each may tell other facts of it. Then,
+    and unless `anywhere`, only two in the same place conflict.
     """
     traits, right_traits = left.tally[0].traits, right.tally[0].traits
-    if (traits | right_traits) & SHARED_CODE and not traits & right_traits & AUXILIARY:
+    are_titles = not traits & right_traits & AUXILIARY
+    if not anywhere or ((traits | right_traits) & SHARED_CODE and are_titles):
         _check_facing(trait, left, right)
         return
     at = other = 0

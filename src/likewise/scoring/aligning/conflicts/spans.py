@@ -1,4 +1,4 @@
-"""Conflicts of dates, times and addresses."""
+"""Conflicts of dates, times, rates and addresses."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from likewise.scoring.aligning.conflicts.recording import (
     NUMBER_CONFLICT,
     record_bytes,
 )
-from likewise.scoring.aligning.read.spans import ADDRESS, DATE, NOON, TIME, YEAR
+from likewise.scoring.aligning.read.spans import ADDRESS, DATE, FLAG, NOON, TIME, YEAR
 from likewise.scoring.aligning.stored.traits import (
     CODE,
     NUMBER,
@@ -29,6 +29,8 @@ def _differ(left: Side, span: Any, right: Side, rival: Any) -> bool:
         )
     if span.kind == TIME and (span.value % 1 or rival.value % 1):
         return span.value % NOON != rival.value % NOON  # 3:00:30 has the words of 3:30.
+    if span.kind > 0:  # A quantity. Only a rate such as 60 km/h is sure.
+        return span.is_sure or rival.is_sure
     return span.is_sure and rival.is_sure
 
 
@@ -42,7 +44,7 @@ def check_spans(left: Side, right: Side) -> None:
             if not (span.is_open and rival.is_open and span.kind == rival.kind):
                 continue
             if _differ(left, span, right, rival):
-                kind = NUMBER_CONFLICT if span.kind <= TIME else IDENTIFIER_CONFLICT
+                kind = IDENTIFIER_CONFLICT if span.kind in (ADDRESS, FLAG) else NUMBER_CONFLICT
                 record_bytes(kind, left, span.start, span.stop, right, rival.start, rival.stop)
                 for side, each in ((left, span), (right, rival)):
                     each.is_open = False

@@ -1,8 +1,11 @@
 """Reads an explanation out of the workspace in which the kernel has just scored a pair."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, get_args
 
+from likewise.scoring.aligning.read.scripts import is_unspaced
 from likewise.scoring.aligning.stored.traits import FILLER, JOINED, NEGATED_OPPOSITE
 from likewise.scoring.aligning.workspace import Side, Workspace
 from likewise.scoring.explanation import (
@@ -16,6 +19,7 @@ from likewise.scoring.explanation import (
 from likewise.text.folding import Folding, folded_ends
 
 _RELATIONS: tuple[Relation, ...] = get_args(Relation)
+_is_unspaced: Callable[[int], bool] = getattr(is_unspaced, "py_func", is_unspaced)
 _FIELDS = ["start", "stop", "traits", "best", "partner", "relation"]
 
 
@@ -62,7 +66,34 @@ class _Text:
             for (start, stop, traits, _, _, relation) in self.words
             if relation > NEGATED_OPPOSITE and not traits & omitted
         ]
-        return tuple(dict.fromkeys(spans))
+        runs: list[Span] = []
+        for span in dict.fromkeys(spans):
+            runs.append(
+                self.joined(runs.pop(), span) if runs and _goes_on(runs[-1], span) else span
+            )
+        return tuple(runs)
+
+    def joined(self, first: Span, last: Span) -> Span:
+        return Span(first.start, last.end, self.text[first.start : last.end])
+
+
+def _goes_on(before: Span, after: Span) -> bool:
+    """Whether two characters of a script without spaces are neighbours, and so read as one."""
+    touch = before.start <= after.start <= before.end and bool(before.text and after.text)
+    return touch and _is_unspaced(ord(before.text[-1])) and _is_unspaced(ord(after.text[0]))
+
+
+def _as_runs(links: Iterable[Link], this: _Text, other: _Text) -> tuple[Link, ...]:
+    runs: list[Link] = []
+    for link in links:
+        last = runs[-1] if runs else link
+        are_same = runs and last.relation == link.relation == "same"
+        if are_same and _goes_on(last.left, link.left) and _goes_on(last.right, link.right):
+            left, right = this.joined(last.left, link.left), other.joined(last.right, link.right)
+            runs[-1] = replace(last, left=left, right=right)
+        else:
+            runs.append(link)
+    return tuple(runs)
 
 
 def explanation(
@@ -86,7 +117,7 @@ def explanation(
         right,
         float(verdict["score"]),
         float(verdict["cosine"]),
-        tuple(links.values()),
+        _as_runs(links.values(), this, other),
         *unmatched,
         tuple(dict.fromkeys(conflicts)),
     )

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, part
 from likewise.native.memory import CACHE_LINE, address, pointers, prefetch
 from likewise.scoring.aligning.read.scanning import SLASH, scan, scan_punctuation
-from likewise.scoring.aligning.read.spelling import add_piece, spell
+from likewise.scoring.aligning.read.scripts import foreignness, has_wide_characters, split_unspaced
+from likewise.scoring.aligning.read.spelling import NOISE_PIECES, add_piece, spell
+from likewise.scoring.aligning.stored.constants import SECOND_RULES
 from likewise.scoring.aligning.stored.lexicon import HASH_KEY, NONE, Lexicon
 from likewise.scoring.aligning.stored.traits import (
     ACTOR,
@@ -96,6 +98,27 @@ def find_tokens(
 
 
 @inline
+def find_unspaced_words(lexicon: Lexicon, side: Side) -> None:
+    """Only for pairs: an embedding must stay what it was when it was stored."""
+    if side.constants[0].rules >= SECOND_RULES and has_wide_characters(side):
+        split_unspaced(lexicon.words, side)
+
+
+@part
+def most_pieces(lexicon: Lexicon, side: Side) -> int:
+    """The tokens give no more words, and no more pieces, than this."""
+    pieces = 0
+    for at in range(side.tally[0].tokens):
+        token = side.tokens[at]
+        entry = find_from(lexicon.words, token.slot, side.folded, token.start, token.length)
+        if entry != ABSENT and lexicon.entries[entry].row != NONE:
+            pieces += 1 + (lexicon.entries[entry].traits & CONTRACTION != 0)
+        else:
+            pieces += max(min(token.length, side.constants[0].longest_spelled), NOISE_PIECES)
+    return pieces
+
+
+@inline
 def expect_words(lexicon: Lexicon, side: Side) -> None:
     for at in range(side.tally[0].tokens):
         likely = max(lexicon.words.slots[side.tokens[at].slot], 0)
@@ -118,3 +141,8 @@ def add_words(lexicon: Lexicon, side: Side) -> None:
             _add_contraction(lexicon, side, entry, token.start, token.stop, token.traits)
         else:
             _add_word(lexicon, side, entry, token.start, token.stop, token.length, token.traits)
+    has_unknown = tally.traits & UNLISTED != 0 and side.constants[0].rules >= SECOND_RULES
+    tally.foreign = foreignness(side) if has_unknown else 0.0
+    for at in range(tally.words if tally.foreign else 0):
+        if text[side.words[at].start] >= 128:  # A lone letter is a word, as в is, and no code.
+            side.words[at].traits &= ~CODE

@@ -8,7 +8,7 @@ from likewise.scoring.aligning.stored.lexicon import NOISE_ROWS, NONE, WIDTH, Le
 from likewise.scoring.aligning.workspace import Side
 from likewise.vectors.keys import ABSENT, find, hash_bytes, home, mix
 
-_NOISE_PIECES = 4
+NOISE_PIECES = 4
 
 
 @inline
@@ -50,10 +50,10 @@ def spell(lexicon: Lexicon, side: Side, start: int, length: int, first: int) -> 
         return piece, np.sqrt(square)
 
     state = hash_bytes(side.folded, start, length)
-    share = NOISE_ROWS // _NOISE_PIECES  # Each piece has rows of its own, so none can cancel.
-    for piece in range(_NOISE_PIECES):
+    share = NOISE_ROWS // NOISE_PIECES  # Each piece has rows of its own, so none can cancel.
+    for piece in range(NOISE_PIECES):
         state = mix(state, piece)
         row = lexicon.noise + piece * share + ((state >> 40) & (share - 1))
         sign = 0.5 if state & (1 << 20) else -0.5
         add_piece(lexicon, side, first + piece, row, sign * lexicon.factors[row])
-    return first + _NOISE_PIECES, 1.0
+    return first + NOISE_PIECES, 1.0

@@ -4,6 +4,7 @@ from likewise.native.jit import inline, part
 from likewise.native.memory import eight_bytes
 from likewise.scoring.aligning.read.scanning import COLON, DOT, HYPHEN, SLASH, ZERO
 from likewise.scoring.aligning.read.spans import DATE, NOON, TIME, YEAR, add_span
+from likewise.scoring.aligning.stored.constants import SECOND_RULES
 from likewise.scoring.aligning.stored.lexicon import (
     NONE,
     ONE,
@@ -24,6 +25,7 @@ from likewise.scoring.aligning.stored.traits import (
     MONTH,
     NUMBER,
     OF,
+    PER,
     PORTION,
     SPELLED,
     TIME_OF_DAY,
@@ -35,7 +37,7 @@ from likewise.scoring.aligning.workspace import Side
 _A_KEY = 4 * A + STEM_KEY  # Of "an" too.
 _AMBIGUOUS = 5_000  # Added to the month and day of a date such as 03/04/2025, to set it apart.
 _EARLIEST_SHORT_YEAR = 70
-_PAST = int.from_bytes(b"past", "little")
+_PAST, _PER = (int.from_bytes(word, "little") for word in (b"past", b"per"))
 
 
 @inline
@@ -176,6 +178,33 @@ def _time(lexicon: Lexicon, side: Side, at: int) -> int:
 
 
 @inline
+def _amount(side: Side, at: int) -> int:
+    """As `_number`, but also of 60s, which reads as a code: digits and then one lone letter."""
+    words, count = side.words, side.tally[0].words
+    if side.constants[0].rules < SECOND_RULES or not words[at].traits & CODE:
+        return _number(side, at)
+    is_alone = not words[at].traits & GLUED and (
+        at + 2 == count or not words[at + 2].traits & GLUED
+    )
+    return words[at].key >> 2 if is_alone and words[at].key & 3 == VALUE_KEY else NONE  # type: ignore[no-any-return]
+
+
+@part
+def _add_rate(lexicon: Lexicon, side: Side, first: int, last: int, kind: int, total: float) -> None:
+    """If the quantity that ends at `last` is per some unit: 60 km/h, 5 mg per kg."""
+    if side.constants[0].rules < SECOND_RULES or last + 1 >= side.tally[0].words:
+        return
+    word, unit = side.words[last + 1], last + 1
+    if word.length == 3 and eight_bytes(side.folded, word.start) & 0xFFFFFF == _PER:
+        unit += 1
+    elif side.folded[word.start - 1] != SLASH:
+        return
+    dimension, scale = _measure(lexicon, side, unit)
+    if 0 < dimension < PER and kind < PER:
+        add_span(side, kind + PER * dimension, first, unit, total / scale, True)
+
+
+@inline
 def _quantity(lexicon: Lexicon, side: Side, at: int) -> int:
     """Parts of falling size add up: 1 hour 30 minutes."""
     dimension, scale = _measure(lexicon, side, at)
@@ -184,7 +213,7 @@ def _quantity(lexicon: Lexicon, side: Side, at: int) -> int:
         return at + 1
     total, last, kind, larger = 0.0, at - 1, 0, 1e300
     while last + 2 < side.tally[0].words:
-        value, unit = _number(side, last + 1), last + 2
+        value, unit = _amount(side, last + 1), last + 2
         if last < at and side.words[at].key == _A_KEY:
             value = ONE
         elif 2 * value == ONE and side.words[unit].key == _A_KEY:  # Half an hour.
@@ -200,6 +229,7 @@ def _quantity(lexicon: Lexicon, side: Side, at: int) -> int:
     if 2 * _number(side, last + 3) == ONE and side.words[last + 1].entry == AND:  # noqa: SIM102
         if side.words[last + 2].key == _A_KEY and not _measure(lexicon, side, last + 4)[0]:
             total, last = total + larger * ONE / 2, last + 3  # An hour and a half.
+    _add_rate(lexicon, side, at, last, kind, total)
     add_span(side, kind, at, last, total, False)
     return last
 

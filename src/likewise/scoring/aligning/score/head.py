@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 from likewise.native.jit import inline, part
 from likewise.native.vectors import LANES, add_scaled, lane_sum, load, maximum, store, zeros
 from likewise.scoring.aligning.align.equal_words import is_linked
-from likewise.scoring.aligning.stored.constants import CURRENT
+from likewise.scoring.aligning.stored.constants import CURRENT, SECOND_RULES
 from likewise.scoring.aligning.stored.traits import (
     ACTOR,
+    AUXILIARY,
+    CODE,
     COMMON,
     DIGITS,
     FILLER,
     FUNCTION,
+    JOINED,
     NAME,
     NEGATOR,
     NUMBER,
@@ -32,10 +35,11 @@ from likewise.scoring.aligning.workspace import Side
 SIDE_FEATURES = (
     "cover", "equal", "sharp cover", "word cover", "missing", "worst", "length", "rivals", "names",
     "numbers", "verbs", "questions", "negators", "unusual", "grammar", "bigrams", "crossings",
+    "topic",
 )  # fmt: skip
 PAIR_FEATURES = (
     "cosine", "loose cosine", "negation", "number", "identifier", "opposite", "order", "shared",
-    "far", "far cosine", "shared code",
+    "far", "far cosine", "shared code", "asked", "foreign", "characters",
 )  # fmt: skip
 # The head's inputs, as folders name them. A head gives no weight to one that it does not name.
 FEATURE_NAMES = (
@@ -56,7 +60,8 @@ def _place(name: str) -> int:
 _LOWER_EQUAL, _HIGHER_LENGTH = _place("lower equal"), _place("higher length")
 _COSINE, _LOOSE_COSINE, _SHARED = _place("cosine"), _place("loose cosine"), _place("shared")
 _FIRST_CONFLICT, _FAR, _FAR_COSINE = _place("negation"), _place("far"), _place("far cosine")
-_SHARED_CODE = _place("shared code")
+_SHARED_CODE, _ASKED = _place("shared code"), _place("asked")
+_FOREIGN, _CHARACTERS = _place("foreign"), _place("characters")
 
 
 class Head(NamedTuple):
@@ -74,15 +79,17 @@ def _saturated(amount: np.float32, half: np.float32) -> np.float32:
 
 
 @part
-def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
+def _measure(side: Side, other: Side, out: NDArray[np.float32], at: int) -> float:
     """Write one text's features to every second place from `at`. Returns its missing weight."""
     constants, one = side.constants[0], np.float32(1)
     mass = squares = content = np.float32(1e-6)
-    covered = equal = sharp = words_covered = missing = worst = np.float32(0)
+    covered = equal = sharp = words_covered = missing = worst = topic = np.float32(0)
     rivals = names = numbers = verbs = questions = negators = unusual = grammar = bigrams = (
         crossings
     ) = np.float32(0)
     count, expected, furthest = side.tally[0].words, 0, -1
+    joinable = other.tally[0].words * (other.tally[0].changed | side.tally[0].changed)
+    joinable *= constants.rules >= SECOND_RULES
     for position in range(count):
         word = side.words[position]
         weight, best, traits = word.weight, word.best, word.traits
@@ -99,6 +106,7 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
         missing, worst = missing + counts * lost, max(worst, counts * gap)
         rivals += weight * np.float32((word.relation == RIVAL) | (word.relation == OPPOSITE))
         names += gap * np.float32(traits & (NAME | UNLISTED) != 0)
+        topic += weight * best * np.float32(traits & (NAME | UNLISTED | CODE | DIGITS) != 0)
         numbers += (one - is_equal) * np.float32(traits & (NUMBER | DIGITS) != 0)
         verbs += gap * np.float32(traits & VERB != 0)
         questions += (one - is_equal) * np.float32(traits & QUESTION != 0)
@@ -108,6 +116,8 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
         firm = word.is_firm
         bigrams += np.float32(firm & (expected - 1 <= word.partner) & (word.partner <= expected))
         expected = word.partner + 1 if firm else -2
+        while 0 < expected < joinable and other.words[expected].traits & JOINED:
+            expected += 1  # The partner of "login" is all of "log in".
         ordered = firm & (traits & FUNCTION == 0)
         crossings += np.float32(ordered & (word.partner < furthest))
         furthest = word.partner if ordered else furthest
@@ -121,6 +131,7 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
             _saturated(verbs, half), _saturated(questions, half), _saturated(negators, half),
             _saturated(unusual, half), _saturated(grammar, half),
             bigrams / np.float32(count), _saturated(crossings, constants.half_crossings),
+            topic / (covered + np.float32(1e-6)),
         )
     ):  # fmt: skip
         out[at + 2 * index] = value
@@ -128,11 +139,19 @@ def _measure(side: Side, out: NDArray[np.float32], at: int) -> float:
 
 
 @inline
+def _is_question(side: Side) -> bool:
+    """Going by its first word, since the mark is often left out."""
+    return side.words[0].traits & (QUESTION | AUXILIARY) != 0  # type: ignore[no-any-return]
+
+
+@inline
 def describe(
     left: Side, right: Side, cosine: float, loose_cosine: Any, signals: NDArray[np.float32]
 ) -> float:
     """Write the features after the hidden units. Returns the higher missing weight."""
-    missing = max(_measure(left, signals, HIDDEN), _measure(right, signals, HIDDEN + 1))
+    missing = max(
+        _measure(left, right, signals, HIDDEN), _measure(right, left, signals, HIDDEN + 1)
+    )
     for low in range(HIDDEN, HIDDEN + 2 * len(SIDE_FEATURES), 2):
         first, second = signals[low], signals[low + 1]
         signals[low], signals[low + 1] = min(first, second), max(first, second)
@@ -141,7 +160,8 @@ def describe(
     for kind in range(5):
         signals[_FIRST_CONFLICT + kind] = (left.tally[0].kinds >> kind) & 1
     signals[_SHARED] = signals[_LOWER_EQUAL] * signals[_HIGHER_LENGTH]
-    signals[_FAR] = signals[_FAR_COSINE] = 0
+    signals[_ASKED] = _is_question(left) & _is_question(right)
+    signals[_FAR] = signals[_FAR_COSINE] = signals[_FOREIGN] = signals[_CHARACTERS] = 0
     return missing
 
 
@@ -153,18 +173,34 @@ def describe_far(constants: Any, cosine: float, signals: NDArray[np.float32]) ->
 
 
 @inline
-def apply_head(
-    head: Head, constants: Any, signals: NDArray[np.float32], has_conflict: bool
-) -> float:
+def write_hidden(head: Head, signals: NDArray[np.float32]) -> None:
+    """Write the hidden units before the features."""
     even, odd = load(head.layer, FEATURES * HIDDEN), zeros()
     for feature in range(0, FEATURES, 2):  # After an odd last feature, the signal is 0.
         even = add_scaled(even, load(head.layer, feature * HIDDEN), signals[HIDDEN + feature])
         odd = add_scaled(
             odd, load(head.layer, (feature + 1) * HIDDEN), signals[HIDDEN + feature + 1]
         )
-    hidden = maximum(add_scaled(even, odd, np.float32(1)), zeros())
-    store(signals, 0, hidden)
-    total = add_scaled(zeros(), hidden, load(head.scale, 0))
+    store(signals, 0, maximum(add_scaled(even, odd, np.float32(1)), zeros()))
+
+
+@part
+def make_way(signals: NDArray[np.float32], foreign: np.float32, characters: float) -> None:
+    """Give the share `foreign` of the score to that of the characters.
+
+    The score stays a weighted sum of signals: a head weighs "characters" with 1, and "foreign" with
+    minus its constant.
+    """
+    for signal in range(SIGNALS):
+        signals[signal] *= np.float32(1) - foreign
+    signals[_FOREIGN], signals[_CHARACTERS] = foreign, foreign * characters
+
+
+@inline
+def weigh_signals(
+    head: Head, constants: Any, signals: NDArray[np.float32], has_conflict: bool
+) -> float:
+    total = add_scaled(zeros(), load(signals, 0), load(head.scale, 0))
     total = add_scaled(total, load(signals, HIDDEN), load(head.scale, HIDDEN))
     score = min(max(lane_sum(total) + head.bias, 0.0), constants.ceiling)
     if has_conflict and score > constants.squeeze_from:

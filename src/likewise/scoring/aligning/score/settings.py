@@ -30,7 +30,7 @@ def new_settings() -> dict[str, Any]:
 def complete_settings(settings: dict[str, Any]) -> dict[str, Any]:
     """A folder's settings with all that its scores depend on, for a head with today's inputs."""
     return settings | {
-        "format_version": 2,
+        "format_version": 3,
         "features": list(FEATURE_NAMES),
         "constants": constants_of(settings),
         "prefixes": prefixes_of(settings),

@@ -59,9 +59,21 @@ FORMAT_1: dict[str, float] = {
     # With a conflict, scores from 3 to 5 are squeezed into 3 to 3.9, which keeps their order.
     "squeeze_from": 3.0,
     "squeeze": 0.45,
+    # Which edition of the rules reads the texts. The constants below belong to the second.
+    "rules": 1,
+    # Two codes conflict in one place if this share of the other words' weight is the same,
+    "alike_in_place": 0.5,
+    "alike_anywhere": 0.75,  # and from this share on, wherever they stand.
+    # Characters start to count where this share of a text's letters is in unknown words,
+    "known_below": 0.2,
+    "foreign_span": 0.55,  # and count alone where it is this much more.
+    "overlap_power": 0.85,  # Brings the share of common runs of characters onto the scale.
 }
 # What a model that is built now gets.
-CURRENT = FORMAT_1 | {}
+CURRENT = FORMAT_1 | {"rules": 2}
+# The second edition reads rates, grouped digits and other languages, and lets codes conflict only
+# in texts that are otherwise alike.
+SECOND_RULES = 2
 
 # Beginnings that make opposites of any root,
 SURE_PREFIXES = (

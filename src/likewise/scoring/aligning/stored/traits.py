@@ -51,6 +51,7 @@ SHARED_CODE = 1 << 40  # The other text has one of its model numbers.
 # the scale is a month's number, the minutes since midnight (two kinds), or a denominator.
 MONTH, HALF_DAY, TIME_OF_DAY, PORTION = range(-4, 0)
 MONEY = 100
+PER = 1_000  # A rate's dimension is that of its amount, plus PER times that of what it is per.
 
 # Words that rules name. They are the lexicon's first entries, in this order.
 ANCHORS = (
