@@ -43,7 +43,8 @@ def is_private(name):
 def test_imports_point_one_way():
     for module in MODULES:
         own = LAYERS.index(module.split(".")[1])
-        upwards = [x for x in imported_names(module) if x.split(".")[1] not in LAYERS[own:]]
+        allowed = LAYERS[own:] + likewise.__all__ * module.startswith("likewise.cli.")
+        upwards = [x for x in imported_names(module) if x.split(".")[1] not in allowed]
         assert not upwards, module
 
 

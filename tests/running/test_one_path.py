@@ -180,3 +180,23 @@ def test_read_table_gives_plain_columns():
     Path("mixed.jsonl").write_text('{"n": 1, "text": "a"}\n{"text": "b"}\n')
     assert likewise.read_table("mixed.jsonl").to_pydict() == {"n": [1, None], "text": ["a", "b"]}
     assert likewise.read_table(TICKETS)["id"][0].as_py() == "001"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda rows: likewise.dedupe(rows, column="text1", careful=True),
+        lambda rows: likewise.match(["An English query"], rows, candidate_column=1, careful=True),
+        lambda rows: likewise.score(rows, careful=True).scores,
+        lambda rows: likewise.evaluate(rows, careful=True),
+        lambda rows: likewise.leaks(["Some text"], rows, test_column=1, careful=True),
+    ],
+)
+def test_careful_takes_the_multilingual_transformer_for_foreign_texts(monkeypatch, call):
+    def refuse(model, **_):
+        raise LookupError(model)
+
+    monkeypatch.setattr("likewise.scoring.loading.load", refuse)
+    text = "Ich kann mich nicht mit der Karte anmelden, und das ist nicht gut"
+    with pytest.raises(LookupError, match="multilingual"):
+        call([{"text1": f"{text} {n}", "text2": text, "gold": n} for n in range(4)])

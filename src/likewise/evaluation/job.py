@@ -69,9 +69,9 @@ def evaluate(
         raise InputError("got both a model and predictions. Leave out --model and its options.")
     tables = list(lefts) if isinstance(lefts, list | tuple) and is_path(lefts) else [lefts]
     if labelled.are_lookups(lefts, gold, choices, predictions, scale, request.report):
+        read = [labelled.read_lookups(request, table, rights, groups, choices) for table in tables]
         model = request.model
         min_score = thresholds.choose_min_score(None, model, thresholds.MATCH)
-        read = [labelled.read_lookups(request, table, rights, groups, choices) for table in tables]
         found = [shortlists(model, each.texts, each.answers, each.groups) for each in read]
         results = [retrieval(each, min_score, model.signature) for each in found]
         return LookupEvaluation([each.name for each in read], results, is_path(lefts))

@@ -61,6 +61,7 @@ def read_pairs(request: Request, lefts: Any, rights: Any, gold: Any, choices: Ch
                 f"got {len(lefts):,} left texts, {len(rights):,} right texts and {len(gold):,} "
                 "gold labels. Pass one of each for every pair."
             )
+        request.will_compare(lefts, rights)
         return Pairs("the pairs", lefts, rights, gold, choice=None)
     if rights is not None or not isinstance(gold, str | os.PathLike | None):
         raise InputError("got a table and further lists. Name its columns and its gold_column.")
@@ -69,6 +70,7 @@ def read_pairs(request: Request, lefts: Any, rights: Any, gold: Any, choices: Ch
     columns, gold_column = pair_of_names(choices.columns), column_names(choices.gold_column)
     with request.open(lefts, columns + gold_column * (gold is None)) as source:
         pairs = pairs_in(source, columns, gold, *gold_column)
+    request.will_compare(pairs.lefts, pairs.rights)
     if pairs.choice:
         logging.getLogger("likewise").info("%s", pairs.choice)
     return pairs

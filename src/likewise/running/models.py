@@ -1,18 +1,23 @@
 """The model that a job's options name. This loads no table library, so `compare` starts quickly."""
 
 import logging
+from collections.abc import Iterable
 
 from likewise.errors import InputError, warn
-from likewise.scoring.loading import ModelChoice, as_model, load
+from likewise.scoring.loading import ModelChoice, as_model, load_for
 from likewise.scoring.model import Model
+from likewise.text.columns import Texts
 
 
-def choose_model(model: ModelChoice, recipe: str | None, careful: bool) -> Model:
+def choose_model(
+    model: ModelChoice, recipe: str | None, careful: bool, columns: Iterable[Texts]
+) -> Model:
+    """`columns` are the job's texts, whose language chooses a careful model's transformer."""
     if not (recipe or careful):
         return as_model(model)
     if isinstance(model, Model):
         raise InputError("the model is loaded already. Give careful and recipe to load().")
-    return load(model, recipe=recipe, careful=careful)
+    return load_for(columns, model, recipe=recipe, careful=careful)
 
 
 def report_coverage(model: Model) -> None:

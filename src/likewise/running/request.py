@@ -25,7 +25,7 @@ from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 from likewise.tables.source import Source
 from likewise.tables.writing import check_output
-from likewise.text.columns import Column
+from likewise.text.columns import Column, Texts
 from likewise.text.whole_file import whole_file
 
 
@@ -42,7 +42,13 @@ class Request:
             separator=options.get("separator"),
             header=options.get("header"),
         )
+        self._columns: list[Texts] = []
         self._inputs.check_report(self.report, self.output)
+
+    @property
+    def asks_only_for_care(self) -> bool:
+        """Whether any careful model would do, such as an index's own."""
+        return self.names_model and not any(map(self._options.get, ("model", "recipe")))
 
     @property
     def names_model(self) -> bool:
@@ -51,10 +57,13 @@ class Request:
 
     @cached_property
     def model(self) -> Model:
-        options = self._options
-        return choose_model(
-            options.get("model"), options.get("recipe"), bool(options.get("careful"))
-        )
+        """It is opened on first use, so read the texts before that: see `will_compare`."""
+        model, recipe = self._options.get("model"), self._options.get("recipe")
+        return choose_model(model, recipe, bool(self._options.get("careful")), self._columns)
+
+    def will_compare(self, *columns: Texts) -> None:
+        """Tell the choice of model about texts that did not come through `read`."""
+        self._columns += columns
 
     @cached_property
     def preparer(self) -> Preparer:
@@ -107,14 +116,14 @@ class Request:
         wanted = column_names(column)
         if not is_table(texts, wanted):
             check_output(self.output)
-            return _bare("the texts", [texts, *more_texts], [*wanted, *dict(keys)])
+            return self._seen(_bare("the texts", [texts, *more_texts], [*wanted, *dict(keys)]))
         if more_texts:
             raise InputError("got a table and further texts. Choose its columns with column=.")
         with self.open(texts, [*wanted, *dict(keys)], is_written_back=is_written_back) as source:
             check_output(self.output, source)
             others = [find_column(source, *key) for key in keys]
             positions = given.choose_columns(source, wanted, no_keys=no_keys)
-            return given.of_source(source, positions, others, frame_of(texts))
+            return self._seen(given.of_source(source, positions, others, frame_of(texts)))
 
     def read_other(
         self,
@@ -133,13 +142,17 @@ class Request:
         """
         wanted = column_names(column)
         if not is_table(texts, wanted):
-            return _bare(name, [texts, *more_texts], [*wanted, *dict(keys)])
+            return self._seen(_bare(name, [texts, *more_texts], [*wanted, *dict(keys)]))
         reading = self.reading._replace(sheet=sheet_name(sheet))
         with self.open(texts, [*wanted, *dict(keys)], reading=reading, name=name) as source:
             others = [find_column(source, *key) for key in keys]
             wanted = wanted or (like.shared_names(source) if like else [])
             positions = given.choose_columns(source, wanted, option)
-            return given.of_source(source, positions, others, frame_of(texts))
+            return self._seen(given.of_source(source, positions, others, frame_of(texts)))
+
+    def _seen(self, table: Given) -> Given:
+        self.will_compare(*table.originals)
+        return table
 
     def prepare(self, table: Given) -> Given:
         """With its fields cleaned where they need it, and after any warning about them."""

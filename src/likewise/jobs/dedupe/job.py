@@ -193,15 +193,17 @@ def _on_cluster(
     from likewise.cluster.texts import RemoteTexts
     from likewise.jobs.dedupe import on_cluster
 
-    wanted, model = column_names(column), request.model
+    wanted = column_names(column)
     with request.open(table, [*wanted, *dict(keys)], is_written_back=True) as source:
         check_destination(request.output, source)
         groups = [columns.find_column(source, *key) for key in keys]
         positions = choose_columns(source, wanted, no_keys=True)
         # Workers clean by what the first batch teaches.
         first = next(source.stream(positions, whole_rows=False)).table
-        prepare = partial(Versions.prepared, request.preparer, source.name)
-        sample = prepare([columns.texts(source, first, position) for position in positions])
+        cells = [columns.texts(source, first, position) for position in positions]
+        request.will_compare(*cells)
+        model, prepare = request.model, partial(Versions.prepared, request.preparer, source.name)
+        sample = prepare(cells)
         min_score = _threshold(request, min_score, sample.fields[0])
         with open_job(cluster, model, source) as remote:
             texts = RemoteTexts(remote, partitions_of(source), positions)

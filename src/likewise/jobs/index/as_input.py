@@ -29,14 +29,30 @@ def is_index(value: Any) -> bool:
     return isinstance(value, Index) or (is_file and is_database(Path(value)))
 
 
+def load_index(request: Request, path: PathLike) -> Index:
+    """With its own model, unless the job names another. That then becomes the job's model."""
+    if request.names_model and not request.asks_only_for_care:
+        return Index.load(path, model=request.model)
+    index = Index.load(path)
+    if request.asks_only_for_care and not _is_careful(index):
+        request.will_compare(entries_of(index).texts)
+        return Index.load(path, model=request.model)
+    request.model = index.model
+    return index
+
+
+def _is_careful(index: Index) -> bool:
+    return bool(index.model.origin and index.model.origin.careful)
+
+
 def open_index(request: Request, index: Index | PathLike) -> Index:
     """The index's own model becomes the job's, unless the job names another."""
     if not isinstance(index, Index):
         if not isinstance(index, str | os.PathLike):
             raise InputError(f"got a {type(index).__name__}, not an index. Give one, or its path.")
         request.protect(index)
-        index = Index.load(index, model=request.model if request.names_model else None)
-    if not request.names_model:
+        index = load_index(request, index)
+    if not request.names_model or (request.asks_only_for_care and _is_careful(index)):
         request.model = index.model
     note_own_cleaning(request, index)
     return index

@@ -8,7 +8,7 @@ from typing import Unpack
 from likewise.collection.fields import as_one
 from likewise.errors import InputError
 from likewise.jobs.index import store
-from likewise.jobs.index.as_input import note_own_cleaning
+from likewise.jobs.index.as_input import load_index, note_own_cleaning
 from likewise.jobs.index.index import Id, Index
 from likewise.jobs.index.preparation import Preparation
 from likewise.progress import busy
@@ -90,8 +90,7 @@ def index(
 
 def _opened(request: Request, path: Path | None) -> Index:
     if path is not None and not store.is_vacant(path):
-        kept = Index.load(path, model=request.model if request.names_model else None)
-        request.model = kept.model
+        kept = load_index(request, path)
         if request.clean is not None and kept.preparation == Preparation(None):
             kept.preparation = Preparation(request.clean)
         note_own_cleaning(request, kept)

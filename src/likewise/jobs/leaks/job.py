@@ -82,9 +82,10 @@ def leaks(
         if out:
             training.check_rereadable()
 
-        model, reading = request.model, request.reading._replace(sheet=sheet_name(test_sheet))
+        reading = request.reading._replace(sheet=sheet_name(test_sheet))
         given, tests = read_tests(request, test_shards or test, in_test, reading)
-        cleaner = None
+        request.will_compare(*(each.turns for each in tests.sets))
+        model, cleaner = request.model, None
         if request.clean:
             cleaner = Cleaner(training.sample(), *(each.turns for each in tests.sets))
         settings = Settings(min_score, exact, overlap, reworded, prepare=cleaner)

@@ -70,7 +70,7 @@ def compare(
             f"compare takes two texts, not files, and {first} and {second} are files. Give their "
             'contents, as in "$(cat FILE)". To compare the names, add a space after one.'
         )
-    opened = choose_model(model, recipe, careful)
+    opened = choose_model(model, recipe, careful, columns=[[first, second]])
     preparer = Preparer(clean, needs_english=opened.scorer.english_only)
     first, second = preparer.prepare_typed([first, second], "the pair")
     explanation = opened.explain(first, second)

@@ -107,5 +107,5 @@ def score(
 def _read(request: Request, pairs: Any, columns: list[str]) -> Given:
     with request.open(pairs, columns, is_written_back=True) as source:
         return of_source(
-            source, list(choose_sides(source, columns)), keys=[], frame=frame_of(pairs)
+            source, list(choose_sides(request, source, columns)), keys=[], frame=frame_of(pairs)
         )

@@ -23,11 +23,12 @@ from likewise.tables.writing import check_output, is_input, is_standard_output, 
 _BATCHES_AHEAD = 8
 
 
-def choose_sides(source: Source, columns: Sequence[str]) -> tuple[int, int]:
+def choose_sides(request: Request, source: Source, columns: Sequence[str]) -> tuple[int, int]:
     """The positions of the two text columns: the named ones, or else the obvious ones."""
     sides = pair_columns(source, columns)
     if not columns and (choice := pair_choice(source, sides)):
         logging.getLogger("likewise").info("%s", choice)
+    request.will_compare(*([row[side] for row in source.sample] for side in sides))
     return sides
 
 
@@ -45,7 +46,7 @@ def write_scores(
         request.check_output(output)
         if cluster is None:
             check_output(output, source)
-        sides = choose_sides(source, columns)
+        sides = choose_sides(request, source, columns)
         is_bare = output is None or (ending_of(output) == ".txt" and not is_input(output, source))
         plan = Plan(sides, keeps_table=not is_bare, explain=explain)
         if cluster is None:
