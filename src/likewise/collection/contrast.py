@@ -23,7 +23,7 @@ from likewise.text.rows import Rows, Vectors
 _DIRECTIONS, _CHARACTERS, _WORDS = 6.0, 3.5, 1.0
 # A long text's vector is a blur, so its words take over: from the first of these counts of
 # distinct words to the second, they rise to _LONG_WORDS and the characters fall to nothing.
-_SHORT, _LONG, _LONG_WORDS = 12, 40, 24.0
+_SHORT, _LONG, _LONG_WORDS = 20, 40, 48.0
 # Every direction's variance is raised by so many times the mean, so that noise is not magnified.
 _RIDGE = 4
 # As many imagined rows, spread evenly in all directions, keep a tiny collection from being fitted.
