@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection.candidates.nearest import cosines_of, products, products_in_blocks
+from likewise.collection.passages.sizes import byte_sizes
 from likewise.collection.rarity import Rarity, Terms, character_terms, overlaps, word_terms
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
@@ -28,7 +29,7 @@ _SHORT, _LONG, _LONG_WORDS = 20, 40, 48.0
 _RIDGE = 4
 # As many imagined rows, spread evenly in all directions, keep a tiny collection from being fitted.
 _PRIOR_ROWS = 16
-_BLOCK_ROWS = 2_048
+_BLOCK_ROWS, _BLOCK_BYTES = 2_048, 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +135,9 @@ class Contrast:
             )
 
         products_in_blocks(measure_block, len(used), _BLOCK_ROWS)
-        products_in_blocks(compare_block, len(queries.vectors), _BLOCK_ROWS // 2)
+        mean_bytes = int(byte_sizes(queries.texts).mean()) + 1
+        block = max(min(_BLOCK_BYTES // mean_bytes, _BLOCK_ROWS // 2), 1)
+        products_in_blocks(compare_block, len(queries.vectors), block)
         return found
 
     def _weighed(self, texts: Column) -> _Weighed:

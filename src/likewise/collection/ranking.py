@@ -78,7 +78,10 @@ class Shortlists(NamedTuple):
         return Shortlists._make(array[chosen] for array in self)
 
     def in_order(self) -> "Shortlists":
-        return self.where(np.lexsort([-self.merits, self.lefts]))
+        """Ties keep their order. One sort of packed keys is many times faster than `lexsort`."""
+        bits = self.merits.astype(np.float32).view(np.int32).astype(np.int64)
+        rising = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)  # In the order of the floats.
+        return self.where(np.argsort((self.lefts << 32) - rising, kind="stable"))
 
     def reach(self, min_score: float) -> NDArray[np.bool_]:
         """Which pairs may be a match."""

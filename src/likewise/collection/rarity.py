@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from likewise.collection.passages.sizes import byte_sizes, map_blocks
 from likewise.collection.words import BREAK, PASSED_OVER, TABLED, letter_values, read_words
 from likewise.native.jit import inline, kernel
 from likewise.native.memory import CACHE_LINE, address, keep_scalar, pointers, prefetch
@@ -27,7 +28,7 @@ _SLOT_BITS = 20
 SLOTS = 1 << _SLOT_BITS
 _SPREAD = 0x2545F4914F6CDD1D  # Any odd number with well-mixed bits.
 _LETTER_BITS = 21
-_BLOCK_TEXTS, _BLOCK_PAIRS = 2_048, 32_768
+_BLOCK_PAIRS = 32_768
 _AHEAD = 3  # A text's terms are fetched from memory this many pairs before they are needed.
 _scratch = threading.local()
 
@@ -68,25 +69,25 @@ class Rarity:
         """Rows of length 1, in which a term weighs its rarity times 1 + log(its occurrences)."""
         weights = np.empty_like(terms.weights)
 
-        def weigh_block(start: int, stop: int) -> None:
-            firsts = terms.firsts[start : stop + 1]
+        def weigh_block(block: slice) -> None:
+            firsts = terms.firsts[block.start : block.stop + 1]
             part = slice(firsts[0], firsts[-1])
             rarities = rarity(self.sharing.take(terms.slots[part]), max(self.texts, 1))
             weights[part] = (1 + np.log(terms.weights[part])) * rarities
             _make_unit(firsts, weights)
 
-        in_blocks(weigh_block, len(terms.firsts) - 1, _BLOCK_TEXTS)
+        map_blocks(weigh_block, np.diff(terms.firsts))
         return terms._replace(weights=weights)
 
 
 def word_terms(texts: Column) -> Terms:
     """Each text's words, as `read_words` finds them."""
 
-    def read_block(start: int, stop: int) -> Terms:
-        words = read_words(texts[start:stop])
+    def read_block(block: slice) -> Terms:
+        words = read_words(texts[block])
         return _distinct(words.firsts, words.hashes)
 
-    return _read_in_blocks(read_block, len(texts))
+    return join_terms(map_blocks(read_block, byte_sizes(texts)))
 
 
 def character_terms(texts: Column) -> Terms:
@@ -95,14 +96,14 @@ def character_terms(texts: Column) -> Terms:
     Chinese, Japanese and Korean say more with each character, and give runs of one and two.
     """
 
-    def read_block(start: int, stop: int) -> Terms:
-        encoded = utf8(texts, start, stop)
-        most = int(encoded.offsets[-1] - encoded.offsets[0]) + stop - start
-        firsts, runs = np.zeros(stop - start + 1, np.int64), np.empty(most, np.int64)
+    def read_block(block: slice) -> Terms:
+        encoded = utf8(texts, block.start, block.stop)
+        most = int(encoded.offsets[-1] - encoded.offsets[0]) + len(encoded.offsets)
+        firsts, runs = np.zeros(len(encoded.offsets), np.int64), np.empty(most, np.int64)
         _read_runs(encoded, letter_values(), firsts, runs)
         return _distinct(firsts, runs[: firsts[-1]])
 
-    return _read_in_blocks(read_block, len(texts))
+    return join_terms(map_blocks(read_block, byte_sizes(texts)))
 
 
 def join_terms(parts: Sequence[Terms]) -> Terms:
@@ -125,16 +126,6 @@ def overlaps(left: Terms, right: Terms, lefts: Rows, rights: Rows) -> NDArray[np
 
     in_blocks(compare_block, len(lefts), _BLOCK_PAIRS)
     return found
-
-
-def _read_in_blocks(read_block: Any, texts: int) -> Terms:
-    parts: dict[int, Terms] = {}
-
-    def read(start: int, stop: int) -> None:
-        parts[start] = read_block(start, stop)
-
-    in_blocks(read, texts, _BLOCK_TEXTS)
-    return join_terms([parts[start] for start in sorted(parts)])
 
 
 def _distinct(firsts: NDArray[np.int64], hashes: NDArray[np.int64]) -> Terms:
@@ -166,7 +157,7 @@ def _read_runs(
         at, stop = texts.offsets[text], texts.offsets[text + 1]
         before = previous = BREAK
         while at <= stop:
-            letter = BREAK
+            letter: Any = BREAK
             if at == stop:
                 at += 1
             else:

@@ -16,19 +16,18 @@ from likewise.collection.candidates.nearest import (
     none_nearest,
     replace_lowest,
 )
+from likewise.collection.passages.sizes import byte_sizes, map_blocks
 from likewise.collection.rarity import SLOTS, rarity, zeros_for_slots
 from likewise.collection.words import Words, read_words
 from likewise.native.jit import inline, kernel
 from likewise.native.memory import pointers
-from likewise.native.threads import in_blocks
-from likewise.text.columns import Column, utf8
+from likewise.text.columns import Column
 from likewise.text.rows import Rows
 from likewise.vectors.keys import mix
 
 # A word that more of the allowed rows have is not looked up, so a query's cost does not grow.
 MOST_SHARING = 64
 _MOST_MET = 1 << 14  # Rows, for one query.
-_BLOCK_BYTES = 1 << 18
 _ROW_BITS, _KEY_BITS = 32, 31
 _ROW_MASK, _KEY_MASK = (1 << _ROW_BITS) - 1, (1 << _KEY_BITS) - 1
 
@@ -49,16 +48,15 @@ class RareWords:
     """
 
     def __init__(self, texts: Column) -> None:
-        parts, sizes = [np.empty(0, np.int64)], np.empty(len(texts), np.float32)
+        sizes = np.empty(len(texts), np.float32)
 
-        def read_block(start: int, stop: int) -> None:
-            keys = _keys(texts[start:stop])
+        def read_block(block: slice) -> Rows:
+            keys = _keys(texts[block])
             rows = keys >> _ROW_BITS
-            sizes[start:stop] = np.bincount(rows, minlength=stop - start)
-            parts.append((keys & _KEY_MASK) << _ROW_BITS | (rows + start))
+            sizes[block] = np.bincount(rows, minlength=block.stop - block.start)
+            return (keys & _KEY_MASK) << _ROW_BITS | (rows + block.start)
 
-        in_blocks(read_block, len(texts), _block_size(texts))
-        postings = np.concatenate(parts)
+        postings = np.concatenate(map_blocks(read_block, byte_sizes(texts)))
         postings.sort()
         buckets = len(postings).bit_length() * 7 // 8
         shift = _ROW_BITS + _KEY_BITS - max(buckets, 1)
@@ -67,7 +65,7 @@ class RareWords:
             postings,
             np.append(firsts, len(postings)),
             shift,
-            shares=1 / np.sqrt(np.maximum(sizes, 1)),
+            shares=np.maximum(sizes, 1) ** np.float32(-0.5),
             weights=np.square(rarity(np.arange(MOST_SHARING + 1), max(len(texts), MOST_SHARING))),
         )
 
@@ -75,19 +73,14 @@ class RareWords:
         """For each query, the `count` rows that share most with it, in no order; or NONE."""
         found = none_nearest(len(queries), count, 0)
 
-        def look_up(start: int, stop: int) -> None:
-            bounds = Allowed(allowed.starts[start:stop], allowed.stops[start:stop])
-            heaps = Nearest(found.rows[start:stop], found.cosines[start:stop]).flat()
-            keys, met = _keys(queries[start:stop]), np.empty(_MOST_MET, np.int64)
+        def look_up(block: slice) -> None:
+            bounds = Allowed(allowed.starts[block], allowed.stops[block])
+            heaps = Nearest(found.rows[block], found.cosines[block]).flat()
+            keys, met = _keys(queries[block]), np.empty(_MOST_MET, np.int64)
             _look_up(self._index, keys, bounds, zeros_for_slots("f4"), met, heaps, count)
 
-        in_blocks(look_up, len(queries), _block_size(queries))
+        map_blocks(look_up, byte_sizes(queries))
         return found.rows
-
-
-def _block_size(texts: Column) -> int:
-    offsets = utf8(texts).offsets
-    return max(_BLOCK_BYTES * len(texts) // max(int(offsets[-1] - offsets[0]), 1), 1)
 
 
 def _keys(texts: Column) -> Rows:

@@ -129,7 +129,7 @@ class Candidates:
         """For each query in `asking`, the `taken` nearest of its `rows`."""
         cosines, cells = np.full(rows.shape, NO_FLOOR, np.float32), np.nonzero(rows != NONE)
         theirs = self.embedded.vectors
-        cosines[cells] = cosines_of(queries, theirs, asking[cells[0]], rows[cells])
+        cosines[cells] = cosines_of(queries, theirs, asking[cells[0]], rows[cells].astype(int))
         if taken == rows.shape[1]:
             return Nearest(rows, cosines)
         best = np.argsort(-cosines, axis=1, kind="stable")[:, :taken]
@@ -146,7 +146,9 @@ class Candidates:
 
 def _as_proposals(tables: list[tuple[Rows, NDArray[np.int32], Vectors]], floor: float) -> Proposals:
     """Each table has some queries, and for each a row of candidates and one of their cosines."""
-    pairs = np.concatenate([pack_pairs(own[:, None], rows).ravel() for own, rows, _ in tables])
+    pairs = np.concatenate(
+        [pack_pairs(own[:, None], rows.astype(int)).ravel() for own, rows, _ in tables]
+    )
     cosines = np.concatenate([table[2].ravel() for table in tables])
     is_near = cosines > np.float32(floor)
     pairs, firsts = np.unique(pairs[is_near], return_index=True)
