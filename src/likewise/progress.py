@@ -5,9 +5,11 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, Protocol
 
 _QUIET_SECONDS = 0.5  # Work that ends sooner gets no bar, and does not wait for Rich to load.
+_lock = threading.Lock()
 
 
 class Show(Protocol):
@@ -18,15 +20,14 @@ class Show(Protocol):
 def progress(description: str, total: float | None = None) -> Iterator[Show]:
     """Gives a function to call with the work done so far. With no total, the bar only pulses."""
     start, is_terminal = time.monotonic(), sys.stderr.isatty()
-    bar: Any = None
+    task: Any = None
 
     def show(done: float, total: float | None = total) -> None:
-        nonlocal bar
-        if bar is None and is_terminal and time.monotonic() - start >= _QUIET_SECONDS:
-            bar = stack.enter_context(_bar())
-            bar.add_task(description, total=total)
-        if bar is not None:
-            bar.update(bar.task_ids[0], completed=done, total=total)
+        nonlocal task
+        if task is None and is_terminal and time.monotonic() - start >= _QUIET_SECONDS:
+            task = stack.enter_context(_line(description, total))
+        if task is not None:
+            _display().update(task, completed=done, total=total)
 
     with ExitStack() as stack:
         yield show
@@ -45,7 +46,25 @@ def busy(description: str) -> Iterator[None]:
             timer.join()
 
 
-def _bar() -> Any:
+@contextmanager
+def _line(description: str, total: float | None) -> Iterator[Any]:
+    """A bar in the one display. A step's bar stands under its job's, and does not draw over it."""
+    with _lock:
+        display = _display()
+        task = display.add_task(description, total=total)
+        display.start()
+    try:
+        yield task
+    finally:
+        with _lock:
+            display.remove_task(task)
+            if not display.task_ids:
+                display.stop()
+                _display.cache_clear()
+
+
+@cache
+def _display() -> Any:
     from rich import progress as parts
     from rich.console import Console
 
