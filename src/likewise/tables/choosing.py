@@ -80,7 +80,8 @@ def text_column(
     """
     if wanted is not None:
         return find_column(source, wanted, option)
-    profiles = _profiles(source)
+    added = names.added_by_likewise(source.names)
+    profiles = [profile for profile in _profiles(source) if profile.name not in added]
     texts = [profile for profile in profiles if profile.is_text]
     if no_keys and sum(not profile.is_id for profile in profiles) > 1 and len(texts) == 1:
         texts = [profile for profile in texts if not profile.is_key]

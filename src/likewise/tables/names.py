@@ -30,6 +30,17 @@ _NAME_WORDS = TEXT_WORDS.union(ID_WORDS, *GOLD_WORDS) | _set(
     "product item word term note priority tag topic url value col column pair input output "
     "timestamp"
 )
+# The columns of words that each job adds, by a column that only its results have.
+_RESULTS = {
+    "duplicate_of": "reason|conflicts|in_index",
+    "match_row": "match_.*|conflicts|close_call",
+    "partner_row": "partner_.*|evidence",
+    "linked_to": "evidence|standard",
+    "train_row": "train_.*|kind|conflicts",
+    "typicality": "theme_name",
+    "nearest_example": "label|runner_up|nearest_example|new_theme",
+    "unmatched_left": "conflicts|unmatched_.*",
+}
 _MISSING = _set("na n/a #n/a nan null none - ?")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*")
@@ -105,6 +116,17 @@ def is_label(cell: str) -> bool:
     except ValueError:
         return False
     return value == value
+
+
+def added_by_likewise(names: Sequence[str]) -> set[str]:
+    """Those of a table's columns that an earlier run has added. They come after its own."""
+    added = {name for name in names[1:] if name.startswith("likewise_")}
+    for sign, pattern in _RESULTS.items():
+        if sign in names:
+            found = [name for name in names[1:] if re.fullmatch(pattern, name)]
+            # Where a name was taken, the run's own column has the prefix.
+            added.update(name for name in found if f"likewise_{name}" not in names)
+    return added
 
 
 def filled(cells: Iterable[str]) -> list[str]:
