@@ -67,16 +67,26 @@ def test_a_pair_is_decided_by_a_key(work, tickets):
 def test_any_candidate_is_chosen(work, table, tickets):
     table("asked.csv", text=["I forgot my password"])
     other = ("#list .item > .row:last-child button",)
-    rows = work("match asked.csv tickets.csv", other, ("#picker-search", "new bike\n"))
+    rows = work(
+        "match asked.csv tickets.csv", other, ("#picker-search", "new bike", webdriver.Keys.ENTER)
+    )
     assert rows[0]["match_text"] == "Where's my new bike"
 
 
 def test_a_theme_is_renamed(work, tickets):
-    rows = work("themes tickets.csv --count 3", ("#groups button",), ("#name", " and more\n"))
+    rows = work(
+        "themes tickets.csv --count 3",
+        ("#groups button",),
+        ("#name", " and more", webdriver.Keys.ENTER),
+    )
     assert any("and more" in row["label"] for row in rows)
 
 
 def test_a_label_is_corrected(work, table, tickets):
     table("labels.csv", label=["delivery", "passwords"])
-    steps = ("#search", "5521"), ("#list button",), ("#picker-search", "Refunds\n")
+    steps = (
+        ("#search", "5521"),
+        ("#list button",),
+        ("#picker-search", "Refunds", webdriver.Keys.ENTER),
+    )
     assert work("label tickets.csv labels.csv", *steps)[3]["label"] == "Refunds"

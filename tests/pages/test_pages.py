@@ -163,3 +163,10 @@ def test_all_of_a_leak_s_training_rows_can_be_seen_and_its_kind_is_defined(visit
     assert len(re.findall(r"Training row \d", page.inner_text("#list"))) == 6
     assert visit.run_next()[0]["kind"] in page.locator("#kinds dt").all_inner_texts()
     assert "the part that matches" in page.inner_text("#rows")
+
+
+def test_a_run_that_replaced_its_table_offers_no_command(page, command, tickets):
+    command("dedupe", "tickets.csv", "-o", "./tickets.csv", "--report", "page.html")
+    page.goto(Path("page.html").resolve().as_uri())
+    assert not page.is_visible("#command")
+    assert "--min-score 4.5" in page.inner_text("#obstacle")

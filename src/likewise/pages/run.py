@@ -13,9 +13,11 @@ class Run(NamedTuple):
     is_windows: bool = os.name == "nt"
 
     def writing(self, output: Path | None, report: Path) -> "Run":
-        """With the files that the run writes."""
+        """With the files that the run writes. One that replaces its table cannot be repeated."""
         if self.arguments is None:
             return self
+        if output and os.path.realpath(output) in map(os.path.realpath, self.arguments[1:]):
+            return self._replace(arguments=None)
         table = [] if output is None or str(output) == "-" else ["-o", str(output)]
         return self._replace(arguments=[*self.arguments, *table, "--report", str(report)])
 

@@ -99,6 +99,8 @@ def _command_line(
         if not all(isinstance(each, kinds) for each in values):
             return None
         words = list(map(str, values))
+        if keyword in _READ_FROM_FILES and not all(map(_can_be_read_again, words)):
+            return None
         if keyword in files:
             arguments += words
         else:

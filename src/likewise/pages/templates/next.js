@@ -17,14 +17,14 @@ job.command = () => {
   return parts.join(" ");
 };
 
-// For a run that no command can repeat, such as one on a DataFrame.
+// For a run that no command can repeat, such as one on a DataFrame, or one that replaced its table.
 job.instead = () => {
   const options = [];
   if (slider) options.push([slider.option, slider.steps[view.step], slider.steps[view.step]]);
   if (job.needsFile()) options.push(["--decisions", fileArgument(), `Path(${JSON.stringify(file)})`]);
   const shell = options.map(([option, value]) => `${option} ${value}`).join(" ");
   const python = options.map(([option, , value]) => `${option.slice(2).replace("-", "_")}=${value}`).join(", ");
-  return options.length ? `Run it again with ${python} in Python, or with ${shell} in a shell.` : "There is nothing new to apply.";
+  return options.length ? `Run it again on the same table as before, with ${python} in Python, or with ${shell} in a shell.` : "There is nothing new to apply.";
 };
 
 // Each download has a name of its own. Otherwise the browser would add "(1)" to the second, and
