@@ -62,7 +62,7 @@ def by_semhash(texts: list[str], encoder: object) -> Groups:
     rows = {text: row for row, text in enumerate(texts)}
     groups = [rows[text] for text in texts]
     for each in SemHash.from_records(texts, model=encoder).self_deduplicate(0.9).filtered:
-        groups[rows[each.record]] = rows[each.duplicates[0][0]]
+        groups[rows[each.record]] = rows[each.duplicate_of]
     return groups
 
 
@@ -91,8 +91,14 @@ def flagged(records: list[dict]) -> float:
     return float(np.mean([x["family"] in held for x in records if x["kind"] in CHANGED]))
 
 
-def beside_peers(runs: int, with_semhash: bool) -> None:
-    records = data.records("documents")
+def beside_peers(runs: int, encoder_folder: str | None) -> None:
+    from model2vec import StaticModel
+
+    folder = encoder_folder or rivals.model2vec_folder()
+    encoder, records = (
+        StaticModel.from_pretrained(folder, normalize=True),
+        data.records("documents"),
+    )
     texts, kinds = [x["text"] for x in records], Counter(x["kind"] for x in records)
     systems = {
         "`dedupe`": by_likewise,
@@ -100,12 +106,8 @@ def beside_peers(runs: int, with_semhash: bool) -> None:
         "rensa, runs of 3 words": partial(by_rensa, split=shingles),
         "rensa, single words": partial(by_rensa, split=str.split),
         "datasketch, runs of 3 words": by_datasketch,
+        "SemHash, cosine 0.9": partial(by_semhash, encoder=encoder),
     }
-    if with_semhash:
-        from model2vec import StaticModel
-
-        encoder = StaticModel.from_pretrained(rivals.model2vec_folder(), normalize=True)
-        systems["SemHash, cosine 0.9"] = partial(by_semhash, encoder=encoder)
     found = {name: tally(records, system(texts)) for name, system in systems.items()}
     times = medians({name: partial(run, texts) for name, run in systems.items()}, runs, False)
     rows = []
@@ -170,10 +172,10 @@ def growth() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["peers", "growth"])
-    parser.add_argument("--no-semhash", action="store_true", help="It first distils a model.")
+    parser.add_argument("--encoder", help="A Model2Vec folder for SemHash. Default: distil one.")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     if options.only != "growth":
-        beside_peers(options.runs, not options.no_semhash)
+        beside_peers(options.runs, options.encoder)
     if options.only != "peers":
         growth()

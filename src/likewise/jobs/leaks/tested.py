@@ -46,7 +46,8 @@ def read_tests(
             unused = [name for name in unused if own and name not in own]
             if is_files and not source.sample and not names_columns(each, source):
                 raise empty_error(source.name)
-            positions = choose_columns(source, own, wanted.option if own else "--test-column")
+            option = wanted.option if own else "--test-column"
+            positions = choose_columns(source, own, option, no_keys=True)
             tables.append(of_source(source, positions, [], None if is_files else frame_of(each)))
     for name in unused:
         columns.find_column(source, name, wanted.option)  # Refuses it, with a list of the columns.
