@@ -1,3 +1,5 @@
+import gzip
+import json
 import random
 import textwrap
 import unicodedata
@@ -5,6 +7,7 @@ import unicodedata
 import numpy as np
 import pytest
 
+from likewise import dedupe
 from likewise.collection.passages.scores import is_long, long_scores
 from likewise.sameness.documents import Documents, Kind
 from likewise.text.columns import as_column
@@ -234,3 +237,19 @@ def test_long_scores_rank_a_copy_an_edit_a_part_and_a_stranger():
     assert scores[0] == 5 > scores[1] > 4.5 > 4 > scores[2] > scores[3] > scores[4]
     assert (long_scores(others, texts, rows, zeros, cosines) == scores).all()
     assert is_long(as_column([TEXT, ADVERT, CHINESE, ""])).tolist() == [True, False, True, False]
+
+
+def test_dedupe_tells_the_planted_copies_from_edits_and_templates(data):
+    with gzip.open(data / "dev/work/documents.jsonl.gz") as lines:
+        rows = list(map(json.loads, lines))
+    families, kinds = (np.array([row[key] for row in rows]) for key in ("family", "kind"))
+    whole = set(families[np.isin(kinds, ["framed", "rewrapped", "shortened", "cut"])])
+    changed = set(families[np.isin(kinds, ["edited", "redated"])])
+
+    def joined(partners):
+        assert (families[partners] == families)[partners >= 0].all()
+        return set(families[partners >= 0])
+
+    strict, loose = (dedupe([row["text"] for row in rows], loose=x) for x in (False, True))
+    assert (joined(strict.duplicate_of), joined(strict.review_with)) == (whole, changed)
+    assert joined(loose.duplicate_of) == whole | changed
