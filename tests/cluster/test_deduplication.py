@@ -82,7 +82,8 @@ def test_it_removes_97_percent_of_what_exact_removes(on_cluster, model, data, sa
 )
 def test_tables_with_little_in_them(on_cluster, save, tmp_path, texts, duplicate_of):
     folder = save("rows", {"text": pa.array(texts, pa.string())})
-    on_cluster("dedupe", folder, "-o", tmp_path / "out", "--report", tmp_path / "page.html")
+    done = on_cluster("dedupe", folder, "-o", tmp_path / "out", "--report", tmp_path / "page.html")
+    assert done.status == 0, done.err
     assert pq.read_table(tmp_path / "out")["duplicate_of"].to_pylist() == duplicate_of
 
 

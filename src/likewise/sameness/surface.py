@@ -30,7 +30,7 @@ def without_styling(texts: Column) -> Column:
     if not is_marked.any():
         return texts
     plain = [
-        strip_html(text, keeps_addresses=True, set_aside=str)
+        strip_html(text, keeps_addresses=True, set_aside=str).strip() or text
         for text in texts.filter(is_marked).to_pylist()
     ]
     return pc.replace_with_mask(texts, is_marked, as_column(plain))
