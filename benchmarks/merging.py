@@ -10,7 +10,7 @@ from benchmarks import data, merging_sets
 from benchmarks.timing import print_table
 from likewise.jobs.dedupe.marked import Marked
 
-LOOSE_THRESHOLDS = (4.0, 3.75, 3.6, 3.5, 3.4, 3.25, 3.0)
+LOOSE_THRESHOLDS = (4.0, 3.7, 3.5, 3.4, 3.25, 3.0)
 
 
 def removed(texts: list[str]) -> int:

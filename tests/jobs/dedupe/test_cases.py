@@ -12,7 +12,7 @@ import pytest
 from likewise import dedupe
 
 # The pairs that are not yet right, by their left text. A pair that becomes right must leave.
-KNOWN_MISSES = {"Call (480) 555-0142"}
+KNOWN_MISSES = set()
 
 DIFFERENT = [
     ("Add 3 mL of the buffer", "Add 3 ML of the buffer"),

@@ -36,6 +36,7 @@ from likewise.running.options import (
     column_names,
 )
 from likewise.running.request import Request, is_table
+from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.tables import columns
 from likewise.text.columns import Column
 
@@ -64,7 +65,8 @@ def dedupe(
         column: A table's text column, or several. By default, the obvious one.
         group_by: Compare only rows that are equal in these columns, or have equal keys here.
         min_score: The lowest score of a duplicate. By default 4.5, or a fitted model's own.
-            With `loose`, the lowest mean score within a group, by default 3.5.
+            With `loose`, the lowest mean score within a group, by default 3.4, or 3.7 with a
+            transformer.
         loose: Also merge rewordings and edited copies, to thin a training set or count requests.
         keep: Which row of a group stays: "first", "last", "longest" or "commonest". By default
             the first, but of two documents the one that holds all of the other.
@@ -87,8 +89,6 @@ def dedupe(
     check_keep(keep)
     if min_score is not None:
         thresholds.check_min_score(min_score)
-    elif loose:
-        min_score = thresholds.LOOSE
     if cluster is not None:
         if against is not None or decisions:
             raise InputError("--against and --decisions run on one machine. Leave --cluster out.")
@@ -125,7 +125,7 @@ def dedupe(
         raise InputError(
             "decisions cannot be applied against an index. Apply them in a run before."
         )
-    min_score = _threshold(request, min_score, versions.fields[0])
+    min_score = _threshold(request, min_score, versions.fields[0], loose)
     with busy("Comparing"):
         finder = Finder(
             request.model,
@@ -168,7 +168,10 @@ def _result(found: Marked, request: Request, given: Given, **settings: Any) -> D
     return Duplicates(**own, request=request, given=given, **settings)
 
 
-def _threshold(request: Request, min_score: float | None, texts: Column) -> float:
+def _threshold(request: Request, min_score: float | None, texts: Column, loose: bool = False) -> float:
+    if min_score is None and loose:
+        is_aligner = isinstance(request.model.scorer, AligningScorer)
+        return thresholds.LOOSE if is_aligner else thresholds.LOOSE_OTHER_MODELS
     if min_score is None:
         check_fitted_threshold(request.model, texts)
     return thresholds.choose_min_score(min_score, request.model, thresholds.DEDUPE)
