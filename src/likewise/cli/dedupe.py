@@ -14,7 +14,10 @@ from likewise.cli.printing import say
     ),
     shared.GROUP_BY,
     shared.min_score("The lowest score of a duplicate", default=4.5),
-    switch("loose", "Also merge rewordings and edited copies: from a mean score of 3.4, or 3.7 with --careful."),
+    switch(
+        "loose",
+        "Also merge rewordings and edited copies: from a mean score of 3.4, or 3.7 with --careful.",
+    ),
     option(
         "keep",
         str | None,

@@ -101,6 +101,9 @@ def settle_forms(ledger: Ledger) -> None:
 def _stands_for(side: Wording, at: int, full: Token) -> bool:
     """A single letter is a short form only in an address, as in "12 N Main St"."""
     short = side.tokens[at].term
+    is_clipped = len(full.key) >= 2 * len(short.form) and full.key.startswith(short.form)
+    if is_clipped and short.traits & t.SHORT and short.relation(full.term) == t.SYNONYM:
+        return True
     if not short.traits & t.LISTED_SHORT or short.relations.get(full.term.entry) != t.FORM:
         return False
     if len(short.form) == 1:
@@ -136,6 +139,9 @@ def settle_synonyms(ledger: Ledger) -> None:
         if not (left.is_everyday(here) and right.is_everyday(there)):
             return None
         if _is_degree(ours) or _is_degree(theirs):
+            return None
+        # A boy is a son only in his second sense. A family is that of the first.
+        if ours.family and theirs.family and ours.family != theirs.family:
             return None
         relation = ours.relation(theirs)
         if relation == t.SYNONYM or _are_light_verbs(ours, theirs):

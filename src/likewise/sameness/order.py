@@ -11,6 +11,7 @@ from likewise.scoring.aligning.stored import traits as t
 _DATE_TOKENS = 3  # From the day to the month in "21st of June".
 _MOST_MOVED = 40  # Each moved word is held against each other, so this bounds the time.
 _MOST_JUMPS = 2  # To a moved phrase, and from the one that it passed.
+_LIMITERS = ("only", "almost", "nearly")  # Each is about the word beside it.
 _SMALL = t.FUNCTION | t.MARKER
 # Small words that change their sentence when two of one class trade places.
 _CLASSES = (t.PERSON, t.QUESTION, t.JOINER, t.CLAUSE)
@@ -102,6 +103,8 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
         return bool(crossed.term.traits & (t.FUNCTION | t.ACTOR)) and left.is_question
     if not (_is_content(first) and _is_content(second)):
         return True
+    if first.key in _LIMITERS or second.key in _LIMITERS:
+        return False
     if not _keep_their_neighbours(ledger, one, other):
         return False
     places = (left, one[0]), (left, other[0]), (right, one[1]), (right, other[1])

@@ -70,6 +70,11 @@ def _is_harmless(side: Wording, at: int, others: list[Term], is_asking: bool) ->
         if rivals:
             return any(are_interchangeable(word.stem, rival) for rival in rivals)
         is_particle = word.traits & t.MOVABLE and (not following or side.tokens[at].mark)
+        is_for_person = following and (
+            side.tokens[at + 1].term.traits & t.PERSON or side.is_name(at + 1)
+        )
+        if is_for_person and word.stem == "for":  # "paid for Tom" and "paid Tom"
+            return False
         return not is_particle and any(word.stem in group for group in _PREPOSITIONS)
     if word.stem in _DETERMINERS:
         return following not in ("few", "little")

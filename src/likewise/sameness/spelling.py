@@ -11,6 +11,7 @@ from likewise.sameness.wording import Wording, has_accent
 from likewise.scoring.aligning.stored import traits as t
 
 _LONGEST_UNIT = 4
+_LONGEST_NAME = 3  # Words. More with capitals are a title.
 _MOST_PARTS = 6
 _SHORTEST_PHONE = 7
 _SHORTEST_SLIP = 4  # Nearly any three letters are somebody's abbreviation.
@@ -38,6 +39,8 @@ def _case_matters(side: Wording, at: int, other_side: Wording, other_at: int) ->
     if before and before.shape is Shape.NUMBER and len(text) <= _LONGEST_UNIT:
         if is_mixed and not other.islower() and (not text.istitle() or _is_unit(token.term)):
             return True  # 5 mW and 5 MW; 100 Mb and 100 MB.
+        if is_mixed and text.endswith("B"):  # 8 kB and 8 kb.
+            return True
         is_mega = text[0] == "M" and text[1:] in ("", "m", "g", "l", "s") and other.islower()
         if is_mega and _is_unit(token.term) and not side.text.istitle():
             return True
@@ -156,10 +159,12 @@ def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: 
         return False
     if not _is_likely_keystroke(wrong.key, right.term) or not right_side.is_english:
         return False
-    if right_side.is_capitalised(right_at) and side.is_capitalised(at):
-        return False
-    if not wrong.text.islower() and not (right.term.is_everyday and _has_lower_case_words(side)):
-        return False  # At the start of a name, it may be the name.
+    if not wrong.text.islower():  # It may be a name, even at the start.
+        is_titled = right_side.is_capitalised(right_at) and side.is_capitalised(at)
+        is_opening = not is_titled and right.term.is_everyday and _has_lower_case_words(side)
+        is_turned = sorted(wrong.key) == sorted(right.key) and right.term.traits & t.COMMON
+        if not is_opening and not (is_turned and len(side.tokens) > _LONGEST_NAME):
+            return False
     return not usage.is_meant(wrong.key, right.key)
 
 
@@ -191,10 +196,11 @@ def _is_likely_keystroke(wrong: str, right: Term) -> bool:
         return True
     if wrong == f"a{word}" or (not start and len(word) <= _SHORTEST_SLIP):
         return False  # As in "atypical", and in a tool's name such as "qmake".
-    if right.is_everyday or right.traits & t.NUMBER:
+    is_vowel = {typed, meant} <= _VOWELS
+    if right.traits & (t.COMMON | t.NUMBER) or (right.is_everyday and not (is_vowel and end < 3)):
         return True
     is_inside = start > 0 and end > 1
-    return is_inside and not {typed, meant} <= _VOWELS and not right.traits & t.RARE
+    return is_inside and not is_vowel and not right.traits & t.RARE
 
 
 def is_one_keystroke(one: str, other: str) -> bool:

@@ -1,5 +1,7 @@
 """Quick looks at many texts: which may be one text, written with other marks or one slip."""
 
+import re
+
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -13,8 +15,12 @@ from likewise.text.rows import Rows
 from likewise.vectors.keys import mix
 
 # Tags that only style their words, and entities. A link, an image or a raised digit says more.
-_STYLING = r"(?i)</?(?:b|i|u|em|strong|span|font|p|div|br|sub|small|code)(?:\s[^<>]*|/)?>|&#?\w+;"
+_STYLING = (
+    r"(?i)</?(?:b|i|u|em|strong|span|font|p|div|br|sub|small|code|italic|bold|sc)(?:\s[^<>]*|/)?>"
+    r"|&#?\w+;"
+)
 _MORE_THAN_STYLING = r"(?i)<(?:a|img|sup|s|del|strike|blockquote|script)\b|class=|display:|\]\("
+_JOURNAL_TAG = re.compile(r"<(italic|bold|sc)>([^<>]*)</\1>")  # In the titles of papers.
 _LONGEST_SLIP = 2  # Two letters that traded places.
 
 
@@ -30,7 +36,8 @@ def without_styling(texts: Column) -> Column:
     if not is_marked.any():
         return texts
     plain = [
-        strip_html(text, keeps_addresses=True, set_aside=str).strip() or text
+        strip_html(_JOURNAL_TAG.sub(r"\2", text), keeps_addresses=True, set_aside=str).strip()
+        or text
         for text in texts.filter(is_marked).to_pylist()
     ]
     return pc.replace_with_mask(texts, is_marked, as_column(plain))

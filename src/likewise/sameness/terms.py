@@ -26,7 +26,7 @@ class Term:
     entry: int = ABSENT
     stem_entry: int = ABSENT
     traits: int = t.UNLISTED | t.RARE | t.ACTOR
-    family: int = 0  # For a pronoun, its person.
+    family: int = 0  # Shared by nouns for kinds of one thing, and by the pronouns of one person.
     relations: dict[int, int] = field(default_factory=dict)  # By the other word's entry.
 
     @property

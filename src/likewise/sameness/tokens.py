@@ -38,6 +38,17 @@ _PLAIN = str.maketrans(
         "؟": "?",
     }
 )
+# Each is tried only on a text that has its first part.
+_RESPELLINGS = (
+    ("utm_", re.compile(r"(?<=[?&])utm_\w+=[^&\s]*&?"), ""),
+    ("/", re.compile(r"(?i)(?<!\S)w/(?:o|out)\b"), "without"),
+    ("/", re.compile(r"(?i)(?<!\S)w/ ?(?=\w\w)"), "with "),
+    ("''", re.compile(r"(?<=\d)''"), '"'),
+    ("- ", re.compile(r"(?<=[:=] )- (?=\W?\d)"), "-"),
+    # A quotation that ends in a digit is not in feet or inches.
+    (" '", re.compile(r"(?<= )'([^']{0,80}\d)'"), r"\1"),
+    (' "', re.compile(r'(?<= )"([^"]{0,80}\d)"'), r"\1"),
+)
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _SKIN_TONES = range(0x1F3FB, 0x1F400)
@@ -76,8 +87,13 @@ def fold(text: str) -> str:
 
 
 def plain_characters(text: str) -> str:
-    """With one way to write each letter, quotation mark and hyphen."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN)
+    """With one way to write each letter, quotation mark and hyphen, and no tracking in links."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_PLAIN)
+    for hint, pattern, plain in _RESPELLINGS:
+        if hint in text:
+            text = pattern.sub(plain, text)
+    return text
 
 
 @lru_cache(_CHUNKS_KEPT)

@@ -26,6 +26,8 @@ from likewise.text.columns import Column
 from likewise.text.rows import Rows
 
 _OPENING = 200  # Characters. A long row needs a vector only to be told from a blank one.
+# One letter that costs more of the score than this has made another word, as in "cython".
+_LOWEST_SLIP = 3.0
 _BLOCK_JUDGED = 8_192
 _ROUNDING = 1e-4  # So that a cost of 0.3 is met at 4.2, whatever float32 makes of either.
 
@@ -190,7 +192,7 @@ class Comparer:
         left, right, default = self.left, self.right, self.rules.default
         low = pairs.where(places := np.flatnonzero(pairs.limits < default))
         is_alike = left.letter_keys[low.lefts] == right.letter_keys[low.rights]
-        is_alike |= (low.conflicts == 0) & surface.are_one_slip_apart(
+        is_alike |= (low.limits >= _LOWEST_SLIP) & surface.are_one_slip_apart(
             left.joined, right.joined, low.lefts, low.rights
         )
         places = places[is_alike]

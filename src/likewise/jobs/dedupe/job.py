@@ -168,7 +168,9 @@ def _result(found: Marked, request: Request, given: Given, **settings: Any) -> D
     return Duplicates(**own, request=request, given=given, **settings)
 
 
-def _threshold(request: Request, min_score: float | None, texts: Column, loose: bool = False) -> float:
+def _threshold(
+    request: Request, min_score: float | None, texts: Column, loose: bool = False
+) -> float:
     if min_score is None and loose:
         is_aligner = isinstance(request.model.scorer, AligningScorer)
         return thresholds.LOOSE if is_aligner else thresholds.LOOSE_OTHER_MODELS

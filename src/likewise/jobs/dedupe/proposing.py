@@ -21,8 +21,8 @@ from likewise.text.rows import Rows
 _NEAREST, _NEAREST_IF_LOOSE = 8, 16
 _PROBES = 1
 # With the bundled model, a pair needs so much more cosine than `cosine_floor` asks, by the bytes of
-# its longer text: in a short one, a single word is much of the vector. That spares two scores in
-# three. It loses 1 in 1,000 of the merges in Tatoeba and BANKING77, and 1 in 70 rows to review.
+# its longer text: in a short one, a single word is much of the vector. Chosen on
+# BANKING77 and 100,000 mixed sentences, where it halves the scores and loses hardly a merge.
 _BYTES, _NARROWING = (32, 48), np.array([0.05, 0.15, 0.22], np.float32)
 _BLOCK_PAIRS = 1 << 20
 
@@ -67,8 +67,13 @@ class Proposer:
         lefts, rights = short[lefts], short[rights]
         if isinstance(rules.model.scorer, AligningScorer) and len(side.embedded) == 1:
             sizes = np.searchsorted(_BYTES, pc.binary_length(side.joined).to_numpy())
-            is_slip = surface.are_one_slip_apart(side.joined, side.joined, lefts, rights)
-            cosines = cosines - _NARROWING[np.maximum(sizes[lefts], sizes[rights])] * ~is_slip
+            sizes = np.maximum(sizes[lefts], sizes[rights])
+            highest = np.full(len(side.is_long), -np.inf, np.float32)
+            np.maximum.at(highest, lefts, cosines)
+            # A slip, a short form or an amount in other words can leave a copy's cosine low.
+            is_spared = (cosines == highest[lefts]) & (sizes < len(_BYTES))
+            is_spared |= surface.are_one_slip_apart(side.joined, side.joined, lefts, rights)
+            cosines = cosines - _NARROWING[sizes] * ~is_spared
         is_new = ~np.isin(pack_pairs(lefts, rights), self._certain)
         lefts, rights = (
             np.append(certain, own[is_new])
