@@ -16,7 +16,7 @@ from likewise.cli.printing import say
     shared.min_score("The lowest score of a duplicate", default=4.5),
     switch(
         "loose",
-        "Also merge rewordings and edited copies: from a mean score of 3.4, or 3.7 with --careful.",
+        "Also merge rewordings and edited copies: from a mean score of 3.5, or 3.7 with --careful.",
     ),
     option(
         "keep",

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 DEDUPE = 4.5
 # For dedupe --loose. A transformer scores rewordings higher, so it needs more for the same
 # precision. `python -m benchmarks.merging --careful` shows both.
-LOOSE, LOOSE_OTHER_MODELS = 3.4, 3.7
+LOOSE, LOOSE_OTHER_MODELS = 3.5, 3.7
 LEAKS = 4.5
 MATCH, JOIN = 2.5, 1.0  # For the command, and with --one-to-one. The library's default is 0.
 # A match is a close call if it leads the runner-up by less than LEAD, or if its score and its lead

@@ -197,7 +197,8 @@ def _is_likely_keystroke(wrong: str, right: Term) -> bool:
     if wrong == f"a{word}" or (not start and len(word) <= _SHORTEST_SLIP):
         return False  # As in "atypical", and in a tool's name such as "qmake".
     is_vowel = {typed, meant} <= _VOWELS
-    if right.traits & (t.COMMON | t.NUMBER) or (right.is_everyday and not (is_vowel and end < 3)):
+    is_other_ending = is_vowel and end < 3 and word[start - 1] not in _VOWELS
+    if right.traits & (t.COMMON | t.NUMBER) or (right.is_everyday and not is_other_ending):
         return True
     is_inside = start > 0 and end > 1
     return is_inside and not is_vowel and not right.traits & t.RARE

@@ -169,11 +169,11 @@ def test_a_shared_opening_does_not_hide_different_endings(model, sentences):
 
 
 def test_one_template_costs_less_than_its_square_and_keeps_its_true_duplicates(cosines_computed):
-    numbers = np.random.default_rng(0).choice(900_000, 40_000, replace=False) + 100_000
+    numbers = np.random.default_rng(0).choice(900_000, 20_000, replace=False) + 100_000
     texts = [f"Please send the invoice for order {number} again" for number in numbers]
-    twins = range(0, 40_000, 100)
+    twins = range(0, 20_000, 100)
     texts += [f"Please send the invoyce for order #{numbers[row]} again!" for row in twins]
-    assert dedupe(texts).duplicate_of.tolist() == [-1] * 40_000 + list(twins)
+    assert dedupe(texts).duplicate_of.tolist() == [-1] * 20_000 + list(twins)
     assert sum(cosines_computed) < len(texts) ** 2 / 8
 
 

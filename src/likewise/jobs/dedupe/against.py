@@ -14,6 +14,7 @@ from likewise.jobs.dedupe import rewordings
 from likewise.jobs.dedupe.close_pairs import ClosePairs
 from likewise.jobs.dedupe.comparing import Comparer, Rules, Side
 from likewise.jobs.dedupe.grounds import Ground, reasons_from_texts
+from likewise.jobs.dedupe.proposing import is_close
 from likewise.jobs.dedupe.resolution import judge_some
 from likewise.jobs.dedupe.versions import Versions
 from likewise.jobs.index.index import Index, entries_at
@@ -76,10 +77,11 @@ class Against:
         if floor not in self._met:
             self._met[floor] = self._meet(floor)
         positions, comparer, pairs = self._met[floor]
-        values = np.where(pairs.by_passages, pairs.closeness, pairs.scores)
-        pairs = pairs.where(np.maximum(values, pairs.limits) >= min_score)
+        pairs = pairs.where(is_close(pairs, min_score))
         plain_score = max(min_score, self._rules.default) if self._rules.loose else min_score
         judge_some(pairs, plain_score, comparer)
+        values = np.where(pairs.by_passages, pairs.closeness, pairs.scores)
+        pairs = pairs.where(np.maximum(values, pairs.limits) >= min_score)
         is_copy = merges = pairs.can_merge(plain_score)
         if self._rules.loose:
             grades = rewordings.grades(comparer, pairs.lefts, pairs.rights)

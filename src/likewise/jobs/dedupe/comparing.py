@@ -20,6 +20,7 @@ from likewise.sameness import surface
 from likewise.sameness.documents import Documents, Kind
 from likewise.sameness.judge import Costs, costs_of
 from likewise.sameness.usage import Usage
+from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
@@ -28,6 +29,9 @@ from likewise.text.rows import Rows
 _OPENING = 200  # Characters. A long row needs a vector only to be told from a blank one.
 # One letter that costs more of the score than this has made another word, as in "cython".
 _LOWEST_SLIP = 3.0
+# The aligner takes a little off for "can" in place of "do". Where that is all, and the weight of
+# the unshared words is that of one synonym at most, so much of the score is given back.
+_ALLOWANCE, _ONE_SYNONYM = 0.3, 0.5
 _BLOCK_JUDGED = 8_192
 _ROUNDING = 1e-4  # So that a cost of 0.3 is met at 4.2, whatever float32 makes of either.
 
@@ -44,6 +48,11 @@ class Rules(NamedTuple):
     def default(self) -> float:
         """From this threshold up, every difference must be harmless."""
         return thresholds.choose_min_score(None, self.model, thresholds.DEDUPE)
+
+    @property
+    def has_own_scale(self) -> bool:
+        """Whether the scores are the aligner's, and the threshold is not one that was fitted."""
+        return isinstance(self.model.scorer, AligningScorer) and self.model.threshold is None
 
 
 @dataclass(frozen=True)
@@ -142,7 +151,7 @@ class Comparer:
     def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]:
         """The limit that the differences of short rows set, whatever their scores.
 
-        One that is below `min_score` may be given too high.
+        It is 5 if all are harmless. One that is below `min_score` may be given too high.
         """
         if self.left is self.right:
             lefts, rights = np.maximum(lefts, rights), np.minimum(lefts, rights)
@@ -171,6 +180,10 @@ class Comparer:
             limits=np.where(found.conflicts, NEVER, found.scores).astype(np.float32),
             is_judged=found.conflicts != 0,
         )
+        if self.rules.has_own_scale:
+            default = self.rules.default
+            is_near = (pairs.limits >= default - _ALLOWANCE) & (pairs.limits < default)
+            pairs.limits[is_near & (pairs.differences <= _ONE_SYNONYM)] = default
         self._raise_respellings(pairs)
         return pairs
 

@@ -96,7 +96,9 @@ class Spread:
         return pairs.where(np.argsort(np.concatenate(shares)))._replace(lefts=lefts, rights=rights)
 
     def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]:
-        return self.score(lefts, rights).limits
+        """Seldom asked, since the workers judge each pair as they score it."""
+        pairs = self.score(lefts, rights)
+        return np.where(pairs.limits >= min_score, 5, pairs.limits).astype(np.float32)
 
     def _fetch(self, rows: Rows) -> Versions:
         return self._prepare(self._texts.fetch(rows))

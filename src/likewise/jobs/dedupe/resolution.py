@@ -98,10 +98,9 @@ def judge_some(
     """Lower the limits that reach the threshold to what the differences allow, in place."""
     if len(places := np.flatnonzero(among & ~pairs.is_judged & (pairs.limits >= min_score))):
         limits = checker.judge(pairs.lefts[places], pairs.rights[places], min_score)
-        pairs.limits[places], pairs.is_judged[places] = (
-            np.minimum(pairs.limits[places], limits),
-            True,
-        )
+        # Only a pair whose differences are all harmless may merge above its score.
+        highest = np.where(limits < 5, pairs.scores[places], pairs.limits[places])
+        pairs.limits[places], pairs.is_judged[places] = np.minimum(highest, limits), True
 
 
 @kernel

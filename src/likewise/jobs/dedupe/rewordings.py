@@ -29,7 +29,8 @@ def grades(comparer: Comparer, lefts: Rows, rights: Rows) -> NDArray[np.float32]
     """
     pairs = comparer.score(lefts, rights)
     is_apart = (pairs.conflicts != 0) | (pairs.by_passages & (pairs.limits < 0))
-    found = np.where(is_apart, -np.inf, np.maximum(pairs.scores, pairs.limits)).astype(np.float32)
+    scores = np.where(pairs.is_judged, np.maximum(pairs.scores, pairs.limits), pairs.scores)
+    found = np.where(is_apart, -np.inf, scores).astype(np.float32)
     sides = [as_one(side.texts.complete) for side in (comparer.left, comparer.right)]
     for start in range(0, len(lefts), _BLOCK_PAIRS):
         block = start + np.flatnonzero(~(is_apart | pairs.by_passages)[start:][:_BLOCK_PAIRS])
