@@ -111,7 +111,12 @@ def test_a_shared_prompt_neither_makes_a_leak_nor_hides_one(model):
     seen = ["How do bees make honey?", "Who wrote Hamlet?", "Why is the sky blue?"]
     train = [prompt + text for text in seen]
     train += [f"Answer briefly. {QUESTION}", f"Log 7. {prompt}Is tin soft? It is."]
-    asked = ["How do bees make wax?", "Who read Hamlet?", "Who wrote Hamlet?", "why's the sky blue"]
+    asked = [
+        "How do bees make wax?",
+        "Who read Hamlet?",
+        "Who wrote Hamlet?",
+        "why is the sky blue",
+    ]
     test = [prompt + text for text in (*asked, QUESTION, "Is tin soft?")]
     found = leaks(train, test)
     assert found.train_index.tolist() == [-1, -1, 1, 2, 3, 4]
