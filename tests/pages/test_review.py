@@ -165,10 +165,13 @@ def made_up(page):
     return open_page
 
 
-@pytest.mark.parametrize(("answered_pass_from", "advice"), [(4.49, "4.45"), (4.2, "4.5")])
+@pytest.mark.parametrize(
+    ("answered_pass_from", "advice"),
+    [([4.49] * 10, "4.45"), ([4.2] * 10, "4.5"), ([4.49, 4.4, 4.3, 4.2, 4.1] * 2, "4.45")],
+)
 def test_advice_goes_no_further_than_the_answers(page, made_up, answered_pass_from, advice):
     unseen = [4.4, 4.3, 4.2, 4.1]
-    made_up([4.49] * 10 + unseen, [answered_pass_from] * 10 + unseen)
+    made_up([4.49] * 10 + unseen, answered_pass_from + unseen)
     page.keyboard.type("y" * 10)
     assert f"Suggested threshold: {advice}." in page.inner_text("#advice")
 
@@ -252,3 +255,12 @@ def test_an_answer_to_link_s_question_holds(visit, page, people, key):
     visit.download()
     rows = visit.run_next()
     assert (rows[one - 1]["entity"] == rows[other - 1]["entity"]) == (key == "y")
+
+
+def test_advice_follows_answers_that_reach_further(visit, page, made_up):
+    scores = [4.49, 4.4, 4.3, 4.2] * 5
+    made_up(scores, scores)
+    visit.slide(0)
+    page.keyboard.type("yyyn" * 3)  # The card takes the changed steps in turn.
+    page.click("#adopt")
+    assert page.inner_text("#threshold") == "4.25"

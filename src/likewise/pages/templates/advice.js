@@ -9,18 +9,24 @@ function answersBySteps() {
     if (!decisions.has(key) || given.has(key)) continue;
     // An earlier decision has fixed its row's outcome, so only its value can tell.
     const passing = slider.steps.map((at, step) => (earlier.has(key) ? item.value >= at : passes(item, step)));
-    given.set(key, { passing, isYes: decisions.get(key).label === "yes" });
+    given.set(key, { passing, value: item.value, isYes: decisions.get(key).label === "yes" });
   }
   return [...given.values()];
 }
 
-// From the run's step outwards, while each step changes a pair that has an answer.
+// Whether a move changes an answered pair that lies as far out as the others that it changes. A
+// pair at 4.49 that is held back until 4.2 says nothing of the pairs at 4.2.
+function speaksFor({ passing, value }, from, to) {
+  return passing[from] !== passing[to] && (to < from ? value < slider.steps[from] : value >= slider.steps[from]);
+}
+
+// From the run's step outwards, while an answer speaks for each move.
 function coveredSteps(given) {
   const covered = [slider.chosen];
   for (const direction of [-1, 1]) {
     for (let step = slider.chosen + direction; step in slider.steps; step += direction) {
       const changesRows = slider.counts[step] !== slider.counts[step - direction];
-      if (changesRows && given.every(({ passing }) => passing[step] === passing[step - direction])) break;
+      if (changesRows && !given.some((each) => speaksFor(each, step - direction, step))) break;
       covered.push(step);
     }
   }
