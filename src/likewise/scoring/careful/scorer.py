@@ -1,4 +1,4 @@
-"""The aligner and a transformer, as one scorer. docs/careful.md gives the formula."""
+"""The aligner and a transformer, as one scorer. docs/internals/model.md gives the formula."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Builds a model of the bundled kind: lexicon, table, then head. See docs/model.md."""
+"""Builds a model of the bundled kind: lexicon, table, then head. See docs/internals/model.md."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from likewise.scoring.aligning.score.settings import new_settings
 from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.scoring.aligning.stored import traits as t
+from likewise.scoring.aligning.stored.constants import CURRENT
 from likewise.scoring.aligning.stored.lexicon import WIDTH, open_lexicon
 from likewise.scoring.scorer import Scorer, Table
 from likewise.training.distil import corpus, lessons
@@ -121,8 +122,8 @@ def _start(keys: list[str], pieces: Table, carry: Floats, alone: Floats) -> Floa
 
 
 def build_head(arrays: Arrays, parts: list[list[str]], sources: Sources) -> Arrays:
-    settings = new_settings() | {"name": ""}
-    settings["constants"]["known_below"] = 1.0  # No text is foreign, so all is left to the head.
+    constants = CURRENT | {"known_below": 1.0}  # No text is foreign, so all is left to the head.
+    settings = new_settings() | {"name": "", "constants": constants}
     model = AligningScorer(Folder(Path(), settings, arrays | blank_head()))
 
     def closeness(word: str, other: str) -> float:

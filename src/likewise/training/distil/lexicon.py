@@ -1,4 +1,4 @@
-"""Lays a vocabulary out as the arrays of a model folder. See docs/model.md."""
+"""Lays a vocabulary out as the arrays of a model folder. See docs/internals/model.md."""
 
 from collections import defaultdict
 from typing import Any

@@ -1,4 +1,4 @@
-"""A student as the int8 arrays of a model folder, and back. See docs/model.md."""
+"""A student as the int8 arrays of a model folder, and back. See docs/internals/model.md."""
 
 from collections.abc import Mapping
 from typing import Any
