@@ -65,7 +65,10 @@ def figures(system: System, more: Sequence[str] = ("STS dev", "products")) -> di
 def of_model(model: Any) -> System:
     import likewise
 
-    return System(model.score, lambda *sides: likewise.match(*sides, model=model).indices[:, 0])
+    def best(queries: list[str], candidates: list[str]) -> Any:
+        return likewise.match(queries, candidates, model=model, min_score=0).indices[:, 0]
+
+    return System(model.score, best)
 
 
 def of_vectors(embed: Callable[[list[str]], Any]) -> System:

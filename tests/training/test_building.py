@@ -1,5 +1,6 @@
 """The builder and `adapt`, with the bundled model standing in for a transformer."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -88,5 +89,8 @@ def test_a_tiny_model_is_built_from_end_to_end(model, tmp_path, monkeypatch):
         ["Anna opened it", "take 2 kg", "take 2 kg"], ["Anna closed it", "take 2000 g", "take 2 g"]
     )
     assert found.conflicts.tolist() == ["opposite", "", "number"]
+    kept = build.rebuild_head(replace(sources, earlier=tiny.scorer), print)
+    write_folder(tmp_path / "kept", new_settings() | {"name": "kept"}, kept)
+    assert np.array_equal(likewise.load(tmp_path / "kept").embed(TEXTS), tiny.embed(TEXTS))
     monkeypatch.setattr(type(model.scorer), "embed", None)  # A second run reads nothing anew.
     assert len(reader.read(corpus.shuffled(TEXTS))) == len(TEXTS)

@@ -55,6 +55,15 @@ def test_scores_agree_with_people(model, data, language, floor):
     assert np.corrcoef(model.score(lefts, rights), np.array(gold, float))[0, 1] >= floor
 
 
+@pytest.mark.parametrize("language", ["es", "ru", "zh"])
+def test_a_search_finds_what_people_call_the_same(model, data, language):
+    lefts, rights, gold = rows_in(data, language)
+    queries, candidates = (model.scorer.embed_for_search(side)[0] for side in (lefts, rights))
+    cosines = queries @ candidates.T
+    ranks = (cosines > cosines.diagonal()[:, None]).sum(axis=1)
+    assert np.mean(ranks[np.array(gold, float) >= 4] < 10) >= 0.92
+
+
 @pytest.mark.parametrize("language", ["ru", "zh"])
 def test_long_texts_are_not_alike_for_their_language_alone(model, data, language):
     lefts, _, _ = rows_in(data, language)

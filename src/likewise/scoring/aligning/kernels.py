@@ -60,8 +60,8 @@ def embed_texts(
 ) -> int:
     """out[i] = the unit sum of text i's word vectors.
 
-    `for_search` corrects its typos first, and adds its characters if it is foreign. Returns 0; or,
-    if the workspace is too small, the length of the longest text.
+    `for_search` corrects its typos first, and adds its characters if they are not Latin. Returns 0;
+    or, if the workspace is too small, the length of the longest text.
     """
     longest = _longest(texts)
     if longest > work.capacity:
@@ -82,9 +82,9 @@ def embed_texts(
         add_words(table, side)
         if text:
             write_unit(earlier.total, sum_terms(table, earlier), WIDTH, rows, (text - 1) * WIDTH)
-            if for_search and earlier.tally[0].foreign:
+            if for_search and earlier.tally[0].not_latin:
                 blend_characters(earlier, pointers(work.runs), rows, (text - 1) * WIDTH)
-        if for_search and side.tally[0].traits & UNLISTED and side.tally[0].foreign < 1:
+        if for_search and side.tally[0].traits & UNLISTED and side.tally[0].not_latin < 1:
             correct_spelling(table, side, earlier.folded)
         list_terms(table, side)
         side, earlier = earlier, side

@@ -61,7 +61,8 @@ _TALLIED = "size tokens words pieces terms pairs cued spans links traits changed
 TALLY = np.dtype(
     [
         *((name, "i8") for name in _TALLIED.split()),
-        ("foreign", "f4"),  # See `foreignness`.
+        ("foreign", "f4"),  # For these two, see `foreignness`.
+        ("not_latin", "f4"),
         ("length", "f4"),  # Of the text's sum.
     ],
     align=True,

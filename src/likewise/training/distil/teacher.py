@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.scoring.scorer import Scorer
+from likewise.text.whole_file import whole_file
 
 SHARD_TEXTS = 4_096
 
@@ -28,9 +29,8 @@ class Teacher:
             digest = hashlib.sha256("\n".join([self.scorer.name, *shard]).encode()).hexdigest()
             path = self.work / f"teacher-{digest[:20]}.npy"
             if not path.exists():
-                partial = path.with_suffix(".partial.npy")
-                np.save(partial, self.scorer.embed(shard)[0].astype(np.float16))
-                partial.replace(path)
+                with whole_file(path) as draft, draft.open("wb") as file:
+                    np.save(file, self.scorer.embed(shard)[0].astype(np.float16))
                 self.say(f"the teacher has read {start + len(shard):,} of {len(texts):,} texts")
             shards.append(np.load(path))
         return np.vstack(shards)

@@ -142,7 +142,7 @@ def add_words(lexicon: Lexicon, side: Side) -> None:
         else:
             _add_word(lexicon, side, entry, token.start, token.stop, token.length, token.traits)
     has_unknown = tally.traits & UNLISTED != 0 and side.constants[0].rules >= SECOND_RULES
-    tally.foreign = foreignness(side) if has_unknown else 0.0
+    tally.foreign, tally.not_latin = foreignness(side) if has_unknown else (0.0, 0.0)
     for at in range(tally.words if tally.foreign else 0):
         if text[side.words[at].start] >= 128:  # A lone letter is a word, as в is, and no code.
             side.words[at].traits &= ~CODE

@@ -89,10 +89,11 @@ def _is_picture(text: NDArray[np.uint8], at: int) -> bool:
 
 
 @part
-def foreignness(side: Side) -> float:
-    """From 0, where the lexicon knows most of a text's letters, to 1, where it knows none."""
+def foreignness(side: Side) -> tuple[float, float]:
+    """From 0, where the lexicon knows most of a text's letters, to 1, where it knows none; and the
+    share of its letters that are not Latin."""
     text, constants = side.folded, side.constants[0]
-    letters = unknown_letters = unknown_words = 0
+    letters = unknown_letters = other_letters = unknown_words = 0
     for at in range(side.tally[0].words):
         word = side.words[at]
         if word.traits & DIGITS or _is_picture(text, word.start):
@@ -100,9 +101,10 @@ def foreignness(side: Side) -> float:
         letters += word.length
         if word.traits & UNLISTED:
             unknown_letters += word.length
+            other_letters += word.length if text[word.start] >= 128 else 0
             unknown_words += _ENOUGH_UNKNOWN if text[word.start] >= 128 else 1
     if unknown_words <= _USUAL_UNKNOWN:
-        return 0.0
+        return 0.0, 0.0
     share = (unknown_letters / letters - constants.known_below) / constants.foreign_span
     certainty = (unknown_words - _USUAL_UNKNOWN) / (_ENOUGH_UNKNOWN - _USUAL_UNKNOWN)
-    return min(max(share, 0.0), 1.0) * min(certainty, 1.0)  # type: ignore[no-any-return]
+    return min(max(share, 0.0), 1.0) * min(certainty, 1.0), other_letters / letters

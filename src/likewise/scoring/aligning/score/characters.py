@@ -19,8 +19,8 @@ _SHORTEST, _LENGTHS = 2, 3
 # Long texts of one language share most short runs. Past this many bytes, and again at each four
 # times as many, runs are a letter longer.
 _SENTENCE_BYTES = 400
-# The runs' share of the vector of a wholly foreign text. It falls with the square of foreignness,
-# since the table's pieces serve well for Latin letters.
+# The runs' share of the vector of a text with no Latin letters. For those, the table's pieces find
+# more, in Spanish and in German.
 _IN_SEARCH = 0.8
 
 
@@ -116,10 +116,10 @@ def score_characters(left: Side, right: Side, seen: NDArray[np.uint8]) -> float:
 def blend_characters(
     side: Side, seen: NDArray[np.uint8], out: NDArray[np.float32], at: int
 ) -> None:
-    """Turn the unit vector at `out[at]` towards the text's runs, as far as it is foreign."""
+    """Turn the unit vector at `out[at]` towards the text's runs, as far as it is not Latin."""
     _clear(seen, _word_bytes(side))
     runs = _mark_runs(side, seen, _word_bytes(side), 1)[0]
-    share, square = _IN_SEARCH * side.tally[0].foreign ** 2, 1e-12
+    share, square = _IN_SEARCH * side.tally[0].not_latin, 1e-12
     factor = share / np.sqrt(max(runs, 1))
     for column in range(WIDTH):
         out[at + column] = (1 - share) * out[at + column] + factor * side.total[column]

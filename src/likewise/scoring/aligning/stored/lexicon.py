@@ -1,4 +1,4 @@
-"""The bundled model's words and vectors, as the kernel reads them. See docs/model.md."""
+"""The model's words and vectors, as the kernel reads them. See docs/internals/model.md."""
 
 from typing import Any, NamedTuple
 
