@@ -3,6 +3,7 @@
 import csv
 import gzip
 import random
+from bisect import bisect
 from collections.abc import Callable
 from functools import cache
 from itertools import accumulate
@@ -122,8 +123,6 @@ class _Maker:
         self._shares = list(accumulate(1 / (rank + 8) for rank in range(len(self.names))))
 
     def pick(self, items: list[str], among: int | None = None) -> str:
-        from bisect import bisect
-
         count = min(among or len(items), len(items))
         return items[bisect(self._shares, self.rng.random() * self._shares[count - 1])]
 
@@ -139,6 +138,13 @@ class _Maker:
 
     def luck(self, chance: float) -> bool:
         return self.rng.random() < chance
+
+    def respelt(self, name: str) -> str:
+        """In lower case, with its longest word cut short, or with a slip."""
+        longest = max(name.split(), key=len)
+        short = name.replace(longest, f"{longest[:4]}.") if " " in name else name
+        slip = name.replace(longest, self.careless({"word": longest}, slips=1, blanks=0)["word"])
+        return self.rng.choice([name.lower(), short, slip, slip])
 
     def careless(self, row: Row, slips: float, blanks: float) -> Row:
         copy = dict(row)
@@ -322,6 +328,10 @@ def names(count: int = 8) -> list[Task]:
         variants = [{"name": other, "entity": name} for name, other in rows[:300] if other]
         tasks.append(Task("names", f"names, {kind} joined", [variants, titles]))
         tasks.append(Task("names", f"names, {kind} alone", [titles]))
+        make = _maker(0)
+        make.rng.seed(len(tasks))
+        copies = [row | {"name": make.respelt(row["name"])} for row in titles[:400:2]]
+        tasks.append(Task("names", f"names, {kind} respelt", [titles[:600] + copies]))
     return tasks
 
 
@@ -356,7 +366,6 @@ def harder() -> list[Task]:
     return [
         *tasks,
         *names(),
-        *tiny(),
         narrowed(public("febrl"), "given_name", "surname", "suburb", "postcode"),
         narrowed(public("febrl"), "given_name", "surname", "date_of_birth"),
         narrowed(public("restaurants"), "name", "city"),

@@ -4,15 +4,26 @@ python -m benchmarks.link_weights           # each table's figures with weights 
 python -m benchmarks.link_weights --write   # fit on all, and write jobs/link/weights.json
 """
 
+import json
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from benchmarks.link_tables import Task
+import likewise
+from benchmarks import link_tables
+from benchmarks.link import figures
+from benchmarks.link_tables import PUBLIC, Task
+from benchmarks.timing import print_table
 from likewise.jobs.link import evidence, odds
+from likewise.jobs.link.fields import choose_fields
+from likewise.jobs.link.finding import compare_tables, find
 from likewise.jobs.link.grouping import best_pairs
+from likewise.jobs.link.records import Answered
 
 ROUNDS = 3
 SHRINKAGE = 2e-3
@@ -24,12 +35,21 @@ FLOORS = {
     "both covered": 0.5,
     "name number": 1,
     "letters": 1,
+    "name and contact": 2.5,
+    "name agrees": 0.5,
     "other date or code": 1,
     "shared code": 1.5,
     "name but for a number": 1,
 }
 # More than 1 here would let each round talk the next into fewer links.
 CEILINGS = {"links are common": 1}
+# Their answers call many rows two things that are plainly one: Google lists a product twice.
+MISLABELLED = (
+    "amazon_google, stacked",
+    "amazon_google, 0% of duplicates",
+    "amazon_google, 10% of duplicates",
+    "cora, 0% of duplicates",
+)
 FOLDS = (
     ("abt_buy", "cora", "people"),
     ("amazon_google", "febrl", "companies"),
@@ -55,6 +75,7 @@ def lesson(task: Task, compared: evidence.Compared) -> Lesson:
 
 
 def fit(lessons: list[Lesson]) -> dict[str, list[odds.Weights]]:
+    lessons = [one for one in lessons if one.task.name not in MISLABELLED]
     return {
         name: _fit_rounds([one for one in lessons if len(one.task.tables) == tables])
         for name, tables in (("one table", 1), ("two tables", 2))
@@ -116,3 +137,44 @@ def _logistic(
     found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-6).x
     slopes = found[:-1] / scales
     return np.round([*slopes, found[-1] - slopes @ means], 2).tolist()
+
+
+def _first_rows(task: Task) -> int | None:
+    return len(task.tables[0]) if len(task.tables) == 2 else None
+
+
+def _compare(task: Task) -> evidence.Compared:
+    tables = [
+        {name: pa.array(cells, pa.large_string()) for name, cells in columns.items()}
+        for columns in task.columns()
+    ]
+    fields = choose_fields(tables).fields
+    return compare_tables(fields, _first_rows(task), Answered.none(), likewise.load())
+
+
+def held_out(lessons: list[Lesson]) -> None:
+    """No table is measured with weights that saw it, or a table that was made from it."""
+    found = {}
+    for fold in FOLDS:
+        weights = fit([one for one in lessons if one.task.family not in fold])
+        for task, pairs, *_ in lessons:
+            if task.family in fold and task.family != "tiny" and " 0% " not in task.name:
+                first = _first_rows(task)
+                outcome = find(pairs.compared, first, Answered.none(), weights).at(0.5)
+                partner = np.maximum(outcome.partners - (first or 0), -1)
+                found[task.name] = figures(task, None if first else outcome.things, partner)
+    rows = [[name, *found.pop(name)] for name in PUBLIC]
+    others = [pair for name, pair in found.items() if not name.endswith("alone")]
+    rows.append(["mean", *np.mean([row[1:] for row in rows], axis=0).tolist()])
+    rows.append([f"mean of {len(others)} harder tables", *np.mean(others, axis=0).tolist()])
+    print_table(["Table", "F1", "Precision"], rows)
+
+
+if __name__ == "__main__":
+    tasks = [*map(link_tables.public, PUBLIC), *link_tables.harder(), *link_tables.tiny()]
+    compared = ((task, _compare(task)) for task in tasks)
+    everything = [lesson(task, pairs) for task, pairs in compared if len(pairs.lefts)]
+    if "--write" in sys.argv:
+        path = Path(odds.__file__).with_name("weights.json")
+        path.write_text(json.dumps(fit(everything), indent=1) + "\n")
+    held_out(everything)

@@ -36,8 +36,24 @@ ONE_THING = [
         "Coffee and heart disease|Park SY, Diaz M|2014",
         "Coffee and heart disease: a randomised controlled trial|S. Y. Park and M. Diaz|2014",
     ),
+    (
+        "name|notes|email|seen|spent",
+        "Ann Moore|Called about an invoice|ann@example.org|2021-01-05|12.50",
+        "Ann Moore|Met at the trade fair|ann@example.org|2023-07-09|800.25",
+    ),
+    ("title|artist", "Unknown Pleasures|Joy Division", "Unknown Pleasures|Joy Divison"),
+    ("name|born", "John Smith|1971-03-25", "Jon Smith|25/3/71"),
+    (
+        "Vendor No|Created|Name|Straße",
+        "V-55102|2023-11-30 09:00|Bäckerei Schmitt|Marktplatz 1",
+        "V-81873|2019-05-05 12:00|Baeckerei Schmitt e.K.|Marktplatz 1",
+    ),
 ]
 TWO_THINGS = [
+    ("first|last|born|sex", "John|Smith|1970-01-02|M", "John|Smith|1995-06-07|M"),
+    ("title|artist|album", "Yesterday|The Beatles|Help!", "Help!|The Beatles|Help!"),
+    ("title|composer", "Symphony No. 5|Beethoven", "Symphony No. 7|Beethoven"),
+    ("name|phone|city", "Unknown||Denver", "Ann Moore|303-555-0177|Denver"),
     (
         "name|born|address",
         "Jayden Moss|2011-05-02|4 Elm Close",

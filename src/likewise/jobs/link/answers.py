@@ -9,7 +9,7 @@ from likewise.jobs.link.evidence import Compared, Floats
 from likewise.text.rows import Rows
 
 # How far, in log odds, the answers are expected to move all pairs, and one trait of one field.
-_SPREAD_OF_ALL, _SPREAD_OF_TRAIT = 1.5, 1.5
+_SPREAD_OF_ALL, _SPREAD_OF_TRAIT = 1.0, 1.0
 _NEWTON_STEPS = 30
 _POOL, _PLANNED = 2_000, 100  # The doubtful pairs to choose from, and those chosen one by one.
 

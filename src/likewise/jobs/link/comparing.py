@@ -40,6 +40,7 @@ NUMBER_OF_A_PART = 2.0  # As OTHER_NUMBER: "part 1" against "part 2".
 Measures = NDArray[np.float16]  # By measure, pair and field.
 
 _MISPLACED = 0.9  # The credit for a word that the other record has in another field.
+_TAKEN = 0.5  # The same, if both have it there: a song is not its album's title track.
 _INSIDE = 0.8  # For a word that is part of a longer one.
 _SHORT_CELL = 40  # In cells of more words, only equal words and codes are looked for.
 _TRIGRAM_SLOTS = 1 << 16
@@ -177,7 +178,10 @@ def _compare(
     for pair in range(len(lefts)):
         _load(cells, vocabulary, lefts[pair], left)
         _load(cells, vocabulary, rights[pair], right)
-        _credit_equal_words(left, right)
+        for field in range(cells.width):
+            _credit_equal_words(left, right, field)
+        _credit_misplaced_words(left, right, vocabulary)
+        _credit_misplaced_words(right, left, vocabulary)
         for field in range(cells.width):
             _credit_similar_words(left, right, field, vocabulary, table)
             _credit_parts(left, right, field, vocabulary)
@@ -214,20 +218,27 @@ def _trigram(letters: NDArray[np.uint8], at: int, start: int, stop: int) -> int:
 
 
 @part
-def _credit_equal_words(left: _Side, right: _Side) -> None:
-    width = len(left.firsts) - 1
-    for field in range(width):
-        for one in range(left.firsts[field], left.firsts[field + 1]):
-            word = left.words[one]
-            for other in range(right.firsts[width]):
-                if right.words[other] == word:
-                    if right.firsts[field] <= other < right.firsts[field + 1]:
-                        left.credits[one] = right.credits[other] = 1
-                    elif left.starts[one + 1] - left.starts[one] > 2 or (
-                        _is_whole_cell(left, one) != _is_whole_cell(right, other)
-                    ):
-                        left.credits[one] = max(left.credits[one], _MISPLACED)
-                        right.credits[other] = max(right.credits[other], _MISPLACED)
+def _credit_equal_words(left: _Side, right: _Side, field: int) -> None:
+    for one in range(left.firsts[field], left.firsts[field + 1]):
+        for other in range(right.firsts[field], right.firsts[field + 1]):
+            if right.words[other] == left.words[one]:
+                left.credits[one] = right.credits[other] = 1
+
+
+@part
+def _credit_misplaced_words(side: _Side, other: _Side, vocabulary: Vocabulary) -> None:
+    """Credit the words that are left over, and that the other record has in another field."""
+    is_long = other.firsts[-1] > _SHORT_CELL
+    for at in range(side.firsts[-1]):
+        if side.credits[at] == 1:
+            continue
+        word, is_short = side.words[at], side.starts[at + 1] - side.starts[at] <= 2
+        for there in range(other.firsts[-1]):
+            if other.words[there] == word:
+                if is_short and _is_whole_cell(side, at) == _is_whole_cell(other, there):
+                    continue
+                is_free = other.credits[there] < 1 or is_long or vocabulary.shapes[word] >= NUMBER
+                side.credits[at] = max(side.credits[at], _MISPLACED if is_free else _TAKEN)
 
 
 @part

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.jobs.link import comparing
 from likewise.jobs.link.comparing import Measures
 from likewise.jobs.link.grouping import best_pairs
-from likewise.jobs.link.records import COMMON_WEIGHT, FEWEST_ROWS, INITIAL, Records
+from likewise.jobs.link.records import CHOICES, COMMON_WEIGHT, FEWEST_ROWS, INITIAL, Records
 from likewise.text.rows import NONE, Rows
 
 Floats = NDArray[np.float32]
@@ -17,13 +19,15 @@ Floats = NDArray[np.float32]
 LEVELS = ("same", "nearly the same", "one holds the other", "partly the same", "another number",
           "different", "unknown")  # fmt: skip
 UNKNOWN = len(LEVELS) - 1
-RENAMED, OTHER_PART = 1, 2
+DOUBT, APART = 1, 2
 
 _AGREES, _DIFFERS = 0.72, 0.35  # Covers: a cell with a slip agrees, one with a shared word differs.
 _PROSE = 30  # A column with this many words in a cell describes a thing, and does not name it.
 _SHORT_NAME = 4  # Words.
 _SEVERAL_PEOPLE = 3.5  # Words in a cell, on average.
+_CONTACTS = ("phone", "e-mail")
 _KEPT = {"date": 1.0, "code": 1.0, "phone": 0.8, "e-mail": 0.5}  # How far a thing keeps its own.
+_FEW_LETTERS = 4  # Shorter values cannot vary much, even if a few rows seem to say so.
 _TYPICAL_AGREEMENT = 0.7
 
 
@@ -64,6 +68,7 @@ def find_roles(compared: Compared) -> Roles:
         ones = np.ones(len(records.fields), np.float32)
         return Roles(ones, ones, ones > 0)
     variety = np.array([_variety(column[column != NONE]) for column in records.values.T])
+    variety = np.minimum(variety, _letters(records) / _FEW_LETTERS)
     is_name = _names(records, variety)
     cosines = compared.cosines()
     best = best_pairs(records.size, np.append(compared.lefts, compared.rights), np.tile(cosines, 2))
@@ -94,6 +99,9 @@ def signals(compared: Compared, roles: Roles) -> dict[str, Floats]:
     rarity, word = shared / unique, np.minimum(word / unique, 1)
     rarity = np.minimum(rarity, 1 + np.log(np.maximum(rarity, 1)) / 2)  # Its words come together.
     agreeing = count * (less > _AGREES)
+    is_contact = np.array([field.kind in _CONTACTS for field in compared.records.fields])
+    contact = is_contact * (less > 0.97) * np.minimum(rarity, 1)
+    is_named_alike = naming * (less > _AGREES) * (number + word == 0)
     return {
         "letters": trigrams,
         "rarity": _shared_out(rarity, np.log1p(5 * rarity.sum(axis=1))),
@@ -116,6 +124,8 @@ def signals(compared: Compared, roles: Roles) -> dict[str, Floats]:
         "name number": -naming * number,
         "name but for a number": -naming * number * (word == 0) * more,
         "name word": -naming * word,
+        "name agrees": is_named_alike,
+        "name and contact": _shared_out(contact, contact.max(axis=1) * is_named_alike.sum(axis=1)),
         "name known": naming,
     }
 
@@ -137,19 +147,39 @@ def levels(compared: Compared) -> NDArray[np.uint8]:
 
 
 def distinctions(compared: Compared, roles: Roles) -> NDArray[np.uint8]:
-    """By pair and field: `OTHER_PART`, `RENAMED` or 0.
+    """By pair and field: `DOUBT` or `APART` where a difference outweighs all agreement, else 0."""
+    measures, known = compared.measures, compared.known()
+    kinds = np.array([field.kind for field in compared.records.fields])
+    agrees = measures[comparing.MORE_COVERED] > _AGREES
+    differs = known & (measures[comparing.MORE_COVERED] < _DIFFERS)
+    is_renamed = _is_renamed(compared) & roles.is_name
+    # Namesakes: a birthday or a phone differs, and nothing but the name agrees.
+    is_weighty = (roles.importance > 0.3 * roles.importance.max()) & ~roles.is_name
+    is_namesake = differs & (roles.exactness > 0.6) & ~_in_any(agrees & is_weighty)
+    # Kin: they share a home, but neither their name nor their birthday.
+    is_kin = is_renamed & _in_any(differs & (kinds == "date") & (roles.exactness > 0))
+    is_other_part = measures[comparing.OTHER_NUMBER] == comparing.NUMBER_OF_A_PART
+    # No names to compare, and one field at most agrees, such as the city.
+    agreeing = agrees @ (1 + np.isin(kinds, _CONTACTS)) + measures[comparing.SHARED_CODE].any(
+        axis=1
+    )
+    is_nameless = roles.is_name & ~_in_any(known & roles.is_name) & (agreeing < 2)[:, None]
+    tests = [is_kin | is_other_part | is_nameless, is_renamed | is_namesake]
+    return np.select(tests, [APART, DOUBT]).astype(np.uint8)
 
-    A short name is renamed if it has another word, and a long one if it is mostly different.
-    """
-    measures, firsts = compared.measures, compared.records.cells.firsts
-    width = len(roles.is_name)
+
+def _is_renamed(compared: Compared) -> NDArray[np.bool_]:
+    """Short and with another word, long and mostly different, or the same but for a number."""
+    measures, (firsts, _, width) = compared.measures, compared.records.cells
     cells = np.stack([compared.lefts, compared.rights])[:, :, None] * width + np.arange(width)
     is_short = (firsts[cells + 1] - firsts[cells]).max(axis=0) <= _SHORT_NAME
-    is_other = is_short | (measures[comparing.MORE_COVERED] < 0.5)
-    is_renamed = roles.is_name & is_other & (measures[comparing.OTHER_WORD] > COMMON_WEIGHT)
-    is_renamed &= measures[comparing.SHARED_CODE] == 0
-    is_other_part = measures[comparing.OTHER_NUMBER] == comparing.NUMBER_OF_A_PART
-    return np.where(is_other_part, OTHER_PART, is_renamed * RENAMED).astype(np.uint8)
+    word, number = measures[comparing.OTHER_WORD], measures[comparing.OTHER_NUMBER]
+    is_other = (word > COMMON_WEIGHT) & (is_short | (measures[comparing.MORE_COVERED] < 0.5))
+    return (is_other | (number > 0) & (word == 0)) & (measures[comparing.SHARED_CODE] == 0)
+
+
+def _in_any(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return marks.any(axis=1, keepdims=True)
 
 
 def _names(records: Records, variety: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -178,6 +208,16 @@ def _given_names(records: Records) -> NDArray[np.int64]:
     is_given[vocabulary.nicknames >> 32] = True
     before = np.append(0, np.cumsum(is_given[cells.words], dtype=np.int32))
     return np.diff(before[cells.firsts]).reshape(records.values.shape).sum(axis=0)
+
+
+def _letters(records: Records) -> NDArray[np.float64]:
+    """For each field, the mean letters of its distinct values, without words such as "yes"."""
+    found = []
+    for field in records.fields:
+        known = field.words.filter(pc.not_equal(field.words, ""))
+        is_choice = pc.is_in(known, pa.array(CHOICES, known.type))
+        found.append(pc.mean(pc.if_else(is_choice, 1, pc.binary_length(known))).as_py() or 0)
+    return np.array(found)
 
 
 def _variety(values: NDArray[np.int32]) -> float:

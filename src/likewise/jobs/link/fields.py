@@ -17,6 +17,8 @@ Cells = Mapping[str, Column]
 
 _ID_NAME = re.compile(r"(^|[\W_])(id|uuid|guid|pk|key|row|index|idx)$|^unnamed|^#?$", re.I)
 _CAMEL_ID = re.compile(r"[a-z](Id|ID)$")
+_NUMBER_NAME = re.compile(r"(^|[\W_])(no|nr|num|number|ref|code)\W?$", re.I)
+_STAMP_NAME = re.compile(r"creat|updat|modif|import|last.?(seen|login)", re.I)
 _ROWS_TO_TELL = 20  # In fewer rows, codes that all differ may do so by chance.
 _SAMPLE = 20_000  # The rows whose words show what a column is about.
 _ALIKE = 0.1  # The overlap of words from which two columns hold the same kind of thing.
@@ -63,6 +65,8 @@ def choose_fields(tables: list[Cells], in_order: bool = False) -> Choice:
         field = _read_field(names, paired_by, pa.concat_arrays(sides))
         if not pc.any(pc.not_equal(field.words, "")).as_py():
             blanks.append(field)
+        elif field.kind == "date" and _STAMP_NAME.search(field.label) and len(pairings) > 1:
+            left_out[field.label] = "when the row was written"
         elif _is_row_id(field, sides):
             ids.append(field)
         else:
@@ -103,7 +107,8 @@ def _is_row_id(field: Field, sides: list[Column]) -> bool:
         return True
     is_shared = len(field.texts) < len(field.numbers)
     is_named = any(_is_id_name(name) for names in field.names for name in names)
-    is_code = field.kind == "code" and len(field.numbers) >= _ROWS_TO_TELL and len(sides) == 1
+    is_plain = len(field.numbers) >= _ROWS_TO_TELL and len(sides) == 1
+    is_code = field.kind == "code" and (is_plain or bool(_NUMBER_NAME.search(field.label)))
     return not is_shared and (is_named or is_code)
 
 

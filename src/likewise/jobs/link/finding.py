@@ -79,6 +79,10 @@ class Findings:
 
     def questions(self) -> Rows:
         """The places of the pairs to ask about, the most useful first."""
+        return answers.order_questions(self.compared, *self.open_pairs(), self.covariance)
+
+    def open_pairs(self) -> tuple[Rows, Chances, Rows]:
+        """The places of the pairs that could be asked about, their chances, and their stakes."""
         records, lefts, rights, _ = self.compared
         chances, copies = self.chances, np.bincount(records.numbers + 1)[1:]
         if self.is_join:
@@ -91,9 +95,7 @@ class Findings:
             cores = group(records.size, lefts, rights, chances, self.said, _SURE)
             pairs, chances, stakes = _between(cores, self.compared, chances, self.said, copies)
         is_open = (self.said[pairs] == 0) & (chances >= LOWEST) & (chances < _SURE_ENOUGH_TO_SKIP)
-        return answers.order_questions(
-            self.compared, pairs[is_open], chances[is_open], stakes[is_open], self.covariance
-        )
+        return pairs[is_open], chances[is_open], stakes[is_open]
 
     def by_field(self, pairs: Rows) -> Floats:
         """By pair and field: what the field adds to the pair's log odds."""
@@ -119,12 +121,17 @@ def compare_tables(
     return Compared(records, lefts, rights, compare(records, lefts, rights, model))
 
 
-def find(compared: Compared, first_rows: int | None, answered: Answered) -> Findings:
+def find(
+    compared: Compared,
+    first_rows: int | None,
+    answered: Answered,
+    weights: dict[str, list[odds.Weights]] | None = None,
+) -> Findings:
     """`first_rows` is the length of the first table, if there are two."""
     records, lefts, rights, _ = compared
     is_join = first_rows is not None
     roles = evidence.find_roles(compared)
-    rounds = odds.stored_weights()["two tables" if is_join else "one table"]
+    rounds = (weights or odds.stored_weights())["two tables" if is_join else "one table"]
     found = odds.weigh_pairs(compared, roles, rounds)
     ones, others = _answered_pairs(records, answered)
     places = pack_pairs(lefts, rights).searchsorted(pack_pairs(ones, others)[ones != others])

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from likewise.jobs.link.evidence import (
+    APART,
+    DOUBT,
     LEVELS,
-    OTHER_PART,
-    RENAMED,
     UNKNOWN,
     Compared,
     Floats,
@@ -37,7 +37,7 @@ NO_RIVAL = -8.0  # The log odds of a rival that is not there.
 # of pairs that this counts as.
 _USUAL_LEVELS, _USUAL_PAIRS = np.array([0.5, 0.17, 0.12, 0.09, 0.04, 0.08]), 10
 _HELD = -0.4  # The log odds of a pair whose names tell it apart: no link, but a good question.
-_OTHER_PART = -3.0  # Those of two parts of one work.
+_APART = -3.0  # Those of a pair that is plainly two things, as the parts of one work are.
 _USUAL_RENAMING = 0.03  # From this share of links on, another name holds a pair back less and less.
 _BLOCK = 20_000
 
@@ -129,7 +129,8 @@ def context(pairs: Pairs, logs: Floats | None, ratios: Floats) -> Signals:
     _, best, second = _best_two(records.size, pairs.ends, np.tile(logs, 2), NO_RIVAL)
     leads = np.clip(logs - _rivals(pairs, logs, NO_RIVAL), -6, 6)
     if not records.split:
-        linked = (expit(1.5 * best - 1).sum() + 1) / (records.size + 3)
+        is_repeated = np.bincount(records.numbers + 1)[1:] > 1
+        linked = (np.maximum(expit(1.5 * best - 1), is_repeated).sum() + 1) / (records.size + 3)
         yield "not behind", np.minimum(leads, 0).max(axis=0)
     else:
         sides = slice(records.split), slice(records.split, None)
@@ -151,12 +152,12 @@ def ceilings(pairs: Pairs, logs: Floats) -> Floats:
     Twins share all but a name, and the parts of a work all but a number. Only tables that have
     many links both with and without another name show that a name may change.
     """
-    is_renamed, is_other_part = pairs.distinctions == RENAMED, pairs.distinctions == OTHER_PART
+    is_doubted, is_apart = pairs.distinctions == DOUBT, pairs.distinctions == APART
     chances = expit(logs)
-    renamed, others = chances[is_renamed].sum(), chances[~is_renamed].sum()
-    share = (min(renamed, others / 2) + 0.1) / (renamed + others + 100)
+    doubted, others = chances[is_doubted].sum(), chances[~is_doubted].sum()
+    share = (min(doubted, others / 2) + 0.1) / (doubted + others + 100)
     held = _HELD + 6 * max(np.log(share / _USUAL_RENAMING), 0)
-    most = np.select([is_other_part, is_renamed], [_OTHER_PART, held], np.inf)
+    most = np.select([is_apart, is_doubted], [_APART, held], np.inf)
     return (most + np.minimum(logs - 8, 0) / 10).astype(np.float32)  # Their order stays.
 
 

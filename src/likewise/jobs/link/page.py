@@ -62,6 +62,7 @@ def link_page(
         "unit": "Rows",
         "caption": "Answer the questions first, then run the command again: all pairs improve.",
         "kinds": _KINDS,
+        "marks": {"unmatched": "not shared"},
     }
     total = len(pairs) + len(repeats)
     return work_page(run, words, items, total, steps, queue=len(questions), decisions=decisions)

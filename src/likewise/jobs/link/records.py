@@ -13,7 +13,7 @@ from likewise.collection import copies
 from likewise.collection.rarity import rarity
 from likewise.collection.words import read_words
 from likewise.jobs.link.fields import Field
-from likewise.jobs.link.values import PART
+from likewise.jobs.link.values import PART, share_matching
 from likewise.text.columns import Column, Utf8, utf8
 from likewise.text.rows import NONE, Rows
 
@@ -23,9 +23,11 @@ PLAIN, INITIAL, NUMBER, CODE = range(4)  # The shapes of words. A code has lette
 FEWEST_ROWS = 300
 _COMMON_WORDS = ("a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "with")
 _TITLES = ("mr", "mrs", "ms", "miss", "dr", "prof")
+CHOICES = ("yes", "no", "true", "false", "male", "female")
 COMMON_WEIGHT = 1.0
 # A placeholder is in this many rows, and so many times as frequent as the next value.
 _CROWD, _GULF, _MOST_CROWDS = 25, 6, 4
+_MANY_VALUES = 50  # A column with more is no list of categories, however often they repeat.
 _MOST_WORDS = 200  # Of a cell. A long description has said by then which thing it is about.
 
 
@@ -85,7 +87,7 @@ def read_records(fields: list[Field], first_rows: int | None, answered: Answered
     is_second = np.arange(len(values)) >= (len(values) if first_rows is None else first_rows)
     keys = [is_second.astype(np.int32), *(values.T + 1)]
     rows, numbers = copies.number_rows([pa.array(key) for key in keys])
-    says_enough = _says_enough(values)
+    says_enough = _says_enough(fields, values)
     if len(answered.ones):
         rows, numbers = _parted(numbers, says_enough, answered)
         says_enough[answered.ones] = says_enough[answered.others] = True
@@ -155,14 +157,23 @@ def _crowds(column: NDArray[np.int32]) -> Rows:
     return order[: gulfs[-1] + 1]
 
 
-def _says_enough(values: NDArray[np.int32]) -> NDArray[np.bool_]:
+def _says_enough(fields: list[Field], values: NDArray[np.int32]) -> NDArray[np.bool_]:
     """False for a row that is blank but for a city or the like: its copies are other things."""
     is_known = values != NONE
-    variety = np.array([len(np.unique(column[column != NONE])) for column in values.T])
+    variety = np.array([np.count_nonzero(np.bincount(column + 1)[1:]) for column in values.T])
+    first = next((field for field in fields if field.kind in ("text", "company")), fields[0])
+    can_tell = [field is first or _can_identify(field) for field in fields]
+    is_telling = can_tell & (variety >= np.minimum(0.3 * is_known.sum(axis=0), _MANY_VALUES))
     tells = np.log1p(variety)
-    is_telling = variety >= 0.3 * is_known.sum(axis=0)
-    is_mostly_known = is_known @ tells > 0.5 * tells.sum()
+    is_mostly_known = is_known @ tells > 0.6 * tells.sum()
     return (is_known & is_telling).any(axis=1) | is_mostly_known
+
+
+def _can_identify(field: Field) -> bool:
+    """Whether one value may belong to one thing only, as a phone or a title does."""
+    if field.kind in ("text", "code"):
+        return share_matching(field.words, r"^.{16}|\d.{5}|.{5}\d") > 0.5
+    return field.kind in ("company", "phone", "e-mail")
 
 
 def _read_cells(fields: list[Field], values: NDArray[np.int32]) -> tuple[Cells, Column]:
@@ -187,7 +198,7 @@ def _read_cells(fields: list[Field], values: NDArray[np.int32]) -> tuple[Cells, 
 def _vocabulary(cells: Cells, spellings: Column) -> Vocabulary:
     matrix = word_matrix(cells, len(spellings))
     weights = weigh(np.bincount(matrix.indices, minlength=len(spellings)), matrix.shape[0])
-    common = _positions([*_COMMON_WORDS, *_TITLES], spellings)
+    common = _positions([*_COMMON_WORDS, *_TITLES, *CHOICES], spellings)
     common = common[common != NONE]
     weights[common] = np.minimum(weights[common], COMMON_WEIGHT)
     shapes = np.full(len(spellings), PLAIN, np.uint8)

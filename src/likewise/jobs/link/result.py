@@ -79,11 +79,12 @@ class Links(JobResult):
         if doubtful := int((self.confidence < _DOUBTFUL).sum()):
             lines.append(f"{counted(doubtful, 'row')} linked with a confidence below {_DOUBTFUL}.")
         if empty := int((self.findings.compared.records.numbers[:rows] == NONE).sum()):
-            lines.append(f"{counted(empty, 'row')} left alone, for want of anything to go by.")
-        if self.questions:
+            lines.append(f"{counted(empty, 'row')} left alone, with too little to go by.")
+        chances = self.findings.open_pairs()[1]
+        if in_doubt := int((np.maximum(chances, 1 - chances) < _DOUBTFUL).sum()):
             lines.append(
-                f"{counted(len(self.questions), 'pair')} in doubt. Answer the first few in the "
-                "page of --report, and the others improve too."
+                f"{counted(in_doubt, 'pair')} in doubt. Add --report page.html to answer the most "
+                "useful questions."
             )
         return "\n".join(lines)
 

@@ -26,7 +26,9 @@ _SOME_COMPANIES = 0.03  # Most names in a list of companies have no legal form.
 # What people type where they have nothing to type. These are matched against folded values.
 _PLACEHOLDER = (
     r"^\W*(|n\W?a|nan|nat|null|nil|none|unk|tb[acd]|missing|blank|empty|undefined|unspecified|"
-    r"anon(ymous)?|various( artists)?|(unknown|untitled|unnamed)( \w+)?|\w+ unknown|"
+    r"anon(ymous)?|various( artists)?|(unknown|untitled|unnamed)( (artist|album|title|track|"
+    r"name|author|customer|company|person|user|address|\d+))?|\w+ unknown|"
+    r"k\. ?a|unbekannt|inconnu|desconocido|"
     r"not (known|available|applicable|given|provided|specified|listed|set)|"
     r"no (name|title|data|phone|e\W?mail|address|value)|(\d+\W*)?(audio ?)?track\W*\d+|"
     r"test( test| user)?|dummy|redacted|withheld|private|(john|jane) doe|guest|walk\W?in( \w+)?|"
@@ -40,10 +42,11 @@ _DATE = (
     rf"(19|20)\d\d[01]\d[0-3]\d|\d\d?\w{{0,2}}[ -]{_MONTH},?[ -]\d{{2,4}}|"
     rf"{_MONTH} \d\d?\w{{0,2}},? \d{{4}})$"
 )
+_LAST_SHORT_YEAR = 2035  # A year written as 36 is 1936.
 _EXTENSION = r"\s*(x|ext\.?|#)\s*\d{1,5}$"
 _PHONE = r"^\+?(\W{0,3}\d){7,15}$"
 _PHONE_DIGITS = 9  # The last ones are the same with and without a country's or a trunk prefix.
-_AMOUNT = r"^[^\w.]{0,4}(\d[\d,]*\.\d+|\d{1,3}(,\d{3})+|\d+(:\d\d){1,2})[^\w.]{0,4}$"
+_AMOUNT = r"^[^\w.]{0,4}(\d[\d,]*\.\d+|\d[\d.]*,\d\d|\d{1,3}(,\d{3})+|\d+(:\d\d){1,2})[^\w.]{0,4}$"
 _CLEAR_LEGAL_FORM = r" (inc|ltd|llc|llp|plc|gmbh|corp|corporation|limited|incorporated|pty|sarl)$"
 _NUMERALS = {"ii": 2, "iii": 3, "iv": 4, "vii": 7, "viii": 8, "one": 1, "two": 2, "three": 3}
 
@@ -83,7 +86,8 @@ def kind_of(values: Column) -> Kind:
 def standard(values: Column, kind: Kind) -> Column:
     """Folded values as words with a space between them, written as their kind is compared."""
     if kind == "date":
-        values = _rewritten(values, pc.match_substring_regex(values, _DATE), _date)
+        days = _replaced(values, r"[ t]\d\d?:\d\d.*$", "")
+        values = _rewritten(days, pc.match_substring_regex(days, _DATE), cache(_date))
     elif kind == "phone":
         digits = _replaced(_replaced(values, _EXTENSION, ""), r"\D", "")
         is_phone = pc.greater_equal(pc.binary_length(digits), 6)
@@ -91,13 +95,14 @@ def standard(values: Column, kind: Kind) -> Column:
     elif kind == "amount":
         values = _replaced(_replaced(values, r"(\.\d*?)0+$", r"\1"), r"[.,:]", "")
     elif kind == "e-mail":
-        values = _replaced(_replaced(values, r"\+[^@]*@", "@"), r"\.\w+$", "")
+        values = _replaced(values, r"\+[^@]*@|[-.@_]", "")
     words = _as_words(values)
     return _replaced(words, _legal_forms(), "") if kind == "company" else words
 
 
 def amounts(values: Column) -> NDArray[np.float32]:
     """Folded prices, sizes and durations as numbers; NaN for the rest."""
+    values = _replaced(_replaced(values, r"\.(\d{3}[.,])", r"\1"), r",(\d\d\D*)$", r".\1")
     parts = pc.extract_regex(
         _replaced(values, ",", ""), r"^\D*(?P<whole>\d{1,15}(?:\.\d+)?)(?::(?P<part>\d\d))?\D*$"
     )
@@ -135,7 +140,9 @@ def _date(value: str) -> str:
         date = parser.parse(value, default=datetime(2000, 1, 1), ignoretz=True)
     except (ValueError, OverflowError):
         return value
-    return f"{date.year}{min(date.month, date.day):02}{max(date.month, date.day):02}"
+    is_last_century = str(date.year) not in value and date.year > _LAST_SHORT_YEAR
+    year = date.year - 100 * is_last_century
+    return f"{year}{min(date.month, date.day):02}{max(date.month, date.day):02}"
 
 
 @cache
