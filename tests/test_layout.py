@@ -2,6 +2,7 @@ import ast
 import graphlib
 import subprocess
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 import likewise
@@ -83,7 +84,7 @@ def test_no_private_name_crosses_a_part():
                 defined[module.split(".")[1]].add(node.name)
             elif isinstance(node, ast.Attribute | ast.Name) and isinstance(node.ctx, ast.Store):
                 defined[module.split(".")[1]].add(getattr(node, "attr", None) or node.id)
-    ours = set().union(*defined.values())
+    ours = set().union(*defined.values()) - set(dir(namedtuple("Any", "")))  # `_replace` is public.
     for module, tree in MODULES.items():
         used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
         foreign = used & ours - defined[module.split(".")[1]]

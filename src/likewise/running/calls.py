@@ -11,13 +11,12 @@ from typing import Any, ParamSpec, TypeVar, get_args
 from likewise.errors import InputError, heard
 from likewise.native.threads import using_threads
 from likewise.pages.run import Run
+from likewise.running.arguments import READ_FROM_FILES, paths_in, settled
 
 Arguments = ParamSpec("Arguments")
 Outcome = TypeVar("Outcome")
 
 _TWO_VALUES = ("--columns", "--scale")  # Other options take one value, and are repeated.
-_READ_FROM_FILES = ("decisions", "gold", "predictions")  # A string is a path there, not a text.
-_MOST_PATHS = 100  # A longer list holds texts, and is not worth going through.
 _run: ContextVar[Run] = ContextVar("run")
 
 
@@ -44,12 +43,13 @@ def job(
                 given = signature.bind(*arguments, **keywords)
             except TypeError as error:
                 raise TypeError(f"{function.__name__}() {error}") from None
+            given.arguments.update({name: settled(name, x) for name, x in given.arguments.items()})
             _check_standard_input(given.arguments)
             run = Run(_command_line(function.__name__, given, files, flags or {}), warnings=[])
             outer_run, outer_warnings = _run.set(run), heard.set(run.warnings)
             try:
                 with using_threads(given.arguments.get("threads")):
-                    return function(*arguments, **keywords)
+                    return function(*given.args, **given.kwargs)
             finally:
                 _run.reset(outer_run)
                 heard.reset(outer_warnings)
@@ -74,13 +74,11 @@ def _with_shared_keywords(function: Callable[..., Any]) -> inspect.Signature:
 
 def _check_standard_input(arguments: Mapping[str, Any]) -> None:
     """Before any of it is read."""
-    readers = 0
-    for keyword, value in arguments.items():
-        is_list_of_paths = isinstance(value, list | tuple) and len(value) <= _MOST_PATHS
-        kinds = os.PathLike | str if keyword in _READ_FROM_FILES else os.PathLike
-        for each in value if is_list_of_paths else [value]:
-            readers += isinstance(each, kinds) and str(each) == "-" and keyword != "output"
-    if readers > 1:
+    read = [
+        x for name, value in arguments.items() if name != "output" for x in paths_in(name, value)
+    ]
+    has_file = any(isinstance(x, os.PathLike) for x in read)  # Or "-" in `gold` is a missing label.
+    if has_file and sum(str(path) == "-" for path in read) > 1:
         raise InputError("standard input can be read only once. Give files for the others.")
 
 
@@ -99,7 +97,7 @@ def _command_line(
         if not all(isinstance(each, kinds) for each in values):
             return None
         words = list(map(str, values))
-        if keyword in _READ_FROM_FILES and not all(map(_can_be_read_again, words)):
+        if keyword in READ_FROM_FILES and not all(map(_can_be_read_again, words)):
             return None
         if keyword in files:
             arguments += words

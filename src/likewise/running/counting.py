@@ -20,15 +20,8 @@ class CountedResult(JobResult):
 
         It is a DataFrame if one was given, and else an Arrow table.
         """
-        table, library = (
-            frames.with_plain_types(self._counts()),
-            frames.library_of(self.given.frame),
-        )
-        if library == "polars":
-            import polars
-
-            return polars.from_arrow(table)
-        return table.to_pandas() if library == "pandas" else table
+        frame = self.given.frame
+        return frames.like(frame if frames.library_of(frame) else None, self._counts())
 
     def write_counts(self, path: PathLike) -> None:
         """Write `counts()`, as --counts does.

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from likewise.collection.fields import as_columns, as_one
 from likewise.tables import columns, frames
 from likewise.tables.choosing import text_column
-from likewise.tables.names import plain
+from likewise.tables.names import distinct, plain
 from likewise.tables.source import Source
 from likewise.text.columns import Column
 
@@ -73,11 +73,12 @@ def of_texts(name: str, given: Sequence[Any]) -> Given:
     """Bare columns of texts, as a table with the columns text, text_2 and so on."""
     texts = as_columns(given)
     names = ["text", *(f"text_{number}" for number in range(2, len(texts) + 1))]
-    table, frame = pa.table(texts, names=names), None
-    if frames.library_of(given[0]):  # A Series becomes a DataFrame of the same library.
-        frame = given[0].to_frame(given[0].name or "text")
-        table = table.rename_columns([str(frame.columns[0]), *names[1:]])
+    table, frame = pa.table(texts, names=names), frames.as_frame(given[0])
+    if frame is not None:
+        table = table.rename_columns(distinct([str(frame.columns[0]), *names[1:]]))
         frame = frames.extended(frame, None, table.remove_column(0))
+        for level, ids in frames.index_columns(frame).items():
+            table = table.append_column(level, ids)
     return Given(name, table, list(range(len(texts))), texts, texts, keys=[], frame=frame)
 
 

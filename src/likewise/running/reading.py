@@ -1,9 +1,11 @@
 """`likewise.read_table`."""
 
+import os
 from collections.abc import Sequence
 
 import pyarrow as pa
 
+from likewise.running.arguments import at_home
 from likewise.running.options import PathLike
 from likewise.running.request import sheet_name
 from likewise.tables.frames import with_plain_types
@@ -34,4 +36,5 @@ def read_table(
     ['id', 'customer', 'text']
     """
     options = ReadOptions(sheet_name(sheet), encoding, separator, header)
-    return with_plain_types(open_table(path, options).read())
+    paths = [path] if isinstance(path, str | os.PathLike) else path
+    return with_plain_types(open_table(list(map(at_home, paths)), options).read())

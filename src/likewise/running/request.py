@@ -35,6 +35,7 @@ class Request:
     def __init__(self, options: Mapping[str, Any]) -> None:
         self._options, self._inputs, self._run = dict(options), Inputs(), current_run()
         self.clean: bool | None = options.get("clean")
+        self.threads: int | None = options.get("threads")
         self.output, self.report = as_path(options.get("output")), as_path(options.get("report"))
         self.reading = ReadOptions(
             sheet=sheet_name(options.get("sheet")),
@@ -220,7 +221,7 @@ def is_table(value: Any, wanted: Sequence[str] = ()) -> bool:
 def frame_of(table: Any) -> Any:
     """The table, if a result is to come back as its kind and not as Arrow."""
     is_rows = isinstance(table, list | tuple) and not frames.is_path(table)
-    return table if is_rows or frames.library_of(table) else None
+    return frames.snapshot(table) if is_rows or frames.library_of(table) else None
 
 
 def as_path(path: object) -> Path | None:

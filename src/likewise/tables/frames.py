@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.tables.cells import MIXED, Cell, Kind, mixed_column, to_cell
 from likewise.tables.one_type import in_one_type
+from likewise.tables.schemas import selectable, table_of
 from likewise.tables.source import Batch, Source
 from likewise.text.chats import role_of
 
@@ -24,7 +25,7 @@ class FrameSource(Source):
 
     def __init__(self, name: str, frame: Any) -> None:
         self.name, self.resources = name, ExitStack()
-        self._table = _to_arrow(frame)
+        self._table = _without_views(_to_arrow(frame))
         self.schema = self._table.schema
         self._take_sample(self._table)
 
@@ -57,6 +58,32 @@ def library_of(value: Any) -> str:
     return next((home for home in homes if home in ("pandas", "polars")), "")
 
 
+def snapshot(table: Any) -> Any:
+    """The rows as they stand now, whatever the caller sorts or drops later. No cell is copied."""
+    if library_of(table):
+        return table.copy(deep=False) if library_of(table) == "pandas" else table.clone()
+    return list(table)
+
+
+def as_frame(texts: Any) -> Any:
+    """A Series, or a pandas Index, as a DataFrame of its library. None for any other texts."""
+    if not (library_of(texts) and hasattr(texts, "to_frame")):
+        return None
+    return texts.to_frame(name="text" if texts.name in (None, "") else texts.name)
+
+
+def index_columns(frame: Any) -> dict[str, Any]:
+    """The named levels of a pandas index. They are data, such as ids, so they count as columns."""
+    if library_of(frame) != "pandas":
+        return {}
+    taken = set(map(_name, frame.columns))
+    return {
+        _name(name): _column(frame.index.get_level_values(level).to_series())
+        for level, name in enumerate(frame.index.names)
+        if name is not None and _name(name) not in taken
+    }
+
+
 def with_plain_types(table: pa.Table) -> pa.Table:
     """A column whose cells each have a type, as from JSON or a workbook, gets one for all."""
     columns = [in_one_type(column) if column.type == MIXED else column for column in table.columns]
@@ -66,12 +93,10 @@ def with_plain_types(table: pa.Table) -> pa.Table:
 def extended(frame: Any, rows: NDArray[np.int64] | None, new: pa.Table) -> Any:
     """These rows of a DataFrame or list of dicts, or all, with new columns. It is a copy."""
     if library_of(frame) == "pandas":
-        import pandas
-
         taken = frame.copy() if rows is None else frame.take(rows)
-        whole_numbers = {pa.int64(): pandas.Int64Dtype()}  # Or blanks would make them floats.
-        for name, column in new.to_pandas(types_mapper=whole_numbers.get).items():
-            taken[name] = column.array
+        lower_levels = ("",) * (frame.columns.nlevels - 1)
+        for name, column in like(frame, new).items():
+            taken[(name, *lower_levels) if lower_levels else name] = column.array
         return taken
     if library_of(frame) == "polars":
         import polars
@@ -89,7 +114,8 @@ def like(frame: Any, table: pa.Table) -> Any:
     if library_of(frame) == "pandas":
         import pandas
 
-        return table.to_pandas(types_mapper={pa.int64(): pandas.Int64Dtype()}.get)
+        whole_numbers = {pa.int64(): pandas.Int64Dtype()}  # Or blanks would make them floats.
+        return table.to_pandas(types_mapper=whole_numbers.get)
     if library_of(frame) == "polars":
         import polars
 
@@ -103,8 +129,9 @@ def _to_arrow(frame: Any) -> pa.Table:
         columns = [_column([row.get(key) for row in frame]) for key in keys]
         return pa.Table.from_arrays(columns, names=list(map(str, keys)))
     if library_of(frame) == "pandas":
-        columns = [_column(series) for _, series in frame.items()]
-        return pa.Table.from_arrays(columns, names=list(map(str, frame.columns)))
+        index = index_columns(frame)  # Last, so that the columns keep their numbers.
+        columns = [*(_column(series) for _, series in frame.items()), *index.values()]
+        return pa.Table.from_arrays(columns, names=[*map(_name, frame.columns), *index])
     if hasattr(frame, "to_arrow") and library_of(frame) == "polars":
         return frame.to_arrow()
     if not hasattr(frame, "__arrow_c_stream__"):
@@ -115,11 +142,26 @@ def _to_arrow(frame: Any) -> pa.Table:
     return pa.table(frame)
 
 
+def _without_views(table: pa.Table) -> pa.Table:
+    """Arrow cannot choose rows from its views, which Polars and DuckDB may hand over."""
+    schema = selectable(table.schema)
+    if schema == table.schema:
+        return table
+    parts = (table_of(batch.columns, schema) for batch in table.to_batches())
+    return pa.concat_tables([schema.empty_table(), *parts])
+
+
+def _name(label: Any) -> str:
+    """A pandas column of several levels, such as ("body", "first"), is "body.first"."""
+    return ".".join(filter(None, map(str, label))) if isinstance(label, tuple) else str(label)
+
+
 def _column(values: Any) -> pa.Array | pa.ChunkedArray:
-    try:
-        return pa.array(values, from_pandas=True)
-    except _UNCONVERTED:
-        return mixed_column(map(_cell, values))
+    with suppress(*_UNCONVERTED):
+        column = pa.array(values, from_pandas=True)
+        if "pandas." not in str(column.type):  # A month would be written as its count from 1970.
+            return column
+    return mixed_column(map(_cell, values))
 
 
 def _cell(value: Any) -> Cell:

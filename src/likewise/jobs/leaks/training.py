@@ -19,7 +19,7 @@ from likewise.running.request import Request, is_table
 from likewise.scoring.model import Model
 from likewise.tables.census import Census
 from likewise.tables.copying import is_folder, write_without
-from likewise.tables.frames import FrameSource, is_path, library_of
+from likewise.tables.frames import FrameSource, as_frame, is_path
 from likewise.tables.options import ReadOptions
 from likewise.tables.reading import open_table
 from likewise.tables.scanning import Turns, check_found, scan, scan_source
@@ -188,7 +188,7 @@ class _Texts(Training):
 
     def write_without(self, rows: Rows, out: Path, job: "Job | None") -> None:
         texts: Any = self._texts
-        frame = texts.to_frame(texts.name or "text") if library_of(texts) else None
+        frame = as_frame(texts)
         if frame is None:
             items = texts.to_pylist() if hasattr(texts, "to_pylist") else texts
             frame = [{"text": item} for item in items]

@@ -11,18 +11,20 @@ from numpy.typing import NDArray
 from likewise.errors import InputError
 from likewise.jobs.score.columns import score_columns
 from likewise.jobs.score.streaming import choose_sides, write_scores
+from likewise.native.threads import using_threads
 from likewise.running.calls import job
 from likewise.running.given import Given, Unread, of_source
-from likewise.running.models import warn_of_blank_pairs
+from likewise.running.models import report_coverage, warn_of_blank_pairs
 from likewise.running.options import ColumnChoice, PathLike, TableOptions, pair_of_names
-from likewise.running.request import Request, frame_of, is_table
+from likewise.running.request import Request, as_path, frame_of, is_table
 from likewise.running.result import JobResult
 from likewise.running.wording import counted
+from likewise.tables.frames import is_path
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scores(JobResult):
-    """A score for each row. `write` streams the table; all else reads it whole, on first use."""
+    """A score for each row. `write` streams a file; all else reads it whole, on first use."""
 
     pairs: Any = field(repr=False)
     columns: list[str]
@@ -35,7 +37,7 @@ class Scores(JobResult):
 
     def write(self, path: PathLike | None = None) -> None:
         """Write the very file that the command writes. Without a path, print the scores alone."""
-        self._write(None if path is None else Path(path).expanduser())
+        self._write(as_path(path))
 
     def summary(self) -> str:
         return f"Scored {counted(len(self.scores), 'pair')}."
@@ -44,8 +46,10 @@ class Scores(JobResult):
     def _scored(self) -> dict[str, Any]:
         left, right = self.given.originals
         left, right = self.request.preparer.prepare_pairs(left, right, self.given.name)
-        columns, blank = score_columns(self.request.model, left, right, self.explain)
+        with using_threads(self.request.threads):
+            columns, blank = score_columns(self.request.model, left, right, self.explain)
         warn_of_blank_pairs(blank)
+        report_coverage(self.request.model)
         return columns
 
     def _columns(self) -> dict[str, NDArray[Any]]:
@@ -55,14 +59,15 @@ class Scores(JobResult):
         return list(self._scored.items())
 
     def _write(self, path: Path | None) -> None:
-        write_scores(
-            self.request,
-            self.pairs,
-            path,
-            columns=self.columns,
-            explain=self.explain,
-            cluster=self.cluster,
-        )
+        with using_threads(self.request.threads):
+            write_scores(
+                self.request,
+                self.pairs,
+                path,
+                columns=self.columns,
+                explain=self.explain,
+                cluster=self.cluster,
+            )
 
 
 @job("pairs")
@@ -95,12 +100,16 @@ def score(
             "score takes a table: a DataFrame, a list of dicts or a pathlib.Path. For two lists of "
             "texts, use likewise.load().score."
         )
+    if (frame := frame_of(pairs)) is not None:
+        pairs = frame
     given = cast(Given, Unread(partial(_read, request, pairs, names)))
     result = Scores(
         request=request, given=given, pairs=pairs, columns=names, explain=explain, cluster=cluster
     )
     if request.output is not None:
         result.write(request.output)
+    elif not is_path(pairs):
+        _ = result.scores  # So that errors and warnings come from this call.
     return result
 
 

@@ -3,9 +3,9 @@
 import logging
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from likewise.native.threads import using_threads
+from likewise.running.arguments import at_home
 from likewise.running.options import PathLike
 from likewise.training.word2vec import run
 from likewise.training.word2vec.settings import Settings
@@ -60,7 +60,7 @@ def train(
     )
     paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
     with using_threads(threads):
-        trained = run.train([Path(path) for path in paths], Path(output), settings)
+        trained = run.train(list(map(at_home, paths)), at_home(output), settings)
     logging.getLogger("likewise").info(
         "%s",
         f"Wrote {output}: vectors for {trained.words:,} words, from {trained.tokens:,} tokens.",
