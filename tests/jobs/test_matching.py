@@ -80,6 +80,13 @@ def test_an_equal_text_comes_first_among_many_with_its_words():
     assert Index(texts).search(texts[-1], 1)[0].position == 119
 
 
+def test_texts_without_spaces_are_found_by_their_characters():
+    random = np.random.default_rng(0)
+    texts = ["".join(map(chr, 0x4E00 + random.integers(0, 60, 12))) for _ in range(1_000)]
+    found = match([text[2:] + "吗" for text in texts[::10]], texts, min_score=0)
+    assert found.indices[:, 0].tolist() == list(range(0, 1_000, 10))
+
+
 def test_long_texts_are_scored_by_their_passages(sentences, monkeypatch):
     texts = [". ".join(sentences[start : start + 20]) for start in range(0, 200, 20)]
     monkeypatch.setattr("likewise.collection.row_scores.judge_rows", None)
