@@ -45,7 +45,7 @@ def ours() -> System:
     model = likewise.load()
 
     def best_match(queries, candidates):
-        return likewise.match(queries, candidates, model=model).indices[:, 0]
+        return likewise.match(queries, candidates, min_score=0, model=model).indices[:, 0]
 
     return System(model.embed, model.score, best_match)
 

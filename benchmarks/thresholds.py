@@ -87,17 +87,27 @@ def match_threshold(model: likewise.Model) -> None:
         for share in range(HELD_OUT_SHARES):
             kept = rows[~np.isin(offered[rows], intents[share::HELD_OUT_SHARES])]
             found = likewise.match(faq.queries, [faq.candidates[row] for row in kept], model=model)
-            is_right = offered[kept][found.indices[:, 0]] == asked
-            parts.append((found.scores[:, 0], is_right, np.isin(asked, offered[kept])))
-    scores, is_right, has_answer = map(np.concatenate, zip(*parts, strict=True))
+            parts.append((found, offered[kept]))
+    has_answer = np.concatenate([np.isin(asked, answers) for _, answers in parts])
+
+    def outcome(step: float) -> tuple[np.ndarray, np.ndarray]:
+        """Which queries have a match, and which have the right one."""
+        rows = [(found.at(step).indices[:, 0], answers) for found, answers in parts]
+        matched = np.concatenate([chosen >= 0 for chosen, _ in rows])
+        return matched, matched & np.concatenate([x[chosen] == asked for chosen, x in rows])
 
     def figures(step: float) -> list[float]:
-        matched = scores >= step
-        precision, recall = is_right[matched].mean(), (is_right & matched).sum() / has_answer.sum()
+        matched, is_right = outcome(step)
+        precision, recall = is_right[matched].mean(), is_right.sum() / has_answer.sum()
         f1 = 2 * precision * recall / (precision + recall)
         return [
             float(x)
-            for x in (matched[is_right].mean(), 1 - matched[~has_answer].mean(), precision, f1)
+            for x in (
+                is_right.sum() / outcome(0)[1].sum(),
+                1 - matched[~has_answer].mean(),
+                precision,
+                f1,
+            )
         ]
 
     rows = {step / 4: figures(step / 4) for step in range(4, 15)}

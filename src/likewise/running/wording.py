@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from likewise.scoring.model import Model
+from likewise.scoring.model import Model, annotate
 from likewise.text.columns import Column
 from likewise.text.rows import NONE, Rows
 
@@ -30,20 +29,15 @@ def conflict_words(
     has_conflict: NDArray[np.bool_],
 ) -> Column:
     """The conflicts of each left row with `partners[row]`, in all columns; null where none."""
-
-    @lru_cache(4_096)
-    def words(left: str, right: str) -> list[str]:
-        return [str(conflict) for conflict in model.explain(left, right).conflicts]
-
     rows = np.flatnonzero(has_conflict)
+    if not len(rows):
+        return pa.nulls(len(partners), pa.large_string())
     columns = [
-        map(words, left.take(rows).to_pylist(), right.take(partners[rows]).to_pylist())
+        annotate(model, left.take(rows), right.take(partners[rows])).conflicts.to_pylist()
         for left, right in zip(lefts, rights, strict=True)
     ]
     cells = np.full(len(partners), None)
-    cells[rows] = [
-        "; ".join(c for found in row for c in found) for row in zip(*columns, strict=True)
-    ]
+    cells[rows] = ["; ".join(filter(None, row)) for row in zip(*columns, strict=True)]
     return pa.array(cells, pa.large_string())
 
 
