@@ -16,8 +16,8 @@ _CLEANED = (
 )
 _TELLING = "The prompts or footers stay, since nothing else tells some rows of %s apart."
 _FOREIGN = (
-    "are not in English, and this model reads only English. Use --model "
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --careful."
+    "are not in English, so this model goes by their spelling and not by their meaning. For "
+    "meaning, use --careful, with no --model or with a multilingual one."
 )
 
 _Key = tuple[str, object]  # A source's name, and one of its columns.

@@ -58,7 +58,7 @@ def test_scores_agree_with_people(model, data, language, floor):
 @pytest.mark.parametrize("language", ["es", "ru", "zh"])
 def test_a_search_finds_what_people_call_the_same(model, data, language):
     lefts, rights, gold = rows_in(data, language)
-    queries, candidates = (model.scorer.embed_for_search(side)[0] for side in (lefts, rights))
+    queries, candidates = (model.scorer.embed_for_search(list(side))[0] for side in (lefts, rights))
     cosines = queries @ candidates.T
     ranks = (cosines > cosines.diagonal()[:, None]).sum(axis=1)
     assert np.mean(ranks[np.array(gold, float) >= 4] < 10) >= 0.92

@@ -37,12 +37,15 @@ def _words(arrays: Arrays) -> list[str]:
 def entries_of(arrays: Arrays) -> Entries:
     words = _words(arrays)
     owners = np.repeat(np.arange(len(words)), arrays["relative_counts"]).tolist()
-    relatives = zip(owners, arrays["relatives"].tolist(), strict=True)
+    relations: dict[Pair, int] = {}
+    for owner, each in zip(owners, arrays["relatives"].tolist(), strict=True):
+        # A short form is listed as a form and then as a synonym. The kernel reads the first.
+        relations.setdefault((words[owner], words[each >> 4]), each & 15)
     return Entries(
         traits=dict(zip(words, arrays["traits"].view(np.uint32).tolist(), strict=True)),
         stems={word: words[stem] for word, stem in zip(words, arrays["stems"], strict=True)},
         families={word: int(n) for word, n in zip(words, arrays["families"], strict=True) if n},
-        relations={(words[owner], words[each >> 4]): each & 15 for owner, each in relatives},
+        relations=relations,
     )
 
 
