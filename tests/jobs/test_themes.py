@@ -207,3 +207,13 @@ def test_counts_never_replace_another_file_of_the_run(command, table):
     for counts in (table, out):
         assert "--counts" in command("themes", table, "-o", out, "--counts", counts).refusal()
     assert not out.exists()
+
+
+@pytest.mark.filterwarnings("ignore::likewise.LikewiseWarning")
+def test_texts_in_another_script_are_labelled_and_grouped_by_their_characters():
+    cards = ["我的信用卡丢了", "信用卡被偷了怎么办", "新的信用卡还没到"]
+    passwords = ["我忘记了密码", "怎么修改登录密码", "密码输入错误"]
+    found = likewise.label(cards[1:] + passwords[1:], [cards[0], passwords[0]], ["a", "b"])
+    assert found.labels.tolist() == ["a", "a", "b", "b"]
+    grouped = likewise.themes(cards + passwords, 2)
+    assert [grouped.names[theme] for theme in grouped.theme] == ["信用卡"] * 3 + ["密码"] * 3

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection.k_means import membership, unit
+from likewise.collection.pool import embed_for_grouping
 from likewise.pages.work_page import MOST_ROWS
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
@@ -22,7 +23,7 @@ def map_places(model: Model, texts: Column, groups: Rows) -> Places:
     rows = random.permutation(np.flatnonzero(groups != NONE))[:_MOST_DOTS]
     if len(rows) < _FEWEST_DOTS:
         return {}
-    vectors = model.scorer.embed(texts.take(rows))[0]
+    vectors = embed_for_grouping(model, texts.take(rows))
     _, numbers, sizes = np.unique(groups[rows], return_inverse=True, return_counts=True)
     radii = np.sqrt(sizes / len(rows))
     centres = _flattened(unit(membership(numbers) @ vectors))

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from likewise.collection import copies
+from likewise.collection.pool import embed_for_grouping
 from likewise.errors import InputError, warn
 from likewise.scoring.model import Model
+from likewise.text.columns import as_column
 from likewise.text.rows import NONE, Rows, Vectors
 
 MOST_CATEGORIES = 4_000
@@ -43,7 +45,7 @@ def embed_examples(
         entries.setdefault((label, names[label] if is_name else text), position)
     for entry in names.items():
         entries.setdefault(entry, NONE)
-    vectors = model.embed([text for _, text in entries])
+    vectors = embed_for_grouping(model, as_column([text for _, text in entries]))
     readable = copies.is_readable(vectors)
     numbers = {label: number for number, label in enumerate(names)}
     categories = np.array([numbers[label] for label, _ in entries])[readable]

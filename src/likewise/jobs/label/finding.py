@@ -10,7 +10,7 @@ from likewise.collection import copies
 from likewise.collection.candidates.nearest import products_in_blocks
 from likewise.collection.fields import as_one
 from likewise.collection.pairs import pick
-from likewise.collection.pool import BLOCK_TEXTS
+from likewise.collection.pool import BLOCK_TEXTS, embed_for_grouping
 from likewise.errors import warn
 from likewise.jobs.label import confidence
 from likewise.jobs.label.categories import embed_examples
@@ -86,12 +86,7 @@ def _with_corrections(taught: Taught, corrections: list[Correction]) -> Taught:
     spelled = {str(label): label for label in taught.labels if label is not None}
     texts = [text for text, _ in corrections]
     labels = [None if x is None else spelled.get(str(x), x) for _, x in corrections]
-    return Taught(
-        originals=taught.originals + texts,
-        texts=taught.texts + texts,
-        labels=taught.labels + labels,
-        decides=taught.decides + [True] * len(texts),
-    )
+    return taught.then(Taught(texts, texts, labels, decides=[True] * len(texts)))
 
 
 def _latest_equal(originals: Column, texts: Column, said: Taught) -> Rows:
@@ -120,7 +115,8 @@ def _classify(
     choices = np.empty(len(firsts), _CHOICE)
     for start in range(0, len(firsts), BLOCK_TEXTS):
         block = slice(start, start + BLOCK_TEXTS)
-        choices[block] = _choose(classifier, calibration, model.embed(texts.take(firsts[block])))
+        vectors = embed_for_grouping(model, texts.take(firsts[block]))
+        choices[block] = _choose(classifier, calibration, vectors)
     return choices[numbers], accuracy
 
 

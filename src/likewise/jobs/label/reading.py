@@ -40,6 +40,14 @@ class Taught(NamedTuple):
     # to have none; in a user's own table, it has not been labelled yet.
     decides: list[bool]
 
+    def then(self, later: "Taught") -> "Taught":
+        return Taught(
+            originals=self.originals + later.originals,
+            texts=self.texts + later.texts,
+            labels=self.labels + later.labels,
+            decides=self.decides + later.decides,
+        )
+
 
 def read_examples(
     request: Request,
@@ -87,8 +95,7 @@ def read_examples(
         more = _taught(request.prepare(read) if positions else read, own)
         if is_download:
             more = more._replace(decides=[True] * len(own))
-        for whole, part in zip(taught, more, strict=True):
-            whole.extend(part)
+        taught = taught.then(more)
     return taught
 
 

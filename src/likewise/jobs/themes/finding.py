@@ -9,7 +9,7 @@ from likewise.collection import copies
 from likewise.collection.candidates.nearest import nearest
 from likewise.collection.k_means import membership, unit
 from likewise.collection.pairs import pick
-from likewise.collection.pool import BLOCK_TEXTS, Pool, draw_pool
+from likewise.collection.pool import BLOCK_TEXTS, Pool, draw_pool, embed_for_grouping
 from likewise.jobs.themes.clustering import cluster
 from likewise.jobs.themes.naming import name_clusters
 from likewise.scoring.model import Model
@@ -82,7 +82,7 @@ def _assign(
     clusters, cosines = np.empty(len(firsts), np.int64), np.empty(len(firsts), np.float32)
     for start in range(0, len(firsts), BLOCK_TEXTS):
         block = slice(start, start + BLOCK_TEXTS)
-        vectors = model.embed(texts.take(firsts[block]))
+        vectors = embed_for_grouping(model, texts.take(firsts[block]))
         best, readable = (
             nearest(vectors - centre, centroids, 1).rows[:, 0],
             copies.is_readable(vectors),
