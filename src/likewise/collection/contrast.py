@@ -106,9 +106,10 @@ class Contrast:
         found = np.empty(len(lefts), np.float32)
         if not len(lefts):
             return found
-        is_used = np.zeros(len(candidates.vectors), bool)
-        is_used[rights] = True
-        used, places = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[rights]
+        asking, numbers = _distinct(lefts, len(queries.vectors))
+        if 2 * len(asking) < len(queries.vectors):  # Worth a copy, so that the rest are not read.
+            queries, lefts = queries.take(asking), numbers
+        used, places = _distinct(rights, len(candidates.vectors))
         theirs = self._weighed(candidates.texts.take(used))
         their_lengths = np.empty(len(used), np.float32)
         moments = self._moments
@@ -143,3 +144,10 @@ class Contrast:
     def _weighed(self, texts: Column) -> _Weighed:
         characters = self._characters.weigh(character_terms(texts))
         return _Weighed(characters, self._words.weigh(word_terms(texts)))
+
+
+def _distinct(rows: Rows, count: int) -> tuple[Rows, Rows]:
+    """`np.unique(rows, return_inverse=True)` for rows below `count`, without a sort."""
+    is_used = np.zeros(count, bool)
+    is_used[rows] = True
+    return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[rows]
