@@ -57,7 +57,9 @@ def semhash() -> Iterator[Row]:
 
     texts = all_texts()[:ROWS]
     encoder = StaticModel.from_pretrained(rivals.model2vec_folder(), normalize=True)
-    theirs = seconds(lambda: SemHash.from_records(texts, model=encoder).self_deduplicate(0.9))
+    theirs = seconds(
+        lambda: SemHash.from_records(texts, model=encoder).self_deduplicate(threshold=0.9)
+    )
     yield ratio("SemHash, and `dedupe`, on 100,000 rows, s", theirs, dedupe_seconds(ROWS))
 
 
