@@ -153,6 +153,6 @@ if __name__ == "__main__":
     chosen = [PARTS[name] for name in parser.parse_args().parts] or USUAL
     print_table(
         ["Measure", "First", "Second", "Ratio"],
-        [row for part in chosen for row in part()],
+        (row for part in chosen for row in part()),
         f"On {thread_count()} threads ({machine()}):",
     )

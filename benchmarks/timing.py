@@ -7,6 +7,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 
@@ -31,8 +32,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     """A Markdown table. Floats get three significant digits or more; None is an empty cell."""
     if title:
         print(f"{title}\n")
-    for row in (header, ["---"] + ["---:"] * (len(header) - 1), *rows):
-        print("|", " | ".join(map(_cell, row)), "|")
+    for row in chain([header, ["---"] + ["---:"] * (len(header) - 1)], rows):
+        print("|", " | ".join(map(_cell, row)), "|", flush=True)
     print(flush=True)
 
 
