@@ -2,13 +2,15 @@
 
 import pytest
 
-from likewise.cleaning.cleaner import clean
+from likewise.cleaning.cleaner import Cleaner, clean, column_of
 
 KEPT = "the boiler in flat nine leaks"
 SENTENCE = f"Since Friday {KEPT}."
 WROTE = "On Mon, 5 Jan 2026 at 10:02, Sam &lt;sam@example.com&gt; wrote:"
 OUTLOOK = "From: Ana <ana@example.com>\nSent: Monday\nTo: Sam\nSubject: {}\n\n"
 NOTES = ["FYI", "Can you take this one?", "Please deal with it by Friday", "Another for billing"]
+NOTES += ["Not my department", "From my landlord, what now?", "Here is what my bank sent me"]
+NOTES += ["Looping in the caretaker", "My comments are in yellow"]
 FORWARDS = [
     "\n\n________________\n" + OUTLOOK.format("Water") + "{}",
     "\n\n" + OUTLOOK.format("RE: Water") + "Hi,\n{}\nThanks,\nAna",
@@ -18,6 +20,7 @@ FORWARDS = [
     '<div><br><blockquote type="cite"><div>Begin forwarded message:</div><div><b>From:</b> Ana'
     "</div><div>{}</div></blockquote></div>",
     '<div><blockquote type="cite"><div>Von: Ana</div><div>{}</div></blockquote></div>',
+    "\n\n> Début du message réexpédié :\n>\n> De: Ana <ana@example.com>\n>\n> Hello,\n> {}",
     "<div><hr><b>From:</b> Ana<br><b>Sent:</b> Monday<br><b>To:</b> Sam<br></div><div>{}</div>",
     "\n\nThis email is confidential.\n\n---------- Forwarded message ---------\nFrom: Ana\n\nOK\n\n"
     "On 5 Jan 2026 at 10:02, Bo <bo@example.com> wrote:\n> {}",
@@ -27,6 +30,12 @@ FORMS = [
     'class="gmail_quote">What?</blockquote><div>{}</div><blockquote class="gmail_quote">When?'
     "</blockquote></div>",
     '<div>Good news</div><div class="gmail_signature">{}<br>Ana</div>',
+    f'<div>Answers inline.</div><div class="gmail_quote"><div class="gmail_attr">{WROTE}</div>'
+    '<blockquote class="gmail_quote">What?<div><b>{}</b></div></blockquote></div>',
+    "Rewrite the sentence more politely.\n> You know why? {}",
+    "It is cold.\n-- \nAna\n\nOh, and another thing. {}",
+    "Two things\n-- \nI am cold. {}",
+    "Keep it quiet. This message is confidential until we know why {}",
     "<p>Look:</p><blockquote>{}</blockquote>",
     "<html><head><title>a</title><body><p>Look</p><!-- <p>{}</p></body></html>",
     "My answers are below in red.\n\n" + OUTLOOK.format("RE: Water") + "What is wrong? {}",
@@ -75,6 +84,8 @@ def test_a_detail_under_a_signature_stays(line):
         "Do I want it? Thanks, no",
         "I need these.\n- Milk",
         "It is late.\nYou are receiving this email because your rent is overdue.",
+        "Lock this account now.\n\nAna Moreau\nana@example.com",
+        "Ring me on the number below.\n\nThanks,\nAna Moreau\n555 010 0199",
         "Ship it to my colleague.\n\nAna Moreau\n555 010 0199",
     ],
 )
@@ -101,3 +112,30 @@ def test_code_keeps_its_indents_and_tags():
 def test_a_long_run_of_one_mark_ends_and_loses_no_message(unit):
     """A pattern without bounds takes hours on these."""
     assert KEPT in clean([f"<p>{SENTENCE}</p> Thanks, Ana wrote: {unit * 5_000}</p>"])[0]
+
+
+def test_a_note_that_greets_the_earlier_sender_is_a_reply():
+    earlier = OUTLOOK.format("Water") + SENTENCE
+    assert clean([f"Hi Ana,\nCan you take it?\n\n{earlier}"]) == ["Can you take it?"]
+    assert KEPT in clean([f"Hi Sam,\nCan you take it?\n\n{earlier}"])[0]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "My week is rather too full already\n\n" + OUTLOOK.format("Water") + "{}",
+        "The winner is announced.\n\n{}, Sales Manager",
+    ],
+)
+def test_what_may_be_the_message_still_tells_two_rows_apart(form):
+    texts = column_of([form.format(name) for name in ("Ana Moreau", "Sam Lee")])
+    assert len(set(Cleaner().with_shared(texts).to_pylist())) == 2
+
+
+def test_a_pair_of_bare_answers_keeps_the_two_questions():
+    reply = "Yes, please.\n\nOn 5 Jan 2026 at 10:02, Bo <bo@example.com> wrote:\n> {}"
+    sides = (column_of([reply.format(question)]) for question in ("Cancel it?", "Renew it?"))
+    assert [side[0].as_py() for side in Cleaner().pairs(*sides)] == [
+        "Yes, please.\nCancel it?",
+        "Yes, please.\nRenew it?",
+    ]

@@ -15,6 +15,7 @@ from likewise.text.columns import Column, as_column, pack
 
 _SAMPLE = 2_000
 _FEW = 50  # Up to this many texts, the rules take less time than Arrow needs to compile the hints.
+_BARE_ANSWER = r"^(?:\S+\s+){0,3}\S+$"  # Up to four words.
 _BLOCK = 10_000  # Arrow compiles each pattern anew for each block.
 
 
@@ -77,13 +78,14 @@ class Cleaner:
         return cleaned if result.equals(cleaned) else result
 
     def pairs(self, lefts: Column, rights: Column) -> tuple[Column, Column]:
-        """Cleans both sides, but leaves two different prompts before one and the same text."""
+        """Cleans both sides, but leaves what alone tells two texts apart.
+
+        That is two prompts before one text, or the two mails that one bare "Yes" answers.
+        """
         cleaned = self(lefts), self(rights)
-        if not any(self.shared):
-            return cleaned
-        is_equal = pc.equal(*cleaned)
+        is_equal = pc.and_(pc.equal(*cleaned), pc.not_equal(lefts, rights))
         body = cleaned[0].filter(is_equal)
-        whole = [_in_blocks(side.filter(is_equal), _by_rules) for side in (lefts, rights)]
+        whole = [_in_blocks(side.filter(is_equal), _with_question) for side in (lefts, rights)]
         both_lost = pc.and_(pc.not_equal(whole[0], body), pc.not_equal(whole[1], body))
         is_kept = pc.and_(both_lost, pc.not_equal(*whole))
         lefts, rights = (
@@ -149,6 +151,13 @@ def _cut(texts: Column, parts: list[str], is_first: bool) -> Column:
         kept = [new if has_words(new) else old for new, old in zip(rests, earlier, strict=True)]
         result = _replace(result, is_found, column_of(kept))
     return result
+
+
+def _with_question(texts: Column) -> Column:
+    """The messages, where a bare answer keeps the mail that it answers."""
+    messages = _by_rules(texts)
+    is_bare = pc.match_substring_regex(messages, _BARE_ANSWER)
+    return _replace(messages, is_bare, _by_rules(texts.filter(is_bare), keeps_details=True))
 
 
 def _tell_apart(texts: Column, parts: list[str], is_first: bool) -> bool:

@@ -51,7 +51,8 @@ def message_of(text: str, keeps_details: bool = False) -> str:
         message = _or_else("\n".join(part.strip() for part in mail.parts), text)
     if keeps_details and mail.quoted and message != text:
         quoted = re.sub(r"(?m)^[> ]+", "", "\n".join(map(str.strip, mail.quoted)))
-        message = f"{message}\n{quoted}" if needs_quote(message, quoted) else message
+        if mail.may_be_forward or needs_quote(message, quoted):
+            message = f"{message}\n{quoted}"
     return put_back(message) if blocks else message
 
 
@@ -63,7 +64,7 @@ def _bare(part: str, keeps_details: bool) -> str:
     """One writer's words, without what opens and closes them."""
     part = strip_subject_marks(part.strip(), keeps_ticket=keeps_details)
     part = strip_greetings(strip_notices(part), keeps_addressee=keeps_details)
-    return strip_signatures(part).strip()
+    return strip_signatures(part, keeps_cards=keeps_details).strip()
 
 
 def _or_else(after: str, before: str) -> str:

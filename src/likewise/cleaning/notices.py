@@ -56,6 +56,10 @@ _LEGAL = (
     r"|destroy|disclos|distribut|disseminat|prohibited|unauthori[sz]ed|unlawful|liabil|virus"
     r"|views|opinions|unsubscri|registered (?:in|office)|do not print|privacy|rights reserved"
 )
+# After "This mail is confidential", a writer says why or until when, and a lawyer does not.
+_ENDS_AS_A_NOTICE = (
+    r"^\W*(?:\w+\W*){0,3}+$|law|legal|protect|propri|propert|copyright|solely|exempt"
+)
 _PERSONAL = r"\b(?:I|[Mm]y|me|P\.?S)\b|\?(?!\S)"
 _REGISTERED = r"(?m)\n[^\n.?]{0,80}\bregistered (?:in [A-Z]|office)"
 _NOTICE_WORDS = (
@@ -95,6 +99,9 @@ def _end_of_notice(text: str, opening: re.Match[str]) -> int | None:
     # A line that goes on in lower case was only wrapped.
     sentences = sentences_of(re.sub(r"(?<=[\w,])\n(?=[a-z])", " ", text[end:]))
     if re.search(_PERSONAL, sentences[0]):
+        return None
+    is_secret = opening[0].lower().endswith(("confidential", "privileged", "proprietary"))
+    if is_secret and not re.search(rf"{_LEGAL}|{_ENDS_AS_A_NOTICE}", sentences[0]):
         return None
     end += len(sentences[0])
     for sentence in sentences[1:]:

@@ -57,17 +57,26 @@ _HEADER_LINES = rf"\A(?:\s*{_FIELD}.*(?=\n))+"
 _QUOTED_LINES = r"(?m)(?:^[ \t]*>.*\n?)+"
 
 _SHOWS_WHAT_FOLLOWS = (
-    r"(?i)\b(?:below|beneath|inline|in-line|in (?:red|blue|green|bold|caps)|forward(?:ed|ing)|fwd?"
-    r"|fyi|fya|following|passing)\b|(?<!look )\bforward\b|:\s*$"
+    r"(?i)\b(?:below|beneath|inline|in-line|forward(?:ed|ing)|fwd?|fyi|fya|following(?! up)|passing"
+    r"|in (?:red|blue|green|yellow|orange|purple|colou?r|bold|italics|caps|capitals|brackets)"
+    r"|highlighted|(?:my|our|see) (?:answers|comments|notes|replies|responses|edits)"
+    r"|(?:loop|cc|copy)'?ing|(?<!look )(?<!looking )forward)\b|:\s*$"
 )
 _LEANS_ON_WHAT_FOLLOWS = (
     r"(?i)\b(?:(?:this|these)(?! (?:morning|week|month|year|time|app)\b)|attached|thoughts|advise"
-    r"|her|him|his|s?he|(?:got|received|sent|came)\b.{0,30}\b(?:e?-?mail|message|note|it))\b"
+    r"|her|him|his|s?he|(?:got|received|sent|came)\b.{0,30}\b(?:e?-?mail|message|note|it)"
+    r"|here(?:['’]s| is| are)|sent (?:me|us)|wrote|another|yours|over to|any ideas?"
+    r"|inbox|spam|junk|(?:not|outside) my)\b|(?:^|[.,]\s)from\b"
 )
 # In a note that tells nothing of its writer, these words do so too.
 _HANDS_ON = (
     r"(?i)\b(?:that|it|one|they|them|their|see|look|handle|think|e?-?mail|message)\b"
     r"|(?:^|[.,]\s)(?:please|pls|(?:can|could|would) (?:you|someone)|for)\b"
+)
+# A writer who asks what they can do, and points to nothing, is not handing a mail on.
+_ASKS_FOR_ONESELF = (
+    r"(?is)^(?!.*\b(?:that|it|one|they|them|reply|respond|answer|ignore|do\W*$))"
+    r".*\b(?:(?:can|could|do|will|am) i|i (?:need|want|would like|can(?:not|['’]t)))\b"
 )
 _ANSWERS = (
     r"(?i)\b(?:yes|no|ok(?:ay)?|sure|fine|agree\w*|approv\w+|accept\w*|confirm\w*|ahead|same|too"
@@ -76,9 +85,13 @@ _ANSWERS = (
 _SHOWS_OUTPUT = (
     r"(?i)\b(?:error|exception|warning|says?|said|shows?|prints?|output|reads?|fail\w*)\b"
 )
-_CORRESPONDENCE = r"(?i)\?|\b(?:i|we|you|your|hi|hello|dear|thanks?|regards)\b"
+_LETTER = r"(?im)^[> ]*(?:hi|hello|dear|thanks?|(?:\w+ )?regards)\b"
+_CORRESPONDENCE = r"(?i)\?|\b(?:i|we|you|your)\b"
+# A header's line in any language: a word, and an address.
+_ANY_ROUTE = rf"(?:.{{0,80}}:\n[> \n]*)?\w+ ?: .{{0,80}}?{_ADDRESS}"
 # Words. A shorter note cannot be the whole message; a longer one is, unless it says otherwise.
 _SHORT_NOTE, _LONG_NOTE = 4, 40
+_LONGEST_HEADER = 600  # Characters.
 
 # RE2, for Arrow: without one of these, a text quotes no mail.
 REPLY_HINT = (
@@ -90,6 +103,7 @@ _HINT_WORDS = ("wrote", "writes", "from:", "to:", "message", "this line", "forwa
 class Mail(NamedTuple):
     parts: list[str]  # What the sender wrote, and then each mail that was passed on.
     quoted: list[str]  # The rest.
+    may_be_forward: bool = False  # Only the note's wording says that `quoted` was not passed on.
 
 
 def read_mail(text: str, words_of: Callable[[str], str]) -> Mail:
@@ -99,8 +113,8 @@ def read_mail(text: str, words_of: Callable[[str], str]) -> Mail:
     text = re.sub(rf"\A{_REPLY_LINE}", "", text).lstrip()
     header = re.match(_OWN_HEADER, text)
     text = text[header.end() :].lstrip() if header else text
-    parts, quoted = _split(text, words_of)
-    return Mail(parts, [header[0], *quoted] if header else quoted)
+    mail = _split(text, words_of)
+    return mail._replace(quoted=[header[0], *mail.quoted]) if header else mail
 
 
 def _split(text: str, words_of: Callable[[str], str]) -> Mail:
@@ -111,28 +125,41 @@ def _split(text: str, words_of: Callable[[str], str]) -> Mail:
     if found["forward"]:
         return _forwarded(note, rest)
     if found["reply"] and re.match(r" *\n\s*>", rest):
+        # With no line of their own under it, the writer has answered inside the quote.
+        if re.search(_SHOWS_WHAT_FOLLOWS, note) and not re.search(r"\n *[^>\s]", rest):
+            if re.search(_SHOWS_WHAT_FOLLOWS, words_of(note)):
+                return _forwarded(note, rest)
         return _split_marked(f"{note}\n{rest}", is_announced=True)
     # Outlook puts the same header above a mail that is answered and one that is passed on.
     words = words_of(note)
     is_kept = not words or re.search(_SHOWS_WHAT_FOLLOWS, words) or re.match(r"(?i)fwd?:", note)
-    if is_kept or not (found["reply"] or _stands_alone(words, note, rest)):
+    is_reply = found["reply"] or re.match(r"(?i)re:", note) or _greets_sender(note, rest)
+    subject = re.search(r"Subject:\*? *(?i:(re)|(fwd?)):", rest[:_LONGEST_HEADER])
+    is_in_thread, was_forwarded = bool(subject and subject[1]), bool(subject and subject[2])
+    if is_kept or not (is_reply or (not was_forwarded and _stands_alone(words, is_in_thread))):
         return _forwarded(note, rest)
-    parts, quoted = _split_marked(note, is_announced=False)
-    return Mail(parts, [*quoted, rest])
+    own = _split_marked(note, is_announced=False)
+    return Mail(own.parts, [*own.quoted, rest], may_be_forward=not (is_reply or is_in_thread))
 
 
-def _stands_alone(words: str, note: str, earlier: str) -> bool:
+def _greets_sender(note: str, earlier: str) -> bool:
+    """Nobody passes a mail on to the one who wrote it."""
+    greeted = re.match(r"(?i:hi|hello|hey|dear) ([A-Z]\w+)", note)
+    sender = greeted and re.match(r"\s*\*?From:([^<\n]{0,80})[<\n]", earlier)
+    return bool(greeted and sender and greeted[1] in re.findall(r"\w+", sender[1]))
+
+
+def _stands_alone(words: str, is_in_thread: bool) -> bool:
     """Whether a note is a message of its own, and not one that passes the earlier mail on."""
-    count, subject = len(words.split()), re.search(r"Subject:\*? *(?i:(re)|(fwd?)):", earlier[:600])
-    if subject and subject[2]:
-        return False
-    if count >= _LONG_NOTE or re.match(r"(?i)re:", note):
+    count = len(words.split())
+    if count >= _LONG_NOTE:
         return True
     if count < _SHORT_NOTE or re.search(_LEANS_ON_WHAT_FOLLOWS, words):
         return False
     if re.search(r"(?i)\bmy\b", words):
         return True
-    return bool(subject or re.search(r"(?i)\bi\b", words)) and not re.search(_HANDS_ON, words)
+    is_asked = re.search(_ASKS_FOR_ONESELF, words) is not None
+    return is_asked or (is_in_thread and not re.search(_HANDS_ON, words))
 
 
 def needs_quote(message: str, quoted: str) -> bool:
@@ -162,7 +189,7 @@ def _split_marked(text: str, is_announced: bool) -> Mail:
     own, quoted, position = list[str](), list[str](), 0
     for found in re.finditer(_QUOTED_LINES, text):
         before = text[position : found.start()]
-        if passed_on := re.match(rf"[> ]*(?:{_FORWARD}|(?={_FIELD}))", found[0]):
+        if passed_on := re.match(rf"[> ]*(?:{_FORWARD}|(?={_FIELD}|{_ANY_ROUTE}))", found[0]):
             mail = _forwarded(
                 "".join([*own, before]), "> " + text[found.start() :][passed_on.end() :]
             )
@@ -178,7 +205,7 @@ def _split_marked(text: str, is_announced: bool) -> Mail:
 
 
 def _is_quoted_mail(lines: str, line_above: str, is_announced: bool) -> bool:
-    """Writers also put ">" before what they paste: an error, a command, somebody's words."""
+    """Writers also put ">" before what they paste: an error, a command, a passage to work on."""
     if line_above.endswith(":") or re.match(r"\s*>>> \S*[=(]|\s*>>> (?:import|from) ", lines):
         return False
     if is_announced:
@@ -186,4 +213,7 @@ def _is_quoted_mail(lines: str, line_above: str, is_announced: bool) -> bool:
     if re.search(_SHOWS_WHAT_FOLLOWS, line_above) or re.search(_SHOWS_OUTPUT, line_above + lines):
         return False
     is_note = len(line_above.split()) < _SHORT_NOTE or re.search(_LEANS_ON_WHAT_FOLLOWS, line_above)
-    return not (line_above and is_note) and re.search(_CORRESPONDENCE, lines) is not None
+    if line_above and is_note:
+        return False
+    is_own_affair = line_above.startswith(("My ", "I ")) and re.search(_CORRESPONDENCE, lines)
+    return bool(is_own_affair or re.search(_LETTER, lines))

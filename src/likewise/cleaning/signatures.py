@@ -70,13 +70,25 @@ _CARD = Rule(
 )
 _ANNOUNCES = Rule(
     r""":$|\b(?i:details|address|contact|following|below|user|person|add|invite|remove|send|ship
-        |deliver|call|reach|new|change|update|him|her|them)\b"""
+        |deliver|call|reach|new|change|update|him|her|them|(?:this|these)\ \w+)\b
+    |\b(?:of|for|to|is|by|with)$"""
+)
+# The message sends its reader to the signature.
+_POINTS_TO_SIGNATURE = Rule(
+    r"""(?i)\b(?:(?:number|address|details|e-?mail)\ (?:is\ |are\ )?below|signature
+        |(?:new|this|following|below)\ (?:\w+\ )?(?:number|address|details|office))\b"""
 )
 _FIRST_PERSON = Rule(r"\b(?i:i|my|me|we|our)\b")
 _LONGEST = 1_000  # Characters of a signature.
 
 # What ends a signature under "-- ", the mark that mail programs put above one.
-_AFTERTHOUGHT = Rule(r"(?m)^\W*(?i:p\.?\ ?(?:p\.?\ ?)?s\b|btw\b|edit:|update:)|^\ufdd1")
+_AFTERTHOUGHT = Rule(
+    r"""(?m)^\W*(?i:(?:p\.?\ ?(?:p\.?\ ?)?s|btw|by\ the\ way|oh|also|one\ more\ thing
+        |(?:i\ )?(?:almost\ |nearly\ )?forgot)\b|edit:|update:)
+    | ^\ufdd1
+    # No signature opens with a whole sentence about its writer.
+    | \A\s*(?=.*\b(?:I|[Mm]y)\b)\w\S*(?:\ \S+){5,40}[.?!]$"""
+)
 # SQL and Lua start a comment with the same mark, and a patch a line that it takes out.
 _CODE = Rule(r"(?m)\A\s*--\ |^@@|[;{}]$|^\s*(?:SELECT|FROM|WHERE|INSERT|CREATE|select\ .*\ from)\b")
 
@@ -113,11 +125,18 @@ SIGNATURE_HINT = (
 )
 
 
-def strip_signatures(text: str) -> str:
-    """The text without its sign-offs and signatures."""
+def strip_signatures(text: str, keeps_cards: bool) -> str:
+    """The text without its sign-offs and signatures.
+
+    A card is a name and its details under no sign-off. It may be whom the message is about, so
+    with `keeps_cards` it goes only if the message is about its writer.
+    """
+    whole = text
     for _ in range(min(text.count("\n--"), 2)):  # A mailing list puts its own under the writer's.
         text = _strip_delimited(text)
-    return _strip_card(_strip_dashed_name(_strip_sign_offs(text)))
+    text = _strip_card(_strip_dashed_name(_strip_sign_offs(text)), keeps_cards)
+    has_lost_lines = text.count("\n") + 2 < whole.count("\n")
+    return whole if has_lost_lines and _POINTS_TO_SIGNATURE.pattern.search(text) else text
 
 
 def has_message(text: str) -> bool:
@@ -201,9 +220,11 @@ def _strip_dashed_name(text: str) -> str:
     return message if is_signed and not is_item and not message.endswith(":") else text
 
 
-def _strip_card(text: str) -> str:
+def _strip_card(text: str, keeps_cards: bool) -> str:
     found = _closing(_CARD, text) if "\n" in text else None
     if not found:
         return text
     message = text[: found.start()].rstrip()
+    if keeps_cards and not _FIRST_PERSON.pattern.search(message):
+        return text
     return text if _ANNOUNCES.pattern.search(message.rpartition("\n")[2]) else message
