@@ -165,12 +165,15 @@ def test_cut_texts_are_counted_in_one_warning(transformer, name, settings, limit
         model.embed([fits * 2])
 
 
-@pytest.mark.parametrize("lowers", [True, False])
-def test_the_tokenizers_settings_overrule_its_file_on_case(transformer, lowers):
+@pytest.mark.parametrize(
+    ("settings", "lowers"),
+    [({"do_lower_case": True}, True), ({"do_lower_case": False}, False), ({}, True)],
+)
+def test_the_tokenizers_settings_overrule_its_file_on_case(transformer, settings, lowers):
     saved = transformer()
     saved.tokenizer.normalizer = BertNormalizer(lowercase=not lowers)
     saved.tokenizer.save(str(saved.folder / "tokenizer.json"))
-    saved.write("tokenizer_config.json", {"do_lower_case": lowers})
+    saved.write("tokenizer_config.json", settings)
     upper, lower = likewise.load(saved.folder).embed(["The CAT", "the cat"])
     assert np.allclose(upper, lower) == lowers
 

@@ -20,6 +20,7 @@ _SETTINGS_FILES = [
     for kind in ("bert", "roberta", "distilbert", "camembert", "albert", "xlm-roberta", "xlnet")
 ]
 _PLAIN_TOKENIZERS = ("PreTrainedTokenizerFast", "TokenizersBackend")  # They only read their file.
+_UNCASED_UNLESS_SET = ("bert", "distilbert", "electra", "mpnet")
 _NORMALIZER_SETTINGS = {
     "do_lower_case": "lowercase",
     "strip_accents": "strip_accents",
@@ -55,7 +56,7 @@ class TransformerEncoder:
         settings = _own_settings(files, module)
         tokenizer_settings = files.settings(within(module, "tokenizer_config.json"))
         self._tokenizer, self._prompt = files.tokenizer(module), prompt
-        _configure_normalizer(self._tokenizer, tokenizer_settings)
+        _configure_normalizer(self._tokenizer, tokenizer_settings, config.get("model_type") or "")
         self._lower_case = bool(settings.get("do_lower_case"))
         self._side = tokenizer_settings.get("truncation_side", "right")
         sample = self._tokenizer.encode("a")
@@ -126,10 +127,12 @@ def _own_settings(files: Files, module: str) -> dict[str, Any]:
     return next(filter(None, map(files.settings, filter(is_there, names))), {})
 
 
-def _configure_normalizer(tokenizer: Any, settings: dict[str, Any]) -> None:
+def _configure_normalizer(tokenizer: Any, settings: dict[str, Any], model_type: str) -> None:
     """Transformers builds BERT's normalizer from tokenizer_config.json, not from tokenizer.json."""
     normalizer, kind = tokenizer.normalizer, settings.get("tokenizer_class") or ""
     if type(normalizer).__name__ == "BertNormalizer" and kind not in _PLAIN_TOKENIZERS:
+        if (kind or model_type).lower().startswith(_UNCASED_UNLESS_SET):
+            settings = {"do_lower_case": True} | settings
         for setting, attribute in _NORMALIZER_SETTINGS.items():
             if setting in settings:
                 setattr(normalizer, attribute, settings[setting])
