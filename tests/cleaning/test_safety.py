@@ -129,7 +129,8 @@ def test_a_note_that_greets_the_earlier_sender_is_a_reply():
 )
 def test_what_may_be_the_message_still_tells_two_rows_apart(form):
     texts = column_of([form.format(name) for name in ("Ana Moreau", "Sam Lee")])
-    assert len(set(Cleaner().with_shared(texts).to_pylist())) == 2
+    cleaner = Cleaner()
+    assert len(set(cleaner.with_shared(texts, cleaner(texts)).to_pylist())) == 2
 
 
 def test_a_pair_of_bare_answers_keeps_the_two_questions():

@@ -39,6 +39,12 @@ _PLEASANTRY = Rule(
           |(?:your|the)\ (?:quick\ |prompt\ )?(?:reply|response|e-?mail))[.!]\s*)"""
 )
 
+# How a greeting or a pleasantry starts.
+_FIRST_WORDS = (
+    *("hi", "he", "ho", "dear", "greet", "good", "morning", "to whom"),
+    *("i hope", "i trust", "trust", "many", "thank"),
+)
+
 _HANDLES = Rule(r"(?:RT\ |\.)?(?:@\w{1,30}[,:]?\s+)+")
 _LAST_HANDLES = Rule(r"(?:\s(?:/?cc:?\ )?@\w{1,30},?){1,20}$")
 _LONGEST_HANDLES = 700  # Characters.
@@ -93,8 +99,12 @@ def _split_greeting(text: str) -> tuple[str, list[str]]:
     """What follows the greetings, and whom they name."""
     addressees = []
     for _ in range(_MOST_GREETINGS):
-        found = None if _NOT_A_GREETING.pattern.match(text) else _GREETING.pattern.match(text)
-        if found and found["named"] and not _names_a_person(found):
+        if not text[:8].lower().startswith(_FIRST_WORDS):
+            break
+        found = _GREETING.pattern.match(text)
+        if found and _NOT_A_GREETING.pattern.match(text):
+            found = None
+        elif found and found["named"] and not _names_a_person(found):
             found = _BARE_GREETING.pattern.match(text)
         elif found and (name := found["named"] or found["addressed"]):
             addressees.append(name)

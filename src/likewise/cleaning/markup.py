@@ -57,6 +57,7 @@ _MARKDOWN = Rule(
     | ^\#{1,6}\ (?=[A-Z])
     """
 )
+_BARS = Rule(r"_[^\W_]+\ ")
 # RE2, for Arrow: without one of these, a text has no markup.
 MARKUP_HINT = rf"{_TAG}|{_ENTITY}|(?m)\*\S|`|\]\(|^#{{1,6}} |(?:^|\s)__?[A-Za-z]+ |~~~"
 
@@ -93,9 +94,9 @@ def strip_html(text: str, keeps_addresses: bool, set_aside: Callable[[str], str]
 
 def _mark_tags(text: str) -> str:
     """In running text, a tag is markup if it is closed, or if it breaks a line."""
-    if "<" not in text or _CODE.pattern.search(text) or _SPEAKS_OF_TAGS.pattern.search(text):
-        return text
     tags = list(_ANY_TAG.pattern.finditer(text))
+    if not tags or _CODE.pattern.search(text) or _SPEAKS_OF_TAGS.pattern.search(text):
+        return text
     names = [{tag[2].lower() for tag in tags if tag[1] == slash} for slash in ("", "/")]
     closed = names[0] & names[1] & {tag[2].lower() for tag in tags if not _is_a_word(tag)}
     return _ANY_TAG.pattern.sub(partial(_mark_tag, closed), text)
@@ -129,6 +130,9 @@ def _decode(entity: re.Match[str]) -> str:
 
 def strip_markdown(text: str, keeps_addresses: bool) -> str:
     """The text without Markdown's decoration."""
+    has_bars = "_" in text and _BARS.pattern.search(text)
+    if not ("*" in text or "`" in text or "](" in text or "# " in text or has_bars):
+        return text
 
     def undecorated(found: re.Match[str]) -> str:
         if found["starred"]:
@@ -136,6 +140,4 @@ def strip_markdown(text: str, keeps_addresses: bool) -> str:
         words = found["code"] or strip_markdown(found["label"] or found["barred"] or "", False)
         return f"{words} {found['address']}" if keeps_addresses and found["address"] else words
 
-    if not any(sign in text for sign in ("*", "`", "](", "_", "# ")):
-        return text
     return _MARKDOWN.pattern.sub(undecorated, text)

@@ -2,7 +2,7 @@
 
 import re
 
-from likewise.cleaning.rule import mentions
+from likewise.cleaning.rule import CuedRule, lower
 from likewise.text.sentences import sentences_of
 
 _TICKET = r"\[(?i:ticket|case|request) ?(?:ID)?:? ?#?[\w-]*\d\]"
@@ -50,8 +50,8 @@ _NOTICE_TITLE = r"(?i:(?:confidentiality|legal|important|privacy)? ?(?:notice|no
 _OPENS_NOTICE = (
     rf"(?<!:)(?:(?<=[.!?])\s|\n|(?<=\n)\s)(?:[*_=-]{{2,80}}\s*)?{_NOTICE_TITLE}?(?:{_NOTICE})"
 )
-_LEGAL = (
-    r"(?i)confidential|privileg|recipient|addressee|sender|intended|in error|by mistake"
+_LEGAL = (  # In lower case.
+    r"confidential|privileg|recipient|addressee|sender|intended|in error|by mistake"
     r"|delete (?:it|th|all)"
     r"|destroy|disclos|distribut|disseminat|prohibited|unauthori[sz]ed|unlawful|liabil|virus"
     r"|views|opinions|unsubscri|registered (?:in|office)|do not print|privacy|rights reserved"
@@ -62,11 +62,15 @@ _ENDS_AS_A_NOTICE = (
 )
 _PERSONAL = r"\b(?:I|[Mm]y|me|P\.?S)\b|\?(?!\S)"
 _REGISTERED = r"(?m)\n[^\n.?]{0,80}\bregistered (?:in [A-Z]|office)"
-_NOTICE_WORDS = (
-    *("this e", "this mess", "this comm", "this trans", "this notif", "this because"),
-    *("recipient", "printing", "unsub", "to this", "registered "),
+_NOTICE_CUES = (
+    *("this e", "this mess", "this comm", "this trans", "this notif"),
+    *("recipient", "printing", "unsub", "to this"),
 )
-_DEVICE_WORDS = ("sent from", "sent via", "sent with", "sent using", "get outlook")
+_OPENINGS = (
+    CuedRule(_OPENS_NOTICE, _NOTICE_CUES, reach=180),
+    CuedRule(_REGISTERED, ("registered ",), reach=82),
+)
+_DEVICE_LINE = CuedRule(rf"(?m:(?:{_DEVICE}) *$)", ("sent ", "get outlook"), reach=6)
 
 # RE2, for Arrow: without one of these, a text has no notice.
 NOTICE_HINT = (
@@ -80,17 +84,21 @@ def strip_subject_marks(text: str, keeps_ticket: bool) -> str:
     if marks := _SUBJECT_MARKS.match(text):
         tickets = re.findall(_TICKET, marks[0]) if keeps_ticket else []
         text = " ".join([*tickets, text[marks.end() :]])
-    banner = _BANNER.match(text)
-    return text[banner.end() if banner else 0 :].strip()
+    if banner := _BANNER.match(text):
+        text = text[banner.end() :]
+    return text.strip()
 
 
 def strip_notices(text: str) -> str:
     """The text without legal notices, and lines such as "Sent from my iPhone"."""
-    for opening in (_OPENS_NOTICE, _REGISTERED) if mentions(text, _NOTICE_WORDS) else ():
-        while (found := re.search(opening, text)) and (end := _end_of_notice(text, found)):
+    lowered = lower(text)
+    for opening in _OPENINGS:
+        while (found := opening.search(text, lowered)) and (end := _end_of_notice(text, found)):
             text = f"{text[: found.start()].rstrip()}\n{text[end:]}".rstrip()
-    has_device = mentions(text, _DEVICE_WORDS)
-    return re.sub(rf"(?m:(?:{_DEVICE}) *$)", "", text).rstrip() if has_device else text
+            lowered = lower(text)
+    if found := _DEVICE_LINE.search(text, lowered):
+        return (text[: found.start()] + found.re.sub("", text[found.end() :])).rstrip()
+    return text
 
 
 def _end_of_notice(text: str, opening: re.Match[str]) -> int | None:
@@ -101,11 +109,11 @@ def _end_of_notice(text: str, opening: re.Match[str]) -> int | None:
     if re.search(_PERSONAL, sentences[0]):
         return None
     is_secret = opening[0].lower().endswith(("confidential", "privileged", "proprietary"))
-    if is_secret and not re.search(rf"{_LEGAL}|{_ENDS_AS_A_NOTICE}", sentences[0]):
+    if is_secret and not re.search(rf"{_LEGAL}|{_ENDS_AS_A_NOTICE}", sentences[0].lower()):
         return None
     end += len(sentences[0])
     for sentence in sentences[1:]:
-        if re.search(_PERSONAL, sentence) or not re.search(_LEGAL, sentence):
+        if re.search(_PERSONAL, sentence) or not re.search(_LEGAL, sentence.lower()):
             break
         end += len(sentence)
     return end

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from likewise.cleaning.rule import mentions
@@ -25,6 +26,7 @@ _SIGNS = ("signature", "_quote", "none", "moz-")  # Of the attributes that the p
 # three times as long.
 _TAG_AND_TEXT = re.compile(r"(?:<(/?)([\w:-]+)([^<>]*)>|^)([^<]*)")
 _ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?""")
+_TAGS_KEPT = 256  # A mail program writes the same few again and again.
 _DEEPEST = 200  # Open elements. Deeper ones are tags that nobody closed.
 
 
@@ -50,7 +52,7 @@ def render(page: str, keeps_addresses: bool, set_aside: Callable[[str], str]) ->
 
 
 def _tidy(text: str) -> str:
-    lines = (" ".join(line.split()) for line in text.split("\n"))
+    lines = [" ".join(line.split()) for line in text.split("\n") if line]
     # The space after two dashes is what marks a signature.
     return "\n".join("-- " if line == "--" else line for line in lines if line)
 
@@ -67,8 +69,7 @@ class _Renderer:
         is_read = source and (
             self._keeps_addresses or tag == "blockquote" or mentions(source, _SIGNS)
         )
-        found = _ATTRIBUTE.findall(source) if is_read else ()
-        attributes = {name.lower(): html.unescape(value.strip("\"'")) for name, value in found}
+        attributes = _attributes(source) if is_read else {}
         if tag in _BLOCKS:
             self.pieces.append("\n")
         if self._keeps_addresses and (shown := _shown_without_words(tag, attributes)):
@@ -112,6 +113,12 @@ class _Renderer:
             return True
         around = (element.attributes.get("class", "") for element in self._open)
         return not attributes and any(map(_QUOTE_CLASS.search, around))
+
+
+@lru_cache(_TAGS_KEPT)
+def _attributes(source: str) -> dict[str, str]:
+    found = _ATTRIBUTE.findall(source)
+    return {name.lower(): html.unescape(value.strip("\"'")) for name, value in found}
 
 
 def _shown_without_words(tag: str, attributes: dict[str, str]) -> str:

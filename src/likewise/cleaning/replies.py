@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from likewise.cleaning.rule import mentions
+from likewise.cleaning.rule import CuedRule, lower, mentions
 
 _ADDRESS = r"[^\s@]{1,80}@[^\s@]{1,80}"
 # Every span has a bound, or one long line would take hours.
@@ -45,10 +45,15 @@ _REPLY_LINE = (
     r"(?: only)? above this line[ #=_.—–-]*|(?m:^)(?:please )?(?:(?:type|write) your )?reply above "
     r"this line.*)"
 )
-_EARLIER_MAIL = (
-    # The look ahead only saves time: it passes over the places where none of these can start.
-    r"(?:^|(?<=\n)|(?<![#=_—–-])(?=[#=_—–-])|(?=[\n>Bb]|\s[OF*>_-]))"
-    rf"(?:(?P<forward>{_FORWARD})|(?P<reply>{_ATTRIBUTION}|{_REPLY_LINE})|{_ORIGINAL}|{_HEADER})"
+# What starts an earlier mail. Of two that start at one place, the first here counts.
+_FORWARD_MARK = CuedRule(_FORWARD, ("forwarded ",), reach=60)
+_REPLY_MARK = CuedRule(rf"(?<![#=_—–-]){_REPLY_LINE}", ("above this line",), reach=120)
+_REPLY_MARKS = (CuedRule(_ATTRIBUTION, ("wrote", "writes", ">:"), reach=450), _REPLY_MARK)
+_MARKS = (
+    _FORWARD_MARK,
+    *_REPLY_MARKS,
+    CuedRule(_ORIGINAL, ("original message", "reply message"), reach=21),
+    CuedRule(_HEADER, ("from:",), reach=100),
 )
 _ROUTE = r"(?:From|Sent|Date|To|Cc|CC|Reply-To):.*"
 _OWN_HEADER = rf"(?:{_ROUTE}\n)*(?:From|To):(?={_VALUE}@).*+(?:\n{_ROUTE})*"
@@ -56,30 +61,31 @@ _OWN_HEADER = rf"(?:{_ROUTE}\n)*(?:From|To):(?={_VALUE}@).*+(?:\n{_ROUTE})*"
 _HEADER_LINES = rf"\A(?:\s*{_FIELD}.*(?=\n))+"
 _QUOTED_LINES = r"(?m)(?:^[ \t]*>.*\n?)+"
 
+# The next five are for notes in lower case, which is several times quicker than ignoring case.
 _SHOWS_WHAT_FOLLOWS = (
-    r"(?i)\b(?:below|beneath|inline|in-line|forward(?:ed|ing)|fwd?|fyi|fya|following(?! up)|passing"
+    r"\b(?:below|beneath|inline|in-line|forward(?:ed|ing)|fwd?|fyi|fya|following(?! up)|passing"
     r"|in (?:red|blue|green|yellow|orange|purple|colou?r|bold|italics|caps|capitals|brackets)"
     r"|highlighted|(?:my|our|see) (?:answers|comments|notes|replies|responses|edits)"
-    r"|(?:loop|cc|copy)'?ing|(?<!look )(?<!looking )forward)\b|:\s*$"
+    r"|(?:loop|cc|copy)'?ing|(?<!look )(?<!looking )forward)\b"
 )
 _LEANS_ON_WHAT_FOLLOWS = (
-    r"(?i)\b(?:(?:this|these)(?! (?:morning|week|month|year|time|app)\b)|attached|thoughts|advise"
+    r"\b(?:(?:this|these)(?! (?:morning|week|month|year|time|app)\b)|attached|thoughts|advise"
     r"|her|him|his|s?he|(?:got|received|sent|came)\b.{0,30}\b(?:e?-?mail|message|note|it)"
-    r"|here(?:['’]s| is| are)|sent (?:me|us)|wrote|another|yours|over to|any ideas?"
-    r"|inbox|spam|junk|(?:not|outside) my)\b|(?:^|[.,]\s)from\b"
+    r"|here(?:['’]s| is| are)|sent (?:me|us)|wrote|yours|over to|any ideas?"
+    r"|inbox|spam|junk|(?:not|outside) my)\b|(?:^|[.,]\s)(?:from|another)\b"
 )
 # In a note that tells nothing of its writer, these words do so too.
 _HANDS_ON = (
-    r"(?i)\b(?:that|it|one|they|them|their|see|look|handle|think|e?-?mail|message)\b"
+    r"\b(?:that|it|one|they|them|their|see|look|handle|think|e?-?mail|message)\b"
     r"|(?:^|[.,]\s)(?:please|pls|(?:can|could|would) (?:you|someone)|for)\b"
 )
 # A writer who asks what they can do, and points to nothing, is not handing a mail on.
 _ASKS_FOR_ONESELF = (
-    r"(?is)^(?!.*\b(?:that|it|one|they|them|reply|respond|answer|ignore|do\W*$))"
+    r"(?s)^(?!.*\b(?:that|it|one|they|them|reply|respond|answer|ignore|do\W*$))"
     r".*\b(?:(?:can|could|do|will|am) i|i (?:need|want|would like|can(?:not|['’]t)))\b"
 )
 _ANSWERS = (
-    r"(?i)\b(?:yes|no|ok(?:ay)?|sure|fine|agree\w*|approv\w+|accept\w*|confirm\w*|ahead|same|too"
+    r"\b(?:yes|no|ok(?:ay)?|sure|fine|agree\w*|approv\w+|accept\w*|confirm\w*|ahead|same|too"
     r"|above|both|either|those|there|then|so|will|(?:my|the) (?:answer|reply|vote|choice))\b"
 )
 _SHOWS_OUTPUT = (
@@ -91,13 +97,14 @@ _CORRESPONDENCE = r"(?i)\?|\b(?:i|we|you|your)\b"
 _ANY_ROUTE = rf"(?:.{{0,80}}:\n[> \n]*)?\w+ ?: .{{0,80}}?{_ADDRESS}"
 # Words. A shorter note cannot be the whole message; a longer one is, unless it says otherwise.
 _SHORT_NOTE, _LONG_NOTE = 4, 40
+_STORY = 10  # Words. In a note of this length, "it" and "they" have something of its own to mean.
 _LONGEST_HEADER = 600  # Characters.
 
 # RE2, for Arrow: without one of these, a text quotes no mail.
 REPLY_HINT = (
     r"wrote|writes|From:|To:|(?i:message ?[-:]|above this line|forwarded by)|(?m:^[ \t]*>|>:)"
 )
-_HINT_WORDS = ("wrote", "writes", "from:", "to:", "message", "this line", "forwarded", ">")
+_HINT_WORDS = (">", "wrote", "writes", "from:", "to:", "message", "this line", "forwarded")
 
 
 class Mail(NamedTuple):
@@ -110,7 +117,8 @@ def read_mail(text: str, words_of: Callable[[str], str]) -> Mail:
     """Splits a mail. `words_of` takes the greeting and the signature out of a note."""
     if not mentions(text, _HINT_WORDS):
         return Mail([text], [])
-    text = re.sub(rf"\A{_REPLY_LINE}", "", text).lstrip()
+    opening = _REPLY_MARK.pattern.match(text)
+    text = text[opening.end() if opening else 0 :].lstrip()
     header = re.match(_OWN_HEADER, text)
     text = text[header.end() :].lstrip() if header else text
     mail = _split(text, words_of)
@@ -118,28 +126,35 @@ def read_mail(text: str, words_of: Callable[[str], str]) -> Mail:
 
 
 def _split(text: str, words_of: Callable[[str], str]) -> Mail:
-    found = re.search(_EARLIER_MAIL, text)
-    if not found:
+    lowered = lower(text)
+    marks = [(found, mark) for mark in _MARKS if (found := mark.search(text, lowered))]
+    if not marks:
         return _split_marked(text, is_announced=False)
+    found, mark = min(marks, key=lambda each: each[0].start())
     note, rest = text[: found.start()], text[found.end() :]
-    if found["forward"]:
+    if mark is _FORWARD_MARK:
         return _forwarded(note, rest)
-    if found["reply"] and re.match(r" *\n\s*>", rest):
+    if mark in _REPLY_MARKS and re.match(r" *\n\s*>", rest):
         # With no line of their own under it, the writer has answered inside the quote.
-        if re.search(_SHOWS_WHAT_FOLLOWS, note) and not re.search(r"\n *[^>\s]", rest):
-            if re.search(_SHOWS_WHAT_FOLLOWS, words_of(note)):
-                return _forwarded(note, rest)
+        if not re.search(r"\n *[^>\s]", rest) and _shows_what_follows(words_of(note)):
+            return _forwarded(note, rest)
         return _split_marked(f"{note}\n{rest}", is_announced=True)
     # Outlook puts the same header above a mail that is answered and one that is passed on.
     words = words_of(note)
-    is_kept = not words or re.search(_SHOWS_WHAT_FOLLOWS, words) or re.match(r"(?i)fwd?:", note)
-    is_reply = found["reply"] or re.match(r"(?i)re:", note) or _greets_sender(note, rest)
+    is_kept = not words or _shows_what_follows(words) or re.match(r"(?i)fwd?:", note)
+    is_reply = mark in _REPLY_MARKS or re.match(r"(?i)re:", note) or _greets_sender(note, rest)
     subject = re.search(r"Subject:\*? *(?i:(re)|(fwd?)):", rest[:_LONGEST_HEADER])
     is_in_thread, was_forwarded = bool(subject and subject[1]), bool(subject and subject[2])
-    if is_kept or not (is_reply or (not was_forwarded and _stands_alone(words, is_in_thread))):
+    if is_kept or not (
+        is_reply or (not was_forwarded and _stands_alone(words.lower(), is_in_thread))
+    ):
         return _forwarded(note, rest)
     own = _split_marked(note, is_announced=False)
     return Mail(own.parts, [*own.quoted, rest], may_be_forward=not (is_reply or is_in_thread))
+
+
+def _shows_what_follows(note: str) -> bool:
+    return note.rstrip().endswith(":") or re.search(_SHOWS_WHAT_FOLLOWS, note.lower()) is not None
 
 
 def _greets_sender(note: str, earlier: str) -> bool:
@@ -156,10 +171,12 @@ def _stands_alone(words: str, is_in_thread: bool) -> bool:
         return True
     if count < _SHORT_NOTE or re.search(_LEANS_ON_WHAT_FOLLOWS, words):
         return False
-    if re.search(r"(?i)\bmy\b", words):
+    if re.search(r"\bmy\b", words):
         return True
-    is_asked = re.search(_ASKS_FOR_ONESELF, words) is not None
-    return is_asked or (is_in_thread and not re.search(_HANDS_ON, words))
+    if re.search(_ASKS_FOR_ONESELF, words):
+        return True
+    is_own_story = count >= _STORY and re.search(r"\b(?:i|me)\b", words) is not None
+    return is_in_thread and (is_own_story or not re.search(_HANDS_ON, words))
 
 
 def needs_quote(message: str, quoted: str) -> bool:
@@ -167,7 +184,8 @@ def needs_quote(message: str, quoted: str) -> bool:
 
     It cannot if the writer tells of their own affair, points to nothing, and quotes no number.
     """
-    is_own = len(message.split()) > _SHORT_NOTE + 1 and re.search(r"(?i)\bmy\b", message)
+    message = message.lower()
+    is_own = len(message.split()) > _SHORT_NOTE + 1 and re.search(r"\bmy\b", message)
     points = (re.search(words, message) for words in (_LEANS_ON_WHAT_FOLLOWS, _HANDS_ON, _ANSWERS))
     body = re.sub(rf"(?m)^{_FIELD}.*", "", quoted)
     return not is_own or any(points) or re.search(r"\d", body) is not None
@@ -186,6 +204,8 @@ def _forwarded(note: str, mail: str) -> Mail:
 
 def _split_marked(text: str, is_announced: bool) -> Mail:
     """Takes out the lines under ">". An answer may stand above, between or under them."""
+    if ">" not in text:
+        return Mail([text], [])
     own, quoted, position = list[str](), list[str](), 0
     for found in re.finditer(_QUOTED_LINES, text):
         before = text[position : found.start()]
@@ -210,10 +230,10 @@ def _is_quoted_mail(lines: str, line_above: str, is_announced: bool) -> bool:
         return False
     if is_announced:
         return True
-    if re.search(_SHOWS_WHAT_FOLLOWS, line_above) or re.search(_SHOWS_OUTPUT, line_above + lines):
+    if _shows_what_follows(line_above) or re.search(_SHOWS_OUTPUT, line_above + lines):
         return False
-    is_note = len(line_above.split()) < _SHORT_NOTE or re.search(_LEANS_ON_WHAT_FOLLOWS, line_above)
-    if line_above and is_note:
+    is_short = 0 < len(line_above.split()) < _SHORT_NOTE
+    if is_short or re.search(_LEANS_ON_WHAT_FOLLOWS, line_above.lower()):
         return False
     is_own_affair = line_above.startswith(("My ", "I ")) and re.search(_CORRESPONDENCE, lines)
     return bool(is_own_affair or re.search(_LETTER, lines))

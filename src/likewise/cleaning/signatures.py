@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from likewise.cleaning.names import CAPITAL, GIVEN_NAMES, NAME, NAME_WORD, OPENER
-from likewise.cleaning.rule import Rule, mentions
+from likewise.cleaning.rule import Rule, lower
 
 _THANKS = r"""(?:(?:many\ )?thanks|thank\ you|thx|tia)
     (?:\ (?:again|all|a\ lot|(?:so|very)\ much|in\ advance|kindly
@@ -22,11 +22,12 @@ _FAREWELL = rf"""(?i:{_THANKS}(?:,?\ (?:and|&)\ (?:{_REGARDS}|regards))?|{_REGAR
     |(?:i\ )?look(?:ing)?\ forward\ to\ (?:hearing\ from\ you|your\ (?:reply|response))(?:\ soon)?
     |any\ help\ (?:is|would\ be|will\ be)\ (?:much\ |greatly\ )?appreciated
     |(?:best|yours|br|with\ thanks)(?=,|\ *\n))"""
+# In lower case. Python passes quickly over a choice that starts with another letter.
 _FAREWELL_HINT = (
-    r"(?i)\s(?:(?:many |with )?thank|thx|tia\b|(?:with )?(?:kind|best|warm)|regards|"
+    r"\s(?:thank|thx|tia\b|many thank|with (?:thank|kind|best|warm)|kind|best|warm|regards|"
     r"sincerely|yours|"
-    r"all the best|rgds|cheers|respectfully|cordially|take care|(?:talk|speak) soon|br\b|"
-    r"have a (?:nice|good|great)|(?:i )?look(?:ing)? forward|any help)"
+    r"all the best|rgds|cheers|respectfully|cordially|take care|talk soon|speak soon|br\b|"
+    r"have a (?:nice|good|great)|i look forward|look(?:ing)? forward|any help)"
 )
 _CONTACT = r"(?:[\w.+-]{1,64}+@[\w.-]*\w|(?:https?://|www\.)\S*[\w/]|[a-z-]{1,64}+\.(?:com|org|net|io|co\.uk|example)\b)"
 # One word of a job title, a company, a postal address or a phone number.
@@ -75,7 +76,7 @@ _ANNOUNCES = Rule(
 )
 # The message sends its reader to the signature.
 _POINTS_TO_SIGNATURE = Rule(
-    r"""(?i)\b(?:(?:number|address|details|e-?mail)\ (?:is\ |are\ )?below|signature
+    r"""\b(?:(?:number|address|details|e-?mail)\ (?:is\ |are\ )?below|signature
         |(?:new|this|following|below)\ (?:\w+\ )?(?:number|address|details|office))\b"""
 )
 _FIRST_PERSON = Rule(r"\b(?i:i|my|me|we|our)\b")
@@ -120,9 +121,10 @@ _MOST_LINES, _LONGEST_LINE, _WORDS_OF_A_JOB = 12, 160, 4
 
 # RE2, for Arrow: without one of these, a text has no signature.
 SIGNATURE_HINT = (
-    rf"(?:{_FAREWELL_HINT})|(?:[.!?]\s+|\n)(?:--?|[—–~])\s*\pL|\n-- ?\n"
+    rf"(?i:{_FAREWELL_HINT})|(?:[.!?]\s+|\n)(?:--?|[—–~])\s*\pL|\n-- ?\n"
     rf"|\n.*(?:\b(?:{_ROLES})\b|{_PHONE}|\w@\w)"
 )
+CARD_HINT = rf"(?:[.!?\n]\W*\n|>)\W*\pL\S* \pL(?s:.*)(?:{_ROLES}|{_PHONE}|\w@\w)"
 
 
 def strip_signatures(text: str, keeps_cards: bool) -> str:
@@ -132,11 +134,13 @@ def strip_signatures(text: str, keeps_cards: bool) -> str:
     with `keeps_cards` it goes only if the message is about its writer.
     """
     whole = text
-    for _ in range(min(text.count("\n--"), 2)):  # A mailing list puts its own under the writer's.
-        text = _strip_delimited(text)
+    if "\n--" in text:  # A mailing list puts its own under the writer's.
+        text = _strip_delimited(_strip_delimited(text))
     text = _strip_card(_strip_dashed_name(_strip_sign_offs(text)), keeps_cards)
+    if text == whole:
+        return text
     has_lost_lines = text.count("\n") + 2 < whole.count("\n")
-    return whole if has_lost_lines and _POINTS_TO_SIGNATURE.pattern.search(text) else text
+    return whole if has_lost_lines and _POINTS_TO_SIGNATURE.pattern.search(text.lower()) else text
 
 
 def has_message(text: str) -> bool:
@@ -177,10 +181,12 @@ def _end_of_details(text: str, start: int) -> int:
 
 def _strip_sign_offs(text: str) -> str:
     kept, position = [], 0
-    hints = _MAY_SIGN_OFF.pattern.finditer(text)
-    for found in filter(None, (_SIGN_OFF.pattern.match(text, hint.start()) for hint in hints)):
+    for hint in _MAY_SIGN_OFF.pattern.finditer(lower(text)):
+        found = hint.start() >= position and _SIGN_OFF.pattern.match(text, hint.start())
+        if not found:
+            continue
         signer = found["signer"].strip(",.!:) \n—–~-")
-        if found.start() >= position and (_is_detail(signer) or signer.isalpha()):
+        if signer.isalpha() or _is_detail(signer):
             kept.append(text[position : found.start()].rstrip())
             position = _end_of_details(text, found.end())
     return "".join([*kept, text[position:]]).rstrip()
@@ -209,7 +215,8 @@ def _closing(rule: Rule, text: str) -> re.Match[str] | None:
 
 
 def _strip_dashed_name(text: str) -> str:
-    found = _closing(_DASHED, text) if mentions(text[-_LONGEST:], ("-", "—", "–", "~")) else None
+    has_dash = "-" in text or "—" in text or "–" in text or "~" in text
+    found = _closing(_DASHED, text) if has_dash else None
     if not found:
         return text
     # After a headline, a dash sets off a subject; in a list, an item.
