@@ -66,9 +66,9 @@ def _is_harmless(side: Wording, at: int, others: list[Term], is_asking: bool) ->
     if word.stem == "to" and at and side.tokens[at - 1].term.stem == "have":
         return False
     if word.traits & t.MARKER:
-        rivals = [other.stem for other in others if other.traits & t.MARKER]
+        rivals = [other for other in others if other.traits & t.MARKER]
         if rivals:
-            return any(are_interchangeable(word.stem, rival) for rival in rivals)
+            return any(are_interchangeable(word.stem, rival.stem) for rival in rivals)
         is_particle = word.traits & t.MOVABLE and (not following or side.tokens[at].mark)
         is_for_person = following and (
             side.tokens[at + 1].term.traits & t.PERSON or side.is_name(at + 1)

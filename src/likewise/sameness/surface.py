@@ -1,6 +1,7 @@
 """Quick looks at many texts: which may be one text, written with other marks or one slip."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -68,7 +69,7 @@ def are_plainly_equal(lefts: Column, rights: Column) -> NDArray[np.bool_]:
 
 
 @inline
-def _lowered(byte: int) -> int:
+def _lowered(byte: Any) -> int:
     return byte + 32 if 65 <= byte <= 90 else byte
 
 
@@ -124,7 +125,7 @@ def _is_lower(data: NDArray[np.uint8], start: int, stop: int) -> bool:
 
 
 @inline
-def _is_letter(byte: int) -> bool:
+def _is_letter(byte: Any) -> bool:
     return 97 <= _lowered(np.int64(byte)) <= 122
 
 
@@ -159,7 +160,8 @@ def _find_equal(lefts: Utf8, rights: Utf8, found: NDArray[np.bool_]) -> None:
         ignores_case = _is_one_case(ours, at, stop) or _is_one_case(theirs, other, other_stop)
         first, before = at, 32  # The last byte that is no letter and no space after a digit.
         while at < stop and other < other_stop:
-            byte, other_byte = np.int64(ours[at]), np.int64(theirs[other])
+            byte: Any = np.int64(ours[at])
+            other_byte: Any = np.int64(theirs[other])
             if is_space(byte) and is_space(other_byte):
                 while is_space(ours[at + 1]):
                     at += 1

@@ -140,6 +140,11 @@ def test_two_instructions_before_one_text_stay_apart_though_cleaning_takes_them(
     assert found.duplicate_of[60] == 0
 
 
+def test_one_message_under_two_signatures_is_no_exact_repeat():
+    texts = [f"The printer is jammed.\n\nKind regards,\n{name}" for name in ("Ann Lee", "Bob Roy")]
+    assert dedupe(texts, clean=True).reason.tolist() == ["", "the same once cleaned"]
+
+
 def test_the_fuller_document_is_kept_wherever_it_stands(article):
     texts = [article(0), article(20), f"{article(0)}\nShare this article with a friend."]
     for keep in (None, "first"):

@@ -12,10 +12,11 @@ from likewise.collection.pairs import best_of_each, pick
 from likewise.errors import InputError
 from likewise.jobs.dedupe import rewordings
 from likewise.jobs.dedupe.close_pairs import ClosePairs
-from likewise.jobs.dedupe.comparing import Comparer, Rules, Side
+from likewise.jobs.dedupe.comparing import Comparer
 from likewise.jobs.dedupe.grounds import Ground, reasons_from_texts
 from likewise.jobs.dedupe.proposing import is_close
 from likewise.jobs.dedupe.resolution import judge_some
+from likewise.jobs.dedupe.sides import Rules, Side
 from likewise.jobs.dedupe.versions import Versions
 from likewise.jobs.index.index import Index, entries_at
 from likewise.scoring.model import embed_for_search
@@ -37,9 +38,13 @@ class Twins(NamedTuple):
 
     def take(self, rows: Rows) -> "Twins":
         """A row of NONE has no twin."""
-        missing = False, NONE, None, np.nan, Ground.NOTHING
-        arrays = (pick(array, rows, none) for array, none in zip(self, missing, strict=False))
-        return Twins(*arrays, self.texts_at)  # type: ignore[call-arg]
+        return self._replace(
+            is_found=pick(self.is_found, rows, False),
+            positions=pick(self.positions, rows, NONE),
+            ids=pick(self.ids, rows, None),
+            scores=pick(self.scores, rows, np.nan),
+            grounds=pick(self.grounds, rows, Ground.NOTHING),
+        )
 
     def reasons(self, rules: Rules, texts: Versions) -> list[str]:
         """For rows that all name an entry."""

@@ -32,7 +32,8 @@ class ClosePairs(NamedTuple):
         return ClosePairs(*(array[chosen] for array in self))
 
     def put(self, places: NDArray[Any], others: "ClosePairs") -> None:
-        for array, values in zip(self, others, strict=True):
+        arrays: Iterable[Any] = self
+        for array, values in zip(arrays, others, strict=True):
             array[places] = values
 
     def turned(self, is_turned: NDArray[np.bool_]) -> "ClosePairs":

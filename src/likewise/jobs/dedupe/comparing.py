@@ -1,9 +1,7 @@
 """Scores pairs of rows, and finds the highest threshold at which each may merge."""
 
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,20 +11,16 @@ from likewise.collection import copies, thresholds
 from likewise.collection.candidates.search import pack_pairs
 from likewise.collection.fields import as_one
 from likewise.collection.pairs import Pairs, verify
-from likewise.collection.passages.sizes import is_long
 from likewise.jobs.dedupe.close_pairs import NEVER, ClosePairs, unrelated
-from likewise.jobs.dedupe.versions import Versions
+from likewise.jobs.dedupe.sides import Rules, Side
 from likewise.sameness import surface
 from likewise.sameness.documents import Documents, Kind
 from likewise.sameness.judge import Costs, costs_of
-from likewise.sameness.usage import Usage
-from likewise.scoring.aligning.scorer import AligningScorer
-from likewise.scoring.model import Model, embed_for_search
+from likewise.scoring.model import Model
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
 from likewise.text.rows import Rows
 
-_OPENING = 200  # Characters. A long row needs a vector only to be told from a blank one.
 # One letter that costs more of the score than this has made another word, as in "cython".
 _LOWEST_SLIP = 3.0
 # The aligner takes a little off for "can" in place of "do". Where that is all, and the weight of
@@ -34,77 +28,6 @@ _LOWEST_SLIP = 3.0
 _ALLOWANCE, _ONE_SYNONYM = 0.3, 0.5
 _BLOCK_JUDGED = 8_192
 _ROUNDING = 1e-4  # So that a cost of 0.3 is met at 4.2, whatever float32 makes of either.
-
-
-class Rules(NamedTuple):
-    """What a run's decision depends on, but for its threshold."""
-
-    model: Model
-    usage: Usage
-    loose: bool = False
-    keeps_fuller: bool = True
-
-    @property
-    def default(self) -> float:
-        """From this threshold up, every difference must be harmless."""
-        return thresholds.choose_min_score(None, self.model, thresholds.DEDUPE)
-
-    @property
-    def has_own_scale(self) -> bool:
-        """Whether the scores are the aligner's, and the threshold is not one that was fitted."""
-        return isinstance(self.model.scorer, AligningScorer) and self.model.threshold is None
-
-
-@dataclass(frozen=True)
-class Side:
-    """Rows that are ready to be compared."""
-
-    texts: Versions
-    embedded: list[Embedded]  # For each column.
-    is_long: NDArray[np.bool_]
-
-    @classmethod
-    def of(cls, model: Model, texts: Versions) -> "Side":
-        long = is_long(as_one(texts.fields))
-        embedded = [
-            Embedded(column, embed_for_search(model, _shortened(column, long)))
-            for column in texts.fields
-        ]
-        return cls(texts, embedded, long)
-
-    @property
-    def is_readable(self) -> NDArray[np.bool_]:
-        """False for a row that is blank in every column."""
-        found = (copies.is_readable(field.vectors) for field in self.embedded)
-        return reduce(np.logical_or, found) | self.is_long
-
-    def without_blanks(self) -> "Side":
-        """Moves the vectors in place, so this side is of no use afterwards."""
-        is_kept = self.is_readable
-        texts = self.texts.take(np.flatnonzero(is_kept))
-        embedded = [
-            Embedded(column, copies.keep_vectors(field.vectors, is_kept))
-            for column, field in zip(texts.fields, self.embedded, strict=True)
-        ]
-        return Side(texts, embedded, self.is_long[is_kept])
-
-    @cached_property
-    def joined(self) -> Column:
-        return as_one(self.texts.fields)
-
-    @cached_property
-    def letter_keys(self) -> NDArray[np.int64]:
-        """Equal for short rows with the same letters. A long row's is its own."""
-        keys = np.arange(len(self.is_long))
-        short = np.flatnonzero(~self.is_long)
-        keys[short] = surface.letter_keys(copies.take(as_one(self.texts.complete), short))
-        return keys
-
-
-def _shortened(texts: Column, is_cut: NDArray[np.bool_]) -> Column:
-    if not is_cut.any():
-        return texts
-    return pc.if_else(is_cut, pc.utf8_slice_codeunits(texts, 0, _OPENING), texts)
 
 
 def _verify_column(
@@ -219,7 +142,7 @@ class Comparer:
         """Rows must be the same both whole and cleaned, unless they are respellings when whole."""
         ours, theirs = self.left.texts, self.right.texts
         found = self._dearest(ours.complete, theirs.complete, lefts, rights, roughly)
-        if ours.is_cleaned or theirs.is_cleaned:
+        if ours.has_wholes or theirs.has_wholes:
             rest = np.flatnonzero(np.isfinite(found.costs) & ~found.is_respelling)
             cleaned = self._dearest(ours.fields, theirs.fields, lefts[rest], rights[rest], roughly)
             found.costs[rest] = np.maximum(found.costs[rest], cleaned.costs)
@@ -248,7 +171,7 @@ class Comparer:
         merges = verdicts.merges(rules.loose)
         # Middling rows with the same words are for the closer look.
         merges &= is_long | (verdicts.kinds != Kind.REFORMATTED)
-        if self.left.texts.is_cleaned or self.right.texts.is_cleaned:
+        if self.left.texts.has_wholes or self.right.texts.has_wholes:
             places = np.flatnonzero(merges)
             whole = self._whole_documents.judge(pairs.lefts[places], pairs.rights[places])
             merges[places] = whole.merges(rules.loose) & (

@@ -11,13 +11,14 @@ from likewise.collection import copies
 from likewise.collection.decisions import Decision, locate
 from likewise.collection.fields import DistinctRows
 from likewise.jobs.dedupe.against import Against, Twins
-from likewise.jobs.dedupe.comparing import Comparer, Rules, Side
+from likewise.jobs.dedupe.comparing import Comparer
 from likewise.jobs.dedupe.grounds import Ground
 from likewise.jobs.dedupe.keeping import Keep, Repeats
 from likewise.jobs.dedupe.marked import Marked
 from likewise.jobs.dedupe.proposing import Proposer
 from likewise.jobs.dedupe.rewordings import group_rewordings
 from likewise.jobs.dedupe.settling import Settled, Settling
+from likewise.jobs.dedupe.sides import Rules, Side
 from likewise.jobs.dedupe.versions import Versions
 from likewise.sameness.usage import Usage
 from likewise.scoring.model import Model
@@ -82,7 +83,9 @@ class Finder:
         copies.warn_of_blanks(distinct.numbers == NONE, "texts", "kept, and compared with nothing")
         side, usage = distinct.side, Usage(distinct.side.texts.fields)
         self._texts, self._keep = texts, keep
-        self._rules = Rules(model, usage, loose, keeps_fuller=not loose or keep is None)
+        self._rules = Rules(
+            model, usage, loose, keeps_fuller=not loose or keep is None, as_given=texts.as_given
+        )
         self._repeats = Repeats(distinct.numbers, len(distinct.firsts), lengths)
         self._comparer = Comparer(self._rules, side, side, distinct.groups if keys else None)
         self._proposer = proposer_of(self._comparer, distinct, exact, decisions)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection.fields import as_one
-from likewise.jobs.dedupe.comparing import Rules
+from likewise.jobs.dedupe.sides import Rules
 from likewise.jobs.dedupe.versions import Versions
 from likewise.sameness.decision import difference
 from likewise.sameness.documents import Documents
@@ -42,9 +42,10 @@ def needs_texts(grounds: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return grounds >= Ground.COPY
 
 
-def fixed_reasons(grounds: NDArray[np.uint8]) -> NDArray[np.object_]:
-    """Empty where the texts are needed."""
-    return np.array([_FIXED.get(ground, "") for ground in Ground], object)[grounds]
+def fixed_reasons(grounds: NDArray[np.uint8], as_given: bool) -> NDArray[np.object_]:
+    """Empty where the texts are needed. Unless they are `as_given`, repeats need not be exact."""
+    reasons = _FIXED if as_given else _FIXED | {Ground.REPEAT: "the same once cleaned"}
+    return np.array([reasons.get(ground, "") for ground in Ground], object)[grounds]
 
 
 def reasons_from_texts(
@@ -60,7 +61,7 @@ def reasons_from_texts(
     ours, theirs = ours.take(short), theirs.take(short)
     accounts = _of_rows(rules, ours.complete, theirs.complete)
     is_held = np.isin(grounds[short], (Ground.HELD, Ground.OUTVOTED))
-    if ours.is_cleaned or theirs.is_cleaned:
+    if ours.has_wholes or theirs.has_wholes:
         held = np.flatnonzero(is_held)
         cleaned = _of_rows(rules, ours.take(held).fields, theirs.take(held).fields)
         for place, more in zip(held, cleaned, strict=True):

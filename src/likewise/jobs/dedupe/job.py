@@ -148,7 +148,8 @@ def _versions(request: Request, given: Given, index: Index | None) -> Versions:
     if index is None:
         return Versions.prepared(request.preparer, given.name, given.originals)
     whole = index.prepare_with_shared(given.originals[0], request.clean)
-    return Versions.of(prepared_for(index, request, given).fields, [whole])
+    fields = prepared_for(index, request, given).fields
+    return Versions.of(fields, [whole])._replace(as_given=fields[0].equals(given.originals[0]))
 
 
 def _read_decisions(
@@ -214,6 +215,7 @@ def _on_cluster(
             texts = RemoteTexts(remote, partitions_of(source), positions)
             spread = on_cluster.Spread(model, texts, prepare)
             found = spread.find(groups, min_score, keep, exact)
+            found = replace(found, rules=found.rules._replace(as_given=sample.as_given))
 
             def page(run: Run) -> str:
                 return texts.render(partial(dedupe_page, run, source.name, model, found=found))

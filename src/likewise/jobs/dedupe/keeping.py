@@ -17,7 +17,7 @@ class Repeats(NamedTuple):
     """Which rows of a table are equal. Only one of each kind, a distinct row, is compared."""
 
     numbers: Rows  # For each row, which distinct row it is; NONE if it is blank.
-    count: int  # Of the distinct rows.
+    distinct: int  # How many of those there are.
     lengths: Rows  # For each row, in characters.
 
 
@@ -40,7 +40,7 @@ def by_claim(repeats: Repeats, keep: Keep | None, pairs: ClosePairs) -> Rows:
             rows = rows[np.argsort(-repeats.lengths[rows], kind="stable")]
         case "commonest":
             rows = rows[np.argsort(-np.bincount(numbers)[numbers], kind="stable")]
-    places = np.empty(repeats.count, np.int64)
+    places = np.empty(repeats.distinct, np.int64)
     places[repeats.numbers[rows][::-1]] = np.arange(len(rows))[
         ::-1
     ]  # The first place is written last.

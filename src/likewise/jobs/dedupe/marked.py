@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from likewise.collection import copies
 from likewise.errors import InputError
 from likewise.jobs.dedupe.against import Twins
-from likewise.jobs.dedupe.comparing import Rules
 from likewise.jobs.dedupe.grounds import Ground, fixed_reasons, needs_texts, reasons_from_texts
 from likewise.jobs.dedupe.settling import Settled
+from likewise.jobs.dedupe.sides import Rules
 from likewise.jobs.dedupe.versions import Versions
 from likewise.scoring.results import Result, kind_names
 from likewise.text.rows import NONE, Rows
@@ -78,11 +78,10 @@ class Marked(Result):
     @cached_property
     def indexed(self) -> list[int | str | None] | None:
         """With `against`: the id of each row's twin in the index, or None."""
-        return (
-            None
-            if self.twins is None
-            else np.where(self.twins.is_found, self.twins.ids, None).tolist()
-        )
+        if self.twins is None:
+            return None
+        twins = zip(self.twins.ids, self.twins.is_found, strict=True)
+        return [id if is_found else None for id, is_found in twins]
 
     @property
     def to_review(self) -> Rows:
@@ -117,7 +116,7 @@ class Marked(Result):
     def reasons(self, rows: Rows) -> NDArray[np.object_]:
         """`reason` for some rows only."""
         grounds = self.grounds[rows]
-        reasons, is_worded = fixed_reasons(grounds), needs_texts(grounds)
+        reasons, is_worded = fixed_reasons(grounds, self.rules.as_given), needs_texts(grounds)
         if len(own := rows[is_worded]):
             sides = self.texts_of(own), self.texts_of(self.partners[own])
             reasons[is_worded] = reasons_from_texts(self.rules, *sides, grounds[is_worded])

@@ -21,13 +21,14 @@ from likewise.errors import InputError
 from likewise.jobs.dedupe import cluster_lists as lists
 from likewise.jobs.dedupe.close_pairs import ClosePairs, join_close
 from likewise.jobs.dedupe.columns import Marks, group_columns, pair_columns
-from likewise.jobs.dedupe.comparing import Comparer, Rules, Side
+from likewise.jobs.dedupe.comparing import Comparer
 from likewise.jobs.dedupe.finding import distinct_of, proposer_of
 from likewise.jobs.dedupe.grounds import fixed_reasons, needs_texts, reasons_from_texts
 from likewise.jobs.dedupe.keeping import Keep, Repeats
 from likewise.jobs.dedupe.marked import Marked
 from likewise.jobs.dedupe.resolution import judge_some, resolve
 from likewise.jobs.dedupe.settling import Settling
+from likewise.jobs.dedupe.sides import Rules, Side
 from likewise.jobs.dedupe.versions import Versions, lengths_of
 from likewise.sameness.usage import Counts, Usage
 from likewise.scoring.model import Model
@@ -229,7 +230,10 @@ def _marked(
     own = prepare([part.texts(table, position) for position in positions])
     others = prepare(partners.columns) if partners else own
     places = partners.rows.searchsorted(marks.partners) if partners else marks.partners
-    reasons, rows = fixed_reasons(marks.grounds), np.flatnonzero(needs_texts(marks.grounds))
+    reasons, rows = (
+        fixed_reasons(marks.grounds, own.as_given),
+        np.flatnonzero(needs_texts(marks.grounds)),
+    )
     reasons[rows] = reasons_from_texts(
         Rules(model, usage), own.take(rows), others.take(places[rows]), marks.grounds[rows]
     )

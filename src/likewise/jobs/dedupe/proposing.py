@@ -124,8 +124,8 @@ class _Search:
         if is_due.any():
             lefts, rights, cosines = (array[is_due] for array in self._waiting)
             self._waiting = tuple(array[~is_due] for array in self._waiting)  # type: ignore[assignment]
-            cuts = range(_BLOCK_PAIRS, len(lefts), _BLOCK_PAIRS)
-            blocks = map(self._proposer.score, np.split(lefts, cuts), np.split(rights, cuts))
+            parts = (slice(at, at + _BLOCK_PAIRS) for at in range(0, len(lefts), _BLOCK_PAIRS))
+            blocks = (self._proposer.score(lefts[part], rights[part]) for part in parts)
             self._scored = join_close([self._scored, *blocks])
             self._cosines = np.append(self._cosines, cosines)
         return self._scored.where((self._cosines >= floor) & is_close(self._scored, min_score))

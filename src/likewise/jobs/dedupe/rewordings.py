@@ -41,7 +41,7 @@ def grades(comparer: Comparer, lefts: Rows, rights: Rows) -> NDArray[np.float32]
         scores = np.where(verdicts.blank, 5, verdicts.scores)
         own, whole = np.diff(utf8(bodies[0]).offsets), np.diff(utf8(ours).offsets)[rows]
         slots = np.flatnonzero((own < _TEMPLATE_SHARE * whole) & ~verdicts.blank)
-        costs = costs_of(*(body.take(slots) for body in bodies), comparer.rules.usage).costs
+        costs = costs_of(bodies[0].take(slots), bodies[1].take(slots), comparer.rules.usage).costs
         scores[slots[np.isinf(costs)]] = -np.inf
         found[block[rows]] = np.minimum(found[block[rows]], scores)
     return found

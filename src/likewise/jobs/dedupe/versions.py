@@ -1,5 +1,6 @@
 """Rows' texts in the two forms in which `dedupe` compares them."""
 
+import operator
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class Versions(NamedTuple):
     # With all that cleaning took but that can tell two messages apart, such as a shared prompt.
     # None where that is nothing. Two rows merge only if they are the same in both forms.
     wholes: list[Column | None]
+    as_given: bool = True  # No column is cleaned.
 
     @classmethod
     def of(cls, fields: Sequence[Column], wholes: Sequence[Column]) -> "Versions":
@@ -30,10 +32,10 @@ class Versions(NamedTuple):
         """From the columns as they were read from the table of this name."""
         fields = [preparer.prepare(texts, name, number) for number, texts in enumerate(columns)]
         wholes = [preparer.with_shared(texts, name, number) for number, texts in enumerate(columns)]
-        return cls.of(fields, wholes)
+        return cls.of(fields, wholes)._replace(as_given=all(map(operator.is_, fields, columns)))
 
     @property
-    def is_cleaned(self) -> bool:
+    def has_wholes(self) -> bool:
         return any(whole is not None for whole in self.wholes)
 
     @property
@@ -51,6 +53,7 @@ class Versions(NamedTuple):
         return Versions(
             [copies.take(column, rows) for column in self.fields],
             [None if whole is None else copies.take(whole, rows) for whole in self.wholes],
+            self.as_given,
         )
 
 
