@@ -8,7 +8,13 @@ from numpy.typing import NDArray
 
 from likewise.collection import thresholds
 from likewise.collection.candidates.nearest import Allowed
-from likewise.collection.candidates.search import Candidates, Reach, pack_pairs, unpack_pairs
+from likewise.collection.candidates.search import (
+    Candidates,
+    Proposals,
+    Reach,
+    pack_pairs,
+    unpack_pairs,
+)
 from likewise.collection.decisions import Decided
 from likewise.collection.fields import joined
 from likewise.jobs.dedupe.close_pairs import ClosePairs, join_close
@@ -19,7 +25,8 @@ from likewise.text.rows import Rows
 
 # `python -m benchmarks.jobs recall` shows the recall that these give.
 _NEAREST, _NEAREST_IF_LOOSE = 8, 16
-_PROBES = 1
+# A duplicate is so near that the search needs one probe, and two among more rows than this.
+_ROWS_FOR_ONE_PROBE = 250_000
 # With the bundled model, a pair needs so much more cosine than `cosine_floor` asks, by the bytes of
 # its longer text: in a short one, a single word is much of the vector. Chosen on
 # BANKING77 and 100,000 mixed sentences, where it halves the scores and loses hardly a merge.
@@ -60,7 +67,8 @@ class Proposer:
         short = np.flatnonzero(~side.is_long)
         groups = self._groups[short]
         earlier = Allowed(groups.searchsorted(groups), np.arange(len(short)))
-        reach = Reach(_NEAREST_IF_LOOSE if rules.loose else _NEAREST, floor, _PROBES)
+        nearest = _NEAREST_IF_LOOSE if rules.loose else _NEAREST
+        reach = Reach(nearest, floor, probes=1 + (len(short) > _ROWS_FOR_ONE_PROBE))
         lefts, rights, cosines = self._candidates.near(
             self._candidates.embedded, reach, earlier, self._exact
         )
@@ -80,7 +88,7 @@ class Proposer:
             for certain, own in zip(unpack_pairs(self._certain), (lefts, rights), strict=True)
         )
         cosines = np.append(np.full(len(self._certain), np.inf, np.float32), cosines[is_new])
-        return _Search(self, lefts, rights, cosines)
+        return _Search(self, Proposals(lefts, rights, cosines))
 
     @cached_property
     def _candidates(self) -> Candidates:
@@ -112,18 +120,16 @@ class Proposer:
 class _Search:
     """Proposed pairs, which are scored once a threshold is low enough for their cosines."""
 
-    def __init__(
-        self, proposer: Proposer, lefts: Rows, rights: Rows, cosines: NDArray[np.float32]
-    ) -> None:
-        self._proposer, self._waiting = proposer, (lefts, rights, cosines)
+    def __init__(self, proposer: Proposer, proposed: Proposals) -> None:
+        self._proposer, self._waiting = proposer, proposed
         self._scored, self._cosines = join_close([]), np.empty(0, np.float32)
 
     def close_pairs(self, min_score: float) -> ClosePairs:
         floor = thresholds.cosine_floor(min_score)
-        is_due = self._waiting[2] >= floor
+        is_due = self._waiting.cosines >= floor
         if is_due.any():
-            lefts, rights, cosines = (array[is_due] for array in self._waiting)
-            self._waiting = tuple(array[~is_due] for array in self._waiting)  # type: ignore[assignment]
+            lefts, rights, cosines = self._waiting.where(is_due)
+            self._waiting = self._waiting.where(~is_due)
             parts = (slice(at, at + _BLOCK_PAIRS) for at in range(0, len(lefts), _BLOCK_PAIRS))
             blocks = (self._proposer.score(lefts[part], rights[part]) for part in parts)
             self._scored = join_close([self._scored, *blocks])
