@@ -210,7 +210,7 @@ def _load(cells: Cells, vocabulary: Vocabulary, record: int, side: _Side) -> Non
 
 
 @part
-def _trigram(letters: NDArray[np.uint8], at: int, start: int, stop: int) -> int:
+def _trigram(letters: NDArray[np.uint8], at: int, start: int, stop: int) -> np.int64:
     """The slot of the three letters around one, in a cell from `start` to `stop`."""
     before = np.int64(letters[at - 1]) if at > start else 0
     after = np.int64(letters[at + 1]) if at + 1 < stop else 0

@@ -80,7 +80,8 @@ def find_roles(compared: Compared) -> Roles:
     importance = (variety**2 + 0.02) * np.clip(reliability, 0.05, 1) ** 2
     exactness = np.array([_KEPT.get(field.kind, 0.0) for field in records.fields])
     exactness *= np.clip(2.5 * reliability - 0.5, 0, 1)
-    return Roles(*np.array([importance / importance.sum(), exactness], np.float32), is_name)
+    importance /= importance.sum()
+    return Roles(importance.astype(np.float32), exactness.astype(np.float32), is_name)
 
 
 def signals(compared: Compared, roles: Roles) -> dict[str, Floats]:
@@ -179,7 +180,7 @@ def _is_renamed(compared: Compared) -> NDArray[np.bool_]:
 
 
 def _in_any(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    return marks.any(axis=1, keepdims=True)
+    return np.asarray(marks.any(axis=1, keepdims=True))
 
 
 def _names(records: Records, variety: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -1,5 +1,7 @@
 """Turns the chances of pairs into things: groups within one table, or partners between two."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -45,7 +47,7 @@ def group(
     groups = components(size, lefts[answers > 0], rights[answers > 0])
     ones, others = groups[lefts[is_inside]], groups[rights[is_inside]]
     sums = np.where(answers < 0, -np.inf, chances)[is_inside]
-    counts = np.ones(len(sums))
+    counts: NDArray[Any] = np.ones(len(sums))
     while True:
         are_apart = ones != others
         packed = pack_pairs(np.minimum(ones, others), np.maximum(ones, others))[are_apart]

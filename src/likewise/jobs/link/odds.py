@@ -85,7 +85,8 @@ def blocks(compared: Compared) -> Iterator[Compared]:
 def weigh_pairs(compared: Compared, roles: Roles, rounds: list[Weights]) -> Odds:
     if not len(compared.lefts):
         no_levels = np.zeros((len(roles.importance), len(LEVELS)), np.float32)
-        return Odds(*np.empty((2, 0), np.float32), rounds[-1], no_levels)
+        nothing = np.empty(0, np.float32)
+        return Odds(nothing, nothing, rounds[-1], no_levels)
     pairs = Pairs.of(compared, roles)
     own = np.concatenate([_own_odds(block, roles, rounds) for block in blocks(pairs.compared)])
     logs = None

@@ -124,7 +124,7 @@ class Links(JobResult):
         texts = np.full(len(pairs), None)
         if len(rows):
             firsts, numbers = copies.number_rows([pa.array(column) for column in levels.T])
-            labels = np.array([field.names[0][0] for field in records.fields])
+            labels = np.array([" + ".join(field.names[0]) for field in records.fields])
             texts[rows] = np.array([_worded(labels, own) for own in levels[firsts]], object)[
                 numbers
             ]

@@ -48,7 +48,7 @@ def likeness(vocabulary: Vocabulary, one: int, other: int, table: NDArray[np.int
 
 
 @part
-def _is_nickname(pairs: NDArray[np.int64], pair: int) -> bool:
+def _is_nickname(pairs: NDArray[np.int64], pair: np.int64) -> bool:
     low, high = 0, len(pairs)
     while low < high:
         middle = (low + high) // 2
