@@ -101,13 +101,6 @@ def settle_forms(ledger: Ledger) -> None:
 def _stands_for(side: Wording, at: int, full: Token) -> bool:
     """A single letter is a short form only in an address, as in "12 N Main St"."""
     short = side.tokens[at].term
-    is_clipped = len(full.key) >= 2 * len(short.form) and full.key.startswith(short.form)
-    if (
-        is_clipped
-        and short.traits & (t.SHORT | t.LISTED_SHORT)
-        and short.relation(full.term) == t.SYNONYM
-    ):
-        return True
     if not short.traits & t.LISTED_SHORT or short.relations.get(full.term.entry) != t.FORM:
         return False
     if len(short.form) == 1:
