@@ -1,13 +1,14 @@
 """The buffers in which the kernel reads and compares texts. Each thread has its own."""
 
 import threading
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from likewise.errors import InputError
-from likewise.native.memory import on_cache_line
+from likewise.native.memory import CACHE_LINE, on_cache_line
 from likewise.native.vectors import LANES
 from likewise.scoring.aligning.stored.constants import BLOCK_WORDS, CONSTANTS
 from likewise.scoring.aligning.stored.context import CUED, Terms
@@ -101,6 +102,7 @@ class Workspace(NamedTuple):
 
 
 _local = threading.local()
+_PAGE, _places = 4_096, count(0, 7 * CACHE_LINE)
 
 
 def workspace() -> Workspace:
@@ -132,15 +134,25 @@ def workspace_for_any(longest: int) -> Workspace:
     return larger_workspace(longest, PIECES_PER_BYTE * longest // 2)
 
 
+def _staggered(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """An empty array, at another place in its page than the last one.
+
+    Large arrays all start a page, so their first items would fight for a few sets of the cache.
+    """
+    length = size * np.dtype(dtype).itemsize
+    spare = np.empty(length + _PAGE, np.uint8)
+    return spare[(next(_places) - spare.ctypes.data) % _PAGE :][:length].view(dtype)
+
+
 def _allocate(capacity: int, room: int) -> Workspace:
     folded = MARGIN + GROWTH * capacity + TAIL
     return Workspace(
         left=_side(capacity, room),
         right=_side(capacity, room),
         kept=_side(0, PIECES_PER_BYTE * USUAL_BYTES),
-        slots=np.empty(4 * room, np.int32),
+        slots=_staggered(4 * room, np.int32),
         marks=np.zeros(MARKS, np.uint8),
-        runs=np.empty(min(2 * SLOTS_PER_BYTE * folded, MOST_RUN_SLOTS), np.uint8),
+        runs=_staggered(min(2 * SLOTS_PER_BYTE * folded, MOST_RUN_SLOTS), np.uint8),
         signals=on_cache_line(2 * LANES, np.float32),
         capacity=capacity,
         room=room,
@@ -151,17 +163,17 @@ def _side(capacity: int, room: int) -> Side:
     pieces = 3 * room  # A text can borrow the other's pieces, some of them twice.
     return Side(
         np.zeros(1, TALLY),
-        np.empty(MARGIN + GROWTH * capacity + TAIL, np.uint8),
-        np.empty(2 * capacity, TOKEN),  # No character folds to more tokens than twice its bytes.
-        np.empty(room, WORD),
-        np.empty(2 * room, SPAN),
-        np.empty(pieces, np.int64),
-        np.empty(pieces, np.float32),
-        np.empty(pieces, np.int32),
-        Terms(np.empty(2 * pieces, "i8"), np.empty(2 * pieces, "f4"), np.empty(pieces, CUED)),
+        _staggered(MARGIN + GROWTH * capacity + TAIL, np.uint8),
+        _staggered(2 * capacity, TOKEN),  # No character folds to more tokens than twice its bytes.
+        _staggered(room, WORD),
+        _staggered(2 * room, SPAN),
+        _staggered(pieces, np.int64),
+        _staggered(pieces, np.float32),
+        _staggered(pieces, np.int32),
+        Terms(_staggered(2 * pieces, "i8"), _staggered(2 * pieces, "f4"), _staggered(pieces, CUED)),
         on_cache_line(WIDTH, np.float32),
-        np.empty(room, np.int32),
+        _staggered(room, np.int32),
         on_cache_line(BLOCK_WORDS * WIDTH, np.int16),
-        np.empty(LISTED_CONFLICTS + 5, CONFLICT),
+        _staggered(LISTED_CONFLICTS + 5, CONFLICT),
         np.zeros(1, CONSTANTS),
     )

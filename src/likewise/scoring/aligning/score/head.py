@@ -116,7 +116,7 @@ def _measure(side: Side, other: Side, out: NDArray[np.float32], at: int) -> floa
         firm = word.is_firm
         bigrams += np.float32(firm & (expected - 1 <= word.partner) & (word.partner <= expected))
         expected = word.partner + 1 if firm else -2
-        while 0 < expected < joinable and other.words[expected].traits & JOINED:
+        while joinable and 0 < expected < joinable and other.words[expected].traits & JOINED:
             expected += 1  # The partner of "login" is all of "log in".
         ordered = firm & (traits & FUNCTION == 0)
         crossings += np.float32(ordered & (word.partner < furthest))
