@@ -67,7 +67,17 @@ def test_the_senders_sentence_stays_wherever_it_stands(form):
 
 
 @pytest.mark.parametrize(
-    "line", ["Serial: XK-2231", "Account 4421", "SKU AB-77", "- two chairs", "x = f(y)", "URGENT"]
+    "line",
+    [
+        "Serial: XK-2231",
+        "Account 4421",
+        "SKU AB-77",
+        "- two chairs",
+        "x = f(y)",
+        "URGENT",
+        "Friday Afternoon",
+        "https://example.com/cart",
+    ],
 )
 def test_a_detail_under_a_signature_stays(line):
     assert clean([f"It broke.\n\nThanks,\nAna Moreau\n{line}"]) == [f"It broke.\n{line}"]
@@ -125,12 +135,24 @@ def test_a_note_that_greets_the_earlier_sender_is_a_reply():
     [
         "My week is rather too full already\n\n" + OUTLOOK.format("Water") + "{}",
         "The winner is announced.\n\n{}, Sales Manager",
+        "My manager is happy with the proposal\n\n" + OUTLOOK.format("RE: Water") + "Hire {}",
+        "<html><head><title>{}</title></head><body><p>On leave</p></body></html>",
     ],
 )
 def test_what_may_be_the_message_still_tells_two_rows_apart(form):
     texts = column_of([form.format(name) for name in ("Ana Moreau", "Sam Lee")])
     cleaner = Cleaner()
     assert len(set(cleaner.with_shared(texts, cleaner(texts)).to_pylist())) == 2
+
+
+def test_what_is_struck_out_tells_two_rows_apart():
+    texts = column_of(["<p>On <s>Monday</s> Friday</p>", "<p>On Monday <s>Friday</s></p>"])
+    cleaner = Cleaner()
+    assert len(set(cleaner.with_shared(texts, cleaner(texts)).to_pylist())) == 2
+
+
+def test_a_reference_under_a_delimited_signature_stays():
+    assert clean(["Approved.\n-- \nAna Moreau\nPO 4471"]) == ["Approved.\nPO 4471"]
 
 
 def test_a_pair_of_bare_answers_keeps_the_two_questions():

@@ -74,7 +74,7 @@ class Cleaner:
         may_differ = pc.and_(
             pc.not_equal(texts, cleaned), pc.match_substring_regex(texts, DETAIL_HINT)
         )
-        result = _replace(cleaned, may_differ, _in_blocks(texts.filter(may_differ), detailed))
+        result = _with_replaced(cleaned, may_differ, _in_blocks(texts.filter(may_differ), detailed))
         return cleaned if result.equals(cleaned) else result
 
     def pairs(self, lefts: Column, rights: Column) -> tuple[Column, Column]:
@@ -89,7 +89,7 @@ class Cleaner:
         both_lost = pc.and_(pc.not_equal(whole[0], body), pc.not_equal(whole[1], body))
         is_kept = pc.and_(both_lost, pc.not_equal(*whole))
         lefts, rights = (
-            _replace(side, is_equal, pc.if_else(is_kept, each, body))
+            _with_replaced(side, is_equal, pc.if_else(is_kept, each, body))
             for side, each in zip(cleaned, whole, strict=True)
         )
         return lefts, rights
@@ -113,7 +113,7 @@ class Cleaner:
         bodies = _cut(bodies, self.shared.footers, is_first=False)
         # A prompt may have stood before a greeting, or a footer after a signature.
         is_cut = pc.not_equal(bodies, texts)
-        return _replace(bodies, is_cut, _by_rules(bodies.filter(is_cut)))
+        return _with_replaced(bodies, is_cut, _by_rules(bodies.filter(is_cut)))
 
 
 def column_of(texts: list[str]) -> Column:
@@ -135,7 +135,7 @@ def _in_blocks(texts: Column, step: Callable[[Column], Column]) -> Column:
     return pa.concat_arrays(blocks) if blocks else texts
 
 
-def _replace(texts: Column, is_chosen: Column, replacements: Column) -> Column:
+def _with_replaced(texts: Column, is_chosen: Column, replacements: Column) -> Column:
     return pc.replace_with_mask(texts, is_chosen, replacements) if len(replacements) else texts
 
 
@@ -149,7 +149,7 @@ def _cut(texts: Column, parts: list[str], is_first: bool) -> Column:
         # Where nothing would be left, a shorter part's result stands.
         earlier = result.filter(is_found).to_pylist()
         kept = [new if has_words(new) else old for new, old in zip(rests, earlier, strict=True)]
-        result = _replace(result, is_found, column_of(kept))
+        result = _with_replaced(result, is_found, column_of(kept))
     return result
 
 
@@ -157,7 +157,7 @@ def _with_question(texts: Column) -> Column:
     """The messages, where a bare answer keeps the mail that it answers."""
     messages = _by_rules(texts)
     is_bare = pc.match_substring_regex(messages, _BARE_ANSWER)
-    return _replace(messages, is_bare, _by_rules(texts.filter(is_bare), keeps_details=True))
+    return _with_replaced(messages, is_bare, _by_rules(texts.filter(is_bare), keeps_details=True))
 
 
 def _tell_apart(texts: Column, parts: list[str], is_first: bool) -> bool:
@@ -180,4 +180,4 @@ def _by_rules(texts: Column, keeps_details: bool = False) -> Column:
         is_hinted = pc.or_(is_hinted, pc.match_substring_regex(texts, hint))
     hinted = texts.filter(is_hinted).to_pylist()
     messages = {text: message_of(text, keeps_details) for text in set(hinted)}
-    return _replace(texts, is_hinted, column_of([messages[text] for text in hinted]))
+    return _with_replaced(texts, is_hinted, column_of([messages[text] for text in hinted]))

@@ -76,7 +76,7 @@ def without_tags(texts: Column) -> Column:
     return pc.replace_with_mask(texts, is_marked_up, pc.if_else(has_words, bare, marked))
 
 
-def strip_html(text: str, keeps_addresses: bool, set_aside: Callable[[str], str]) -> str:
+def strip_html(text: str, keeps_details: bool, set_aside: Callable[[str], str]) -> str:
     """Marks the tags that are markup, and lets the parser see only those."""
     if _ESCAPED_PAGE.pattern.match(text):
         text = html.unescape(text)
@@ -89,7 +89,7 @@ def strip_html(text: str, keeps_addresses: bool, set_aside: Callable[[str], str]
     # A page's own line breaks are mere spaces, but plain text with a tag or two needs its lines.
     if "\n" in page and _BREAKS_LINES.pattern.search(page) and "\n>" not in page:
         page = _LINE_BREAK.pattern.sub(lambda found: found[1] or " ", page)
-    return render(page, keeps_addresses, set_aside)
+    return render(page, keeps_details, set_aside)
 
 
 def _mark_tags(text: str) -> str:
@@ -128,7 +128,7 @@ def _decode(entity: re.Match[str]) -> str:
     return html.unescape(f"&{name};").replace("\xa0", " ") if is_known else entity[0]
 
 
-def strip_markdown(text: str, keeps_addresses: bool) -> str:
+def strip_markdown(text: str, keeps_details: bool) -> str:
     """The text without Markdown's decoration."""
     has_bars = "_" in text and _BARS.pattern.search(text)
     if not ("*" in text or "`" in text or "](" in text or "# " in text or has_bars):
@@ -138,6 +138,6 @@ def strip_markdown(text: str, keeps_addresses: bool) -> str:
         if found["starred"]:
             return found[0].strip("*")
         words = found["code"] or strip_markdown(found["label"] or found["barred"] or "", False)
-        return f"{words} {found['address']}" if keeps_addresses and found["address"] else words
+        return f"{words} {found['address']}" if keeps_details and found["address"] else words
 
     return _MARKDOWN.pattern.sub(undecorated, text)

@@ -13,7 +13,8 @@ from likewise.cleaning.signatures import CARD_HINT, SIGNATURE_HINT, strip_signat
 HINTS = (MARKUP_HINT, REPLY_HINT, NOTICE_HINT, GREETING_HINT, SIGNATURE_HINT)
 # Without one of these, `keeps_details` changes nothing.
 DETAIL_HINT = (
-    rf"{REPLY_HINT}|{CARD_HINT}|\B@\w|\]|(?i)href|src=|<input|<option|<blockquote|&gt;|\byou"
+    rf"{REPLY_HINT}|{CARD_HINT}|\B@\w|\]|(?i)href|src=|&gt;|\byou"
+    r"|<(?:input|option|blockquote|title|del|s|strike)\b"
 )
 
 _FENCED = re.compile(r"(?m)^(```|~~~)[\w+-]*\n((?:[^`~]++|[`~](?![`~]{2}))++)(?<=\n)\1$")
@@ -25,7 +26,8 @@ def message_of(text: str, keeps_details: bool = False) -> str:
     """What the sender wrote or forwarded. A step that would leave no word is not taken.
 
     With `keeps_details`, also whatever else can tell two messages apart: the mail that is
-    answered, where links and images point, a ticket's number, and who is spoken to.
+    answered, where links and images point, a page's title, what is struck out, a ticket's number,
+    and who is spoken to.
     """
     if _SET_ASIDE in text:
         return text

@@ -16,6 +16,8 @@ BLOCKS = (
 _BLOCKS = frozenset(BLOCKS.replace("h[1-6]", "h1|h2|h3|h4|h5|h6").split("|"))
 _NEVER_CLOSED = frozenset("base br col hr img input link meta source wbr".split())
 _UNSEEN = frozenset("head script style title xml".split())
+_STRUCK = frozenset(("del", "s", "strike"))
+_REWRITTEN = _UNSEEN | _STRUCK | {"blockquote", "pre", "sup"}
 _SIGNATURE_CLASS = re.compile(
     r"\b(?:x_)?(?:gmail_|moz-|protonmail_|AppleMail|ms-outlook-mobile-|zd-|email-)?[Ss]ignature"
 )
@@ -36,12 +38,12 @@ class _Element(NamedTuple):
     start: int  # Where its text starts among the pieces.
 
 
-def render(page: str, keeps_addresses: bool, set_aside: Callable[[str], str]) -> str:
+def render(page: str, keeps_details: bool, set_aside: Callable[[str], str]) -> str:
     """The text of a page, with ">" before each line of quoted mail. Each "<" starts a tag.
 
     `set_aside` is given each preformatted block, and returns what is to stand for it.
     """
-    renderer = _Renderer(keeps_addresses, set_aside)
+    renderer = _Renderer(keeps_details, set_aside)
     for is_closing, tag, attributes, text in _TAG_AND_TEXT.findall(page):
         if is_closing:
             renderer.close(tag.lower())
@@ -60,19 +62,19 @@ def _tidy(text: str) -> str:
 class _Renderer:
     """An element's text is changed when it closes, so one that never does loses nothing."""
 
-    def __init__(self, keeps_addresses: bool, set_aside: Callable[[str], str]) -> None:
+    def __init__(self, keeps_details: bool, set_aside: Callable[[str], str]) -> None:
         self.pieces: list[str] = []
         self._open: list[_Element] = []
-        self._keeps_addresses, self._set_aside = keeps_addresses, set_aside
+        self._keeps_details, self._set_aside = keeps_details, set_aside
 
     def open(self, tag: str, source: str) -> None:
         is_read = source and (
-            self._keeps_addresses or tag == "blockquote" or mentions(source, _SIGNS)
+            self._keeps_details or tag == "blockquote" or mentions(source, _SIGNS)
         )
         attributes = _attributes(source) if is_read else {}
         if tag in _BLOCKS:
             self.pieces.append("\n")
-        if self._keeps_addresses and (shown := _shown_without_words(tag, attributes)):
+        if self._keeps_details and (shown := _shown_without_words(tag, attributes)):
             self.pieces.append(f" {shown} ")
         if tag not in _NEVER_CLOSED and len(self._open) < _DEEPEST:
             self._open.append(_Element(tag, attributes, len(self.pieces)))
@@ -81,7 +83,7 @@ class _Renderer:
         for depth in reversed(range(len(self._open))):
             if (element := self._open[depth]).tag == tag:
                 del self._open[depth:]
-                if element.attributes or tag in _UNSEEN or tag in ("blockquote", "pre", "sup"):
+                if element.attributes or tag in _REWRITTEN:
                     text = "".join(self.pieces[element.start :])
                     self.pieces[element.start :] = [self._text_of(element, text)]
                 break
@@ -90,6 +92,10 @@ class _Renderer:
 
     def _text_of(self, element: _Element, text: str) -> str:
         tag, attributes, _ = element
+        if self._keeps_details and tag in ("head", "title"):
+            return f"{text}\n"
+        if self._keeps_details and tag in _STRUCK:
+            return f" (struck out: {text}) "
         if tag in _UNSEEN or _HIDDEN.search(attributes.get("style", "")):
             return ""
         if tag == "blockquote" and self._is_quoted_mail(attributes):
@@ -103,7 +109,7 @@ class _Renderer:
         if tag == "sup" and text.lstrip("-−").isdigit():
             return f"^{text}"
         address = attributes.get("href", "").removeprefix("mailto:")
-        if self._keeps_addresses and address.rstrip("/") not in text:
+        if self._keeps_details and address.rstrip("/") not in text:
             return f"{text} {address} "
         return text
 

@@ -86,7 +86,8 @@ _ASKS_FOR_ONESELF = (
 )
 _ANSWERS = (
     r"\b(?:yes|no|ok(?:ay)?|sure|fine|agree\w*|approv\w+|accept\w*|confirm\w*|ahead|same|too"
-    r"|above|both|either|those|there|then|so|will|(?:my|the) (?:answer|reply|vote|choice))\b"
+    r"|above|both|either|those|there|then|so|will|(?:my|the) (?:answer|reply|vote|choice)"
+    r"|happy|suits?|prefer\w*|cho+se|(?:propos|suggest|offer|quot)\w+|offer|option)\b"
 )
 _SHOWS_OUTPUT = (
     r"(?i)\b(?:error|exception|warning|says?|said|shows?|prints?|output|reads?|fail\w*)\b"

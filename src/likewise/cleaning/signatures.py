@@ -87,6 +87,8 @@ _AFTERTHOUGHT = Rule(
     r"""(?m)^\W*(?i:(?:p\.?\ ?(?:p\.?\ ?)?s|btw|by\ the\ way|oh|also|one\ more\ thing
         |(?:i\ )?(?:almost\ |nearly\ )?forgot)\b|edit:|update:)
     | ^\ufdd1
+    | ^(?:PO|ID|(?i:order|invoice|ref(?:erence)?|account|ticket|case|serial))
+      (?i:\ no|\ number)?[ .:\#]+[A-Z-]*\d(?!.*\ [a-z])
     # No signature opens with a whole sentence about its writer.
     | \A\s*(?=.*\b(?:I|[Mm]y)\b)\w\S*(?:\ \S+){5,40}[.?!]$"""
 )
@@ -96,7 +98,8 @@ _CODE = Rule(r"(?m)\A\s*--\ |^@@|[;{}]$|^\s*(?:SELECT|FROM|WHERE|INSERT|CREATE|s
 _MESSAGE = Rule(
     r"""\b(?:I|[Mm]y|[Ii]s|was|[Nn]ot|NOT|[Aa]lso|BTW|P\.?P?\.?S
     |(?i:please|cannot|errors?|fail\w+|edit|update|order|invoice|attached|urgent|asap|broken?
-        |traceback|warning|cancel\w*|refund)
+        |traceback|warning|cancel\w*|refund|today|tomorrow|tonight)
+    |(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day(?!.*(?:day|Fri)\b)
     |\w+(?:Exception|Error))\b
     |n['’]t\b|\?(?!\w)|:$|^\s*(?:[-*•]|\d+[.)])\ |[{}=$€£\ufdd1]|\w\(|;$"""
 )
@@ -112,6 +115,10 @@ _WAYS_TO_REACH = Rule(
         |Blvd|Boulevard|Square|Place|Court|Park|Parkway|Plaza|Close|Row)\b
     | \b(?:Suite|Floor|Box)\ \d+ | \b\d+\w\w\ Floor | ,\ [A-Z]{{2}}\ \d{{5}}(?:-\d{{4}})?
     | \b[A-Z]{{1,2}}\d[A-Z\d]?\ \d[A-Z]{{2}}\b"""
+)
+# By itself on a line, this is what the message is about. A home page or a profile is not.
+_PAGE_OF_A_SITE = Rule(
+    r"""https?://(?!\S*(?:linkedin|twitter|facebook|instagram|calendly)\.)[^\s/]+/[^\s~@]\S*$"""
 )
 _JOINING_WORDS = frozenset("of and at for the de van von der da la in plc".split())
 _JOB = Rule(rf"\b(?i:{_ROLES}|owner|customer|team|sales|support|student|nurse|teacher)\b")
@@ -156,7 +163,7 @@ def has_message(text: str) -> bool:
 @lru_cache(_LINES_KEPT)
 def _is_detail(line: str) -> bool:
     """Whether a line is no more than a name, a job title, a firm, or ways to reach them."""
-    if len(line) > _LONGEST:
+    if len(line) > _LONGEST or _PAGE_OF_A_SITE.pattern.match(line):
         return False
     rest = _WAYS_TO_REACH.pattern.sub(" ", line)
     if len(rest) > _LONGEST_LINE or _MESSAGE.pattern.search(rest) or re.search(r"\d|\w:\s", rest):

@@ -37,7 +37,7 @@ def without_styling(texts: Column) -> Column:
     if not is_marked.any():
         return texts
     plain = [
-        strip_html(_JOURNAL_TAG.sub(r"\2", text), keeps_addresses=True, set_aside=str).strip()
+        strip_html(_JOURNAL_TAG.sub(r"\2", text), keeps_details=True, set_aside=str).strip()
         or text
         for text in texts.filter(is_marked).to_pylist()
     ]
