@@ -131,7 +131,7 @@ SIGNATURE_HINT = (
     rf"(?i:{_FAREWELL_HINT})|(?:[.!?]\s+|\n)(?:--?|[—–~])\s*\pL|\n-- ?\n"
     rf"|\n.*(?:\b(?:{_ROLES})\b|{_PHONE}|\w@\w)"
 )
-CARD_HINT = rf"(?:[.!?\n]\W*\n|>)\W*\pL\S* \pL(?s:.*)(?:{_ROLES}|{_PHONE}|\w@\w)"
+CARD_HINT = rf"(?:[.!?\n]\W*\n|>)\W*\p{{Lu}}\S* [\p{{Lu}}@](?s:.*)(?:{_ROLES}|{_PHONE}|\w@\w)"
 
 
 def strip_signatures(text: str, keeps_cards: bool) -> str:
