@@ -37,8 +37,7 @@ def without_styling(texts: Column) -> Column:
     if not is_marked.any():
         return texts
     plain = [
-        strip_html(_JOURNAL_TAG.sub(r"\2", text), keeps_details=True, set_aside=str).strip()
-        or text
+        strip_html(_JOURNAL_TAG.sub(r"\2", text), keeps_details=True, set_aside=str).strip() or text
         for text in texts.filter(is_marked).to_pylist()
     ]
     return pc.replace_with_mask(texts, is_marked, as_column(plain))
