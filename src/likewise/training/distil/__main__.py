@@ -1,4 +1,4 @@
-"""python -m likewise.cli.distil: rebuilds the bundled model. It is for maintainers."""
+"""python -m likewise.training.distil: rebuilds the bundled model. It is for maintainers."""
 
 import sys
 from pathlib import Path
@@ -6,9 +6,12 @@ from typing import Annotated
 
 import typer
 
-from likewise.cli.printing import say
 from likewise.errors import InputError, require
 from likewise.scoring.kinds import DEFAULT_TEACHER, open_scorer
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
 def distil(
