@@ -36,6 +36,9 @@ def progress(description: str, total: float | None = None) -> Iterator[Show]:
 @contextmanager
 def busy(description: str) -> Iterator[None]:
     """A pulsing bar for work that cannot say how far it is."""
+    if not sys.stderr.isatty():  # The timer's thread would cost a small job a tenth of its time.
+        yield
+        return
     with progress(description) as show:
         timer = threading.Timer(1, show, [0])
         timer.start()

@@ -90,3 +90,10 @@ def test_printed_scores_use_the_threads_that_were_asked_for(command, monkeypatch
     monkeypatch.setenv("LIKEWISE_THREADS", "2")
     command("score", "../rows.csv", "--threads", "1")
     assert counts == [1]
+
+
+def test_a_match_does_not_depend_on_the_call_before_it():
+    first = likewise.match(TEXTS, TEXTS[:2], top_k=2, min_score=0).to_arrow()
+    likewise.match(TEXTS, ["Send me the invoice", "Close my account"])
+    for _ in range(2):
+        assert likewise.match(TEXTS, TEXTS[:2], top_k=2, min_score=0).to_arrow() == first

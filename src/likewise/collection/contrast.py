@@ -5,7 +5,7 @@ nothing, and in a catalogue a product's code says nearly all. See docs/internals
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from likewise.collection.candidates.nearest import cosines_of, products, product
 from likewise.collection.passages.sizes import byte_sizes
 from likewise.collection.rarity import Rarity, Terms, character_terms, overlaps, word_terms
 from likewise.scoring.scorer import Embedded
-from likewise.text.columns import Column
+from likewise.text.columns import Column, as_column
 from likewise.text.rows import Rows, Vectors
 
 # What a cosine of 1 adds to a pair's score: that of the whitened vectors, of the runs of
@@ -30,6 +30,7 @@ _RIDGE = 4
 # As many imagined rows, spread evenly in all directions, keep a tiny collection from being fitted.
 _PRIOR_ROWS = 16
 _BLOCK_ROWS, _BLOCK_BYTES = 2_048, 1 << 21
+_MOST_REMEMBERED = 1_000  # Rows. With more, embedding them takes longer than their statistics do.
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,3 +152,26 @@ def _distinct(rows: Rows, count: int) -> tuple[Rows, Rows]:
     is_used = np.zeros(count, bool)
     is_used[rows] = True
     return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[rows]
+
+
+def contrast_of(rows: Embedded) -> Contrast:
+    """The statistics of a collection that will not change.
+
+    Those of the last small one are remembered. A program that matches query after query with one
+    FAQ would otherwise spend half of its time on the same inverse covariance.
+    """
+    if 0 < len(rows.texts) <= _MOST_REMEMBERED and byte_sizes(rows.texts).sum() <= _BLOCK_BYTES:
+        return _remembered(tuple(rows.texts.to_pylist()), rows.vectors.tobytes())
+    return _counted(rows)
+
+
+@lru_cache(1)
+def _remembered(texts: tuple[str, ...], vectors: bytes) -> Contrast:
+    rows = np.frombuffer(vectors, np.float32).reshape(len(texts), -1)
+    return _counted(Embedded(texts=as_column(texts), vectors=rows))
+
+
+def _counted(rows: Embedded) -> Contrast:
+    contrast = Contrast()
+    contrast.count(rows)
+    return contrast

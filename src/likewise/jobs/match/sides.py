@@ -14,7 +14,7 @@ from likewise.collection.candidates.search import (
     pack_pairs,
     unpack_pairs,
 )
-from likewise.collection.contrast import Contrast
+from likewise.collection.contrast import contrast_of
 from likewise.collection.decisions import Decision, locate
 from likewise.collection.fields import distinct_rows, joined
 from likewise.collection.pairs import NO, YES
@@ -51,8 +51,7 @@ class Facing:
         copies.warn_of_blanks(self.right.numbers == NONE, "candidates", "left out of the search")
         self.decided = locate(decisions, self.left, self.right, most_yeses=top_k)
         self.queries, self.candidates = joined(self.left.fields), joined(self.right.fields)
-        self._contrast = Contrast()
-        self._contrast.count(self.candidates)
+        self._contrast = contrast_of(self.candidates)
 
     def has_yes(self) -> NDArray[np.bool_]:
         """For each row of the queries, whether a person has chosen a candidate for it."""
