@@ -2,6 +2,7 @@
 
 import csv
 import io
+import pickle
 from pathlib import Path
 
 import pandas as pd
@@ -97,3 +98,26 @@ def test_a_match_does_not_depend_on_the_call_before_it():
     likewise.match(TEXTS, ["Send me the invoice", "Close my account"])
     for _ in range(2):
         assert likewise.match(TEXTS, TEXTS[:2], top_k=2, min_score=0).to_arrow() == first
+
+
+def test_a_page_shows_no_command_that_would_not_run():
+    Path("more.csv").write_text(CSV)
+    likewise.dedupe(Path("more.csv"), report="one.html")
+    likewise.dedupe([Path("more.csv"), Path("../rows.csv")], report="two.html")
+    assert "likewise dedupe more.csv" in Path("one.html").read_text("utf-8")
+    assert "likewise dedupe more.csv" not in Path("two.html").read_text("utf-8")
+
+
+def test_columns_may_be_chosen_from_a_frames_own():
+    frame = pd.read_csv("../rows.csv")
+    assert likewise.dedupe(frame, column=frame.columns[1:]).kept.tolist() == [True, True, False]
+
+
+def test_scores_can_go_to_another_process():
+    found = likewise.score([{"text1": TEXTS[0], "text2": TEXTS[0]}])
+    assert pickle.loads(pickle.dumps(found)).table()[0]["score"] == 5
+
+
+def test_a_word_for_clean_is_not_taken_for_true():
+    with pytest.raises(likewise.InputError, match="True, False or None"):
+        likewise.dedupe(TEXTS, clean="no")

@@ -65,7 +65,8 @@ MARKUP_HINT = rf"{_TAG}|{_ENTITY}|(?m)\*\S|`|\]\(|^#{{1,6}} |(?:^|\s)__?[A-Za-z]
 def without_tags(texts: Column) -> Column:
     """Takes out HTML's tags and not one word, for a job that must read everything.
 
-    In a text that closes none, a tag is likelier what the text is about.
+    In a text that closes none, a tag is likelier what the text is about. `strip_html` would not
+    do here: it drops what a page hides, and reads one text at a time.
     """
     is_marked_up = pc.match_substring_regex(texts, rf"</(?:{BLOCKS}|{_INLINE})>")
     if not is_marked_up.true_count:

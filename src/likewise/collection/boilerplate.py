@@ -1,4 +1,8 @@
-"""Takes shared sentences, such as a greeting, a signature or a prompt, out of texts."""
+"""Takes shared sentences, such as a greeting, a signature or a prompt, out of texts.
+
+This is for judging a pair, so it takes any sentence, wherever it stands. `cleaning.shared` changes
+the text that is compared, and so takes only what many texts start or end with.
+"""
 
 import re
 from collections import defaultdict

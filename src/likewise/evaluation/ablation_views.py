@@ -11,7 +11,7 @@ from likewise.pages.run import Run as Invocation
 from likewise.scoring.marking import printable
 from likewise.text.recipes import PAPER_RECIPES, SIF
 
-Rows = list[list[str]]
+Cells = list[list[str]]
 
 _MOST_POINTS = 1_500
 _SIF = (
@@ -82,7 +82,7 @@ def _blanks(study: Ablation) -> list[str]:
     ] * bool(counts)
 
 
-def _runs_table(study: Ablation) -> Rows:
+def _runs_table(study: Ablation) -> Cells:
     """Laid out as in the paper: a row for each run, with and without stop words."""
     header = ["", "content words", "lemmas", "stop words kept", "dropped (-nostop)", "no vector"]
     rows = [header]
@@ -100,7 +100,7 @@ def _best_title(study: Ablation) -> str:
     return f"Against {study.from_best[0].before}, the best of the paper's runs here"
 
 
-def _best_table(study: Ablation) -> Rows:
+def _best_table(study: Ablation) -> Cells:
     rows = ([x.after, *_cells(x.difference)] for x in study.from_best)
     return [["", "change", "95% interval", "p"], *rows]
 
@@ -124,7 +124,7 @@ def _cells(found: Difference | None) -> list[str]:
     return [f"{found.change:+.4f}", interval, f"{p} *" if found.significant else p]
 
 
-def _aligned(rows: Rows) -> list[str]:
+def _aligned(rows: Cells) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(["", *map(str.ljust, row, widths)]).rstrip() for row in rows]
 

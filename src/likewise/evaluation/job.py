@@ -23,7 +23,7 @@ from likewise.tables.frames import is_path
 from likewise.tables.pairs import Pairs, read_predictions
 
 
-@job("lefts")
+@job("lefts", several="lefts")
 def evaluate(
     lefts: TextsOrTable,
     rights: Iterable[Any] | None = None,

@@ -27,6 +27,10 @@ class Evaluation:
             raise AttributeError(f"this has no {name}. Each table's figures are in .files.")
         return getattr(self.files[0], name)
 
+    def __dir__(self) -> list[str]:
+        """So that a notebook completes the figures' names."""
+        return [*super().__dir__(), *(dir(self.files[0]) if len(self.files) == 1 else ())]
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Evaluation) and self.files == other.files
 

@@ -26,12 +26,13 @@ def current_run() -> Run:
 
 
 def job(
-    *files: str, flags: Mapping[str, str] | None = None
+    *files: str, several: str = "", flags: Mapping[str, str] | None = None
 ) -> Callable[[Callable[Arguments, Outcome]], Callable[Arguments, Outcome]]:
     """Make a function a job. It must end in `**options: Unpack[...]`, with one of `options`.
 
-    `files` name the parameters that its command takes as arguments, in their order. `flags` holds
-    any option that is not spelt as its keyword is.
+    `files` name the parameters that its command takes as arguments, in their order, and `several`
+    the one for which it takes more than one file. `flags` holds any option that is not spelt as its
+    keyword is.
     """
 
     def decorate(function: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
@@ -45,7 +46,8 @@ def job(
                 raise TypeError(f"{function.__name__}() {error}") from None
             given.arguments.update({name: settled(name, x) for name, x in given.arguments.items()})
             _check_standard_input(given.arguments)
-            run = Run(_command_line(function.__name__, given, files, flags or {}), warnings=[])
+            line = _command_line(function.__name__, given, files, several, flags or {})
+            run = Run(line, warnings=[])
             outer_run, outer_warnings = _run.set(run), heard.set(run.warnings)
             try:
                 with using_threads(given.arguments.get("threads")):
@@ -83,7 +85,11 @@ def _check_standard_input(arguments: Mapping[str, Any]) -> None:
 
 
 def _command_line(
-    name: str, given: inspect.BoundArguments, files: tuple[str, ...], flags: Mapping[str, str]
+    name: str,
+    given: inspect.BoundArguments,
+    files: tuple[str, ...],
+    several: str,
+    flags: Mapping[str, str],
 ) -> list[str] | None:
     """The arguments of a command that does the same. None if no command could."""
     arguments, options = list[str](), list[str]()
@@ -100,6 +106,8 @@ def _command_line(
         if keyword in READ_FROM_FILES and not all(map(_can_be_read_again, words)):
             return None
         if keyword in files:
+            if len(words) > 1 and keyword != several:
+                return None
             arguments += words
         else:
             flag = flags.get(keyword, f"--{keyword.replace('_', '-')}")

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -63,10 +63,16 @@ class Unread:
     """Stands for a `Given` that may be too large for this machine, and reads it on first use."""
 
     def __init__(self, read: Callable[[], Given]) -> None:
-        self._read = cache(read)
+        self._read = read
+
+    @cached_property
+    def _given(self) -> Given:
+        return self._read()
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._read(), name)
+        if name.startswith("_"):  # Pickle asks for its hooks, which is no reason to read.
+            raise AttributeError(name)
+        return getattr(self._given, name)
 
 
 def of_texts(name: str, given: Sequence[Any]) -> Given:

@@ -53,8 +53,9 @@ def column_names(choice: ColumnChoice) -> list[str]:
     """The choice as the command line would spell it."""
     if choice is None:
         return []
-    several = choice if isinstance(choice, list | tuple) else [choice]
-    return [str(name) for name in several]
+    if isinstance(choice, str) or not isinstance(choice, Iterable):
+        return [str(choice)]
+    return [str(name) for name in choice]
 
 
 def pair_of_names(choice: ColumnChoice) -> list[str]:

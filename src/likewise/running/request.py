@@ -35,6 +35,8 @@ class Request:
     def __init__(self, options: Mapping[str, Any]) -> None:
         self._options, self._inputs, self._run = dict(options), Inputs(), current_run()
         self.clean: bool | None = options.get("clean")
+        if self.clean not in (None, True, False):
+            raise InputError(f"clean is {self.clean!r}. Give True, False or None.")
         self.threads: int | None = options.get("threads")
         self.output, self.report = as_path(options.get("output")), as_path(options.get("report"))
         self.reading = ReadOptions(

@@ -3,6 +3,8 @@
 A token is a word, with its accents, or any other character by itself. Only layout is left out:
 white space, the shapes of quotes and dashes, a word's first capital, the marks that quote a line of
 mail, and the commas and stops between words. Where those stood is kept, as `breaks`.
+
+`collection.words` folds too much away for this, and `sameness.tokens` is too slow for documents.
 """
 
 import unicodedata

@@ -17,7 +17,7 @@ from likewise.running.request import Request
 _FITS = 0.5  # With `new_themes`: below this, a label is likelier to be wrong than right.
 
 
-@job("texts", "examples")
+@job("texts", "examples", several="examples")
 def label(
     texts: TextsOrTable,
     examples: TextsOrTable | Themes,

@@ -24,7 +24,7 @@ from likewise.running.options import (
 from likewise.running.request import Request, as_path, is_table, sheet_name
 
 
-@job("train", "test")
+@job("train", "test", several="test")
 def leaks(
     train: TextsOrTable,
     test: TextsOrTable,

@@ -97,8 +97,6 @@ class Leaks(Outcome, JobResult):
         return np.flatnonzero(self.train_index != NONE)
 
     def _page(self, run: Run) -> str:
-        if self.training.is_several_paths:  # The command takes one, and the rest for tests.
-            run = run._replace(arguments=None)
         words = {
             "title": f"Leaks in {self.given.name}",
             "summary": self._counts(),

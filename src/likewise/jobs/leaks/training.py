@@ -41,7 +41,6 @@ class Training(ABC):
 
     name = _NAME
     shards: Shards | None = None
-    is_several_paths = False
     census: Census
 
     @property
@@ -84,9 +83,7 @@ def open_training(
             if (copy := spools.enter_context(rereadable(name))) != name:
                 spooled = find_shards(copy).shards[0]._replace(name=shards.name)
                 shards = shards._replace(shards=[spooled])
-        training = _Shards(shards, request.reading, wanted)
-        training.is_several_paths = isinstance(train, list | tuple) and len(train) > 1
-        return training
+        return _Shards(shards, request.reading, wanted)
     return _Table(train, wanted) if is_table(train, wanted.names) else _Texts(train, wanted)
 
 

@@ -1,6 +1,6 @@
 """`likewise.score`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Unpack, cast
@@ -22,11 +22,11 @@ from likewise.running.wording import counted
 from likewise.tables.frames import is_path
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Scores(JobResult):
     """A score for each row. `write` streams a file; all else reads it whole, on first use."""
 
-    pairs: Any = field(repr=False)
+    pairs: Any
     columns: list[str]
     explain: bool
     cluster: str | None
@@ -41,6 +41,10 @@ class Scores(JobResult):
 
     def summary(self) -> str:
         return f"Scored {counted(len(self.scores), 'pair')}."
+
+    def __repr__(self) -> str:
+        is_scored = "_scored" in vars(self)
+        return f"Scores({self.scores!r})" if is_scored else "<likewise.Scores, not yet read>"
 
     @cached_property
     def _scored(self) -> dict[str, Any]:

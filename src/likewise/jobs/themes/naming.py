@@ -76,6 +76,7 @@ def name_clusters(texts: list[str], clusters: Rows) -> list[str]:
 
 
 def _tokens(text: str) -> list[str]:
+    """Words to show, such as "node.js". `collection.words` gives only hashes of their parts."""
     # In lower case, a Turkish İ would leave its dot behind as an accent.
     text = unicodedata.normalize("NFC", text[:_READ_CHARACTERS]).replace("İ", "i").lower()
     return [_ELIDED.sub("", token) for token in _TOKEN.findall(text.replace("’", "'"))]
