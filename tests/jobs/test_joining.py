@@ -163,7 +163,8 @@ def test_a_no_rejects_the_whole_entry_and_blank_answers_are_entries_of_their_own
     assert sorted(found.indices[0]) == [-1, -1, 2, 3]
 
 
-def test_two_rows_that_differ_and_merge_into_a_third_are_pointed_out():
+def test_two_rows_that_differ_do_not_both_merge_into_a_third():
     texts = ["Reset my password", "reset my password!", "Reset my pasword"]
-    with pytest.warns(likewise.LikewiseWarning, match="rows 2 and 3 were said to differ"):
-        likewise.dedupe(texts, decisions=[(*texts[1:], "no")])
+    found = likewise.dedupe(texts, decisions=[(*texts[1:], "no")])
+    assert found.duplicate_of.tolist() == [-1, 0, -1]
+    assert found.reason[2] == "decided to differ"

@@ -77,6 +77,7 @@ def compare(left: Wording, right: Wording, usage: Usage) -> Finding:
     if not left.tokens and not right.tokens and left.text.split() != right.text.split():
         ledger.hold(NEVER, "symbol", [], [])
     spelling.check_case_and_accents(ledger)
+    spelling.check_marks(ledger)
     if 0 < max(len(ledger.open_left), len(ledger.open_right)) <= MOST_OPEN:
         _explain_open_words(ledger, usage)
     if ledger.open_left or ledger.open_right:

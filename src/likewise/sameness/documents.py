@@ -186,7 +186,7 @@ def _reasons(compared: Comparison) -> list[str]:
     found = compared.differences
     firsts = found["pair"].searchsorted(np.arange(len(compared.shorter) + 1))
     reasons = [_COPY_REASONS[kind] for kind in _copy_kinds(compared).tolist()]
-    for pair in np.flatnonzero(~compared.are_held()).tolist():
+    for pair in np.flatnonzero(~compared.are_held() | differ_in_instruction(compared)).tolist():
         own = found[firsts[pair] : firsts[pair + 1]]
         shown = own[np.argsort(own["kind"] != CHANGE, kind="stable")[:_SHOWN_CHANGES]]
         named = [_name(compared.tokens, one, compared.is_left_fuller[pair]) for one in shown]

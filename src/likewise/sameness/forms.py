@@ -12,6 +12,7 @@ from likewise.scoring.aligning.stored import traits as t
 from likewise.scoring.explanation import Span
 
 _ORDINAL = re.compile(r"(?i)(?:first|second|third|\d(?:st|nd|rd)|(?<!mon)th)$")
+_DOTTED = re.compile(r"\d+\.[1-9]0")
 _INFLECTIONS = ("s", "ed", "ing", "er", "est")
 _NEGATING = ("un", "non", "in", "im", "ir", "il")
 _ACTIONS = ("ion", "ment", "al", "ance", "ence", "y", "ure", "age")
@@ -46,6 +47,7 @@ def settle_amounts(ledger: Ledger) -> None:
         is_open = set(ours) & set(ledger.open_left) or set(theirs) & set(ledger.open_right)
         is_amount = _has_amount(left, ours) and _has_amount(right, theirs)
         is_alike = is_dated or _is_ordinal(link.left) == _is_ordinal(link.right)
+        is_amount &= not _is_numbering(left, ours) and not _is_numbering(right, theirs)
         if is_open and is_amount and is_alike and link.relation in ("same", "form"):
             ledger.settle(Copy.AMOUNT, ours, theirs)
 
@@ -54,6 +56,16 @@ def _is_at_amount(side: Wording, places: list[int]) -> bool:
     """Whether one of these tokens is an amount, or an ending such as the "th" of "8th"."""
     glued = [at - 1 for at in places if at and side.tokens[at].start]
     return _has_amount(side, places + glued)
+
+
+def _is_numbering(side: Wording, places: list[int]) -> bool:
+    """Whether a number may be that of a version or a section, where 1.10 is not 1.1."""
+    for at in places:
+        if _DOTTED.fullmatch(side.tokens[at].key):
+            beside = side.tokens[max(at - 1, 0) : at], side.tokens[at + 1 : at + 2]
+            is_priced = any(token.shape is Shape.SYMBOL for token in beside[0] + beside[1])
+            return not is_priced and not any(token.term.traits & t.UNIT for token in beside[1])
+    return False
 
 
 def _is_ordinal(span: Span) -> bool:

@@ -74,6 +74,12 @@ class Ledger:
         left, right = self.left, self.right
         return (left.is_sentence and right.is_english) or (right.is_sentence and left.is_english)
 
+    @property
+    def is_in_order(self) -> bool:
+        """Whether the paired tokens stand in one order in both texts."""
+        places = [self.partners[here] for here in sorted(self.partners)]
+        return places == sorted(places)
+
     def paired(self) -> Iterator[tuple[int, int, Token, Token]]:
         for here, there in self.partners.items():
             yield here, there, self.left.tokens[here], self.right.tokens[there]

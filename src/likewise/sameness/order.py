@@ -20,8 +20,7 @@ Move = tuple[int, int]  # A token's place on the left, and on the right.
 
 
 def check_order(ledger: Ledger) -> None:
-    places = [ledger.partners[here] for here in sorted(ledger.partners)]
-    if places == sorted(places):
+    if ledger.is_in_order:
         return
     left, right = ledger.left, ledger.right
     if _is_turned_name(left, right) or _is_turned_name(right, left):
@@ -95,7 +94,8 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
         is_unit = any(x.shape is Shape.SYMBOL and x.term.traits & t.UNIT for x in (first, second))
         return is_unit
     if _are_clauses(left, one[0], other[0]) and _are_clauses(right, other[1], one[1]):
-        return _keep_their_neighbours(ledger, one, other)
+        # A question may come before or after its background. Steps and events have their order.
+        return left.is_question and _keep_their_neighbours(ledger, one, other)
     if any(shared & traits for traits in _CLASSES):
         return False
     if (first.term.traits | second.term.traits) & t.NEGATOR:

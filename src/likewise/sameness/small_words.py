@@ -1,17 +1,22 @@
 """Which function words a sentence may gain, lose or change and still say the same."""
 
+from itertools import pairwise
+
 from likewise.sameness.ledger import EVERYDAY_WORD, SMALL_WORD, Copy, Ledger
 from likewise.sameness.terms import Term
+from likewise.sameness.tokens import Shape
 from likewise.sameness.wording import Wording
 from likewise.scoring.aligning.stored import traits as t
 
-# Any of these may stand for another of its group, or for nothing.
+# Each may have the role of another in its group.
 _PREPOSITIONS = (
     {"in", "on", "at", "into", "onto", "within"},
     {"of", "for", "on", "to", "in"},
     {"to", "into", "onto"},
     {"with", "by", "via", "through"},
 )
+# These are of one group, but "to" and "for" name other people, and "in" and "on" other places.
+_CONTRASTS = ({"to", "for"}, {"to", "of"}, {"in", "on"}, {"into", "onto"}, {"into", "on"})
 _DETERMINERS = frozenset({"a", "the", "this", "that", "some", "any"})
 _SPEAKERS = frozenset({"i", "my", "you", "it"})
 _PAST = frozenset({"was", "were", "did", "had"})
@@ -26,8 +31,9 @@ def are_interchangeable(one: str, other: str) -> bool:
 def settle_small_words(ledger: Ledger) -> None:
     ours, theirs = _small(ledger.left, ledger.open_left), _small(ledger.right, ledger.open_right)
     is_asking = ledger.left.is_question and ledger.right.is_question
+    is_recast = not ledger.is_in_order
     harmless = [
-        [at for at, word in own.items() if _is_harmless(side, at, list(others.values()), is_asking)]
+        [at for at in own if _is_harmless(side, at, list(others.values()), is_asking, is_recast)]
         for side, own, others in ((ledger.left, ours, theirs), (ledger.right, theirs, ours))
     ]
     if harmless[0]:
@@ -46,8 +52,10 @@ def _small(side: Wording, places: list[int]) -> dict[int, Term]:
     }
 
 
-def _is_harmless(side: Wording, at: int, others: list[Term], is_asking: bool) -> bool:
-    """`others` are the small words that only the other text has."""
+def _is_harmless(
+    side: Wording, at: int, others: list[Term], is_asking: bool, is_recast: bool
+) -> bool:
+    """`others` are the small words that only the other text has. `is_recast`: words have moved."""
     word = side.tokens[at].term
     following = side.tokens[at + 1].key if at + 1 < len(side.tokens) else ""
     if any(other.stem == word.stem for other in others):
@@ -61,21 +69,17 @@ def _is_harmless(side: Wording, at: int, others: list[Term], is_asking: bool) ->
         return word.stem in _SPEAKERS
     if word.form == "do" and at and side.tokens[at - 1].key == "to":  # No auxiliary, but the verb.
         return False
+    if word.stem == "have" and following in _DETERMINERS and not is_recast:  # "has a doctor"
+        return is_asking and all(other.stem != "be" for other in others)
     if word.traits & t.AUXILIARY:
         return _is_harmless_auxiliary(word, following, others, is_asking)
     if word.stem == "to" and at and side.tokens[at - 1].term.stem == "have":
         return False
     if word.traits & t.MARKER:
-        rivals = [other for other in others if other.traits & t.MARKER]
-        if rivals:
-            return any(are_interchangeable(word.stem, rival.stem) for rival in rivals)
-        is_particle = word.traits & t.MOVABLE and (not following or side.tokens[at].mark)
-        is_for_person = following and (
-            side.tokens[at + 1].term.traits & t.PERSON or side.is_name(at + 1)
-        )
-        if is_for_person and word.stem == "for":  # "paid for Tom" and "paid Tom"
-            return False
-        return not is_particle and any(word.stem in group for group in _PREPOSITIONS)
+        rivals = [other.stem for other in others if other.traits & t.MARKER]
+        return _is_harmless_preposition(side, at, rivals, is_recast)
+    if word.stem == "any":  # In a plain statement it says "every".
+        return is_asking or any(token.term.traits & t.NEGATOR for token in side.tokens[:at])
     if word.stem in _DETERMINERS:
         return following not in ("few", "little")
     if word.stem == "and":
@@ -83,6 +87,35 @@ def _is_harmless(side: Wording, at: int, others: list[Term], is_asking: bool) ->
     if at and side.tokens[at - 1].key == "not" and word.stem == "just":
         return False
     return word.traits & t.FILLER != 0 or word.stem in ("yet", "then")
+
+
+def _is_harmless_preposition(side: Wording, at: int, rivals: list[str], is_recast: bool) -> bool:
+    """`rivals` are the prepositions that only the other text has."""
+    token, word = side.tokens[at], side.tokens[at].term.stem
+    if not any(word in group for group in _PREPOSITIONS):
+        return False
+    if token.mark or at + 1 == len(side.tokens):  # It has no noun, as in "turn it on".
+        return not rivals and not token.term.traits & t.MOVABLE
+    following = side.tokens[at + 1].term
+    if any(x.term.traits & t.NUMBER for x in side.tokens[at + 1 : at + 3]) and not is_recast:
+        # "To 5 mg" is not "by 5 mg". But a range may be written with a dash.
+        return word == "to" and not rivals and side.tokens[at - 1].shape is Shape.NUMBER
+    is_person = following.traits & t.PERSON and not following.traits & t.OPENER
+    has_name = is_person or side.is_name(at + 1)
+    has_verb = following.traits & (t.VERB if word == "to" else t.PARTICIPLE) != 0
+    if not rivals:
+        if word == "for" and (has_name or following.traits & t.PERSON):  # "paid for Tom"
+            return False
+        # "A fee for transfers" is "a transfer fee". In one order, to check in is not to check.
+        return is_recast or has_verb
+    if word == "by" and (has_name or following.traits & t.OPENER):  # Who did it, and not how.
+        return False
+    if word == "of" and has_name:
+        return False
+    return any(
+        are_interchangeable(word, rival) and (has_verb or {word, rival} not in _CONTRASTS)
+        for rival in rivals
+    )
 
 
 def _is_harmless_auxiliary(word: Term, following: str, others: list[Term], is_asking: bool) -> bool:
@@ -98,9 +131,9 @@ def _is_harmless_auxiliary(word: Term, following: str, others: list[Term], is_as
 
 
 def check_tense(ledger: Ledger) -> None:
-    """ "The shop is open" and "The shop was open". A question about either asks much the same."""
+    """ "The shop is open" and "The shop was open". To ask why or how is much the same of either."""
     left, right = ledger.left, ledger.right
-    if left.is_question and right.is_question:
+    if _asks_for_cause(left) and _asks_for_cause(right):
         return
     ours, theirs = _tenses(left), _tenses(right)
     if len(ours) == len(theirs):
@@ -108,6 +141,15 @@ def check_tense(ledger: Ledger) -> None:
             if was is not None and other_was is not None and was != other_was:
                 ledger.hold(SMALL_WORD, "tense", [here], [there])
                 return
+
+
+def _asks_for_cause(side: Wording) -> bool:
+    keys = [token.key for token in side.tokens]
+    is_how = any(
+        token.key == "how" and following.term.traits & t.AUXILIARY
+        for token, following in pairwise(side.tokens)
+    )
+    return side.is_question and ("why" in keys or is_how)
 
 
 def _tenses(side: Wording) -> list[tuple[int, bool | None]]:
@@ -145,7 +187,7 @@ def check_voice(ledger: Ledger) -> None:
 
 
 def _voice(side: Wording, at: int) -> str:
-    """Of a verb that has a person for its subject. "The payment has reverted" blames nobody."""
+    """Of a verb with a subject. But "Why has my card declined?" blames no card."""
     verb, start = side.tokens[at].term, at
     while start and side.tokens[start - 1].term.traits & (t.AUXILIARY | t.NEGATOR):
         start -= 1
@@ -157,7 +199,7 @@ def _voice(side: Wording, at: int) -> str:
         start - 1
     )
     has_object = any(token.term.traits & t.OPENER for token in side.tokens[at + 1 : at + 2])
-    if not is_person and not has_object:
+    if side.is_question and not is_person and not has_object:
         return ""
     return "passive" if has_be and not verb.traits & t.PARTICIPLE else "active"
 

@@ -9,13 +9,17 @@ from likewise.sameness.tokens import Shape, Token
 from likewise.sameness.usage import Usage
 from likewise.sameness.wording import Wording, has_accent
 from likewise.scoring.aligning.stored import traits as t
+from likewise.vectors.keys import ABSENT
 
 _LONGEST_UNIT = 4
 _LONGEST_NAME = 3  # Words. More with capitals are a title.
 _MOST_PARTS = 6
 _SHORTEST_PHONE = 7
 _SHORTEST_SLIP = 4  # Nearly any three letters are somebody's abbreviation.
+_SHORTEST_VARIANT = 5  # As "metre". Shorter words with the same letters are acronyms.
 _VOWELS = frozenset("aeiouy")
+_PREFIXED_UNIT = re.compile("[mµμnp][MSG]")  # Molar, siemens and gauss.
+_JOINT = re.compile(r"[^\w\s]+(?=\w)|_+(?=\w)")
 
 
 def check_case_and_accents(ledger: Ledger) -> None:
@@ -31,6 +35,25 @@ def check_case_and_accents(ledger: Ledger) -> None:
             ledger.hold(EVERYDAY_WORD, "accent", [here], [there])
 
 
+def check_marks(ledger: Ledger) -> None:
+    """Punctuation that says something: inside a name from a program, and after a negation."""
+    for here, there, ours, theirs in ledger.paired():
+        if ours.chunk == theirs.chunk:
+            continue
+        if ours.is_code or theirs.is_code or len(ours.key) == 1:
+            one, other = (_JOINT.match(token.chunk, token.stop) for token in (ours, theirs))
+            if one and other and one[0] != other[0]:  # ann.lee@ and ann_lee@
+                ledger.hold(NEVER, "code", [here], [there])
+        is_parted = ours.term.traits & t.NEGATOR and bool(ours.mark) != bool(theirs.mark)
+        if is_parted and _may_negate(ledger.left, here) and _may_negate(ledger.right, there):
+            ledger.hold(NEVER, "negation", [here, here + 1], [there, there + 1])
+
+
+def _may_negate(side: Wording, at: int) -> bool:
+    """Whether the next word could be what is negated: so in "Don't, stop", not in "No, I paid"."""
+    return any(not token.term.traits & t.FUNCTION for token in side.tokens[at + 1 : at + 2])
+
+
 def _case_matters(side: Wording, at: int, other_side: Wording, other_at: int) -> bool:
     """Whether this form was chosen over the other one. All in one case, a text chooses nothing."""
     token, other = side.tokens[at], other_side.tokens[other_at].text
@@ -39,13 +62,19 @@ def _case_matters(side: Wording, at: int, other_side: Wording, other_at: int) ->
     if before and before.shape is Shape.NUMBER and len(text) <= _LONGEST_UNIT:
         if is_mixed and not other.islower() and (not text.istitle() or _is_unit(token.term)):
             return True  # 5 mW and 5 MW; 100 Mb and 100 MB.
-        if is_mixed and text.endswith("B"):  # 8 kB and 8 kb.
+        if (is_mixed and text.endswith("B")) or _PREFIXED_UNIT.fullmatch(text):  # 8 kB; 5 mM.
             return True
         is_mega = text[0] == "M" and text[1:] in ("", "m", "g", "l", "s") and other.islower()
         if is_mega and _is_unit(token.term) and not side.text.istitle():
             return True
     if before and before.text == "-" and len(text) <= 2:  # ls -l and ls -L.
         return True
+    if before and before.text == "$" and token.start:  # $HOME and $home.
+        return True
+    if len(text) == 2 and text.isupper() and other.istitle() and not token.term.traits & t.ACRONYM:
+        beside = side.tokens[at + 1 : at + 2] or side.tokens[at - 1 : at]
+        is_alone = any(word.text.islower() for word in beside)
+        return is_alone and not other_side.text.istitle()  # CO and Co.
     if token.is_code and is_mixed and not text.istitle() and not token.term.is_known:
         return not other.islower() or "/" in token.chunk  # The key in a short link.
     is_acronym = text.isupper() and token.key in ("us", "it", "who") and not side.text.isupper()
@@ -110,6 +139,10 @@ def _mean_the_whole(whole: Token, parts: list[Token]) -> bool:
     if whole.is_code or any(part.is_code for part in parts) or any(p.mark for p in parts[:-1]):
         return False
     is_hyphenated = all(part.chunk == parts[0].chunk for part in parts)
+    if whole.term.is_known and parts[0].key == "in" and not is_hyphenated:
+        return parts[1].term.traits & t.FUNCTION != 0  # "in to", but not "in valid form".
+    if whole.term.is_everyday and parts[0].key == "re":
+        return whole.term.relation(parts[1].term) != t.UNRELATED  # To re-sign is not to resign.
     has_small_word = any(
         part.term.traits & t.FUNCTION and not part.term.traits & t.PARTICLE for part in parts
     )
@@ -159,6 +192,8 @@ def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: 
         return False
     if not _is_likely_keystroke(wrong.key, right.term) or not right_side.is_english:
         return False
+    if _may_be_coined(side, at, right.term):
+        return False
     if not wrong.text.islower():  # It may be a name, even at the start.
         is_titled = right_side.is_capitalised(right_at) and side.is_capitalised(at)
         is_opening = not is_titled and right.term.is_everyday and _has_lower_case_words(side)
@@ -166,6 +201,26 @@ def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: 
         if not is_opening and not (is_turned and len(side.tokens) > _LONGEST_NAME):
             return False
     return not usage.is_meant(wrong.key, right.key)
+
+
+def _may_be_coined(side: Wording, at: int, right: Term) -> bool:
+    """Whether a form is made as new terms are, from a word and a letter, and is used as one."""
+    wrong, word = side.tokens[at].term, right.form
+    start, end = _shared_ends(wrong.form, word)
+    typed, meant = wrong.form[start : len(wrong.form) - end], word[start : len(word) - end]
+    if len(typed) != 1 or (not meant and word[start - 1 : start] == typed):
+        return False  # Letters are left out, turned or doubled.
+    if len(side.tokens) == 1:  # A word by itself is a name, as "termynal" is.
+        return True
+    if meant:
+        return False
+    if wrong.entry != ABSENT:  # Others write it too, as they do "qubit".
+        return True
+    if (start and end) or not right.traits & t.ACTOR or right.traits & t.FUNCTION:
+        return False
+    # A letter at one end, where a name could stand: "how to use networkx".
+    is_bare = at == 0 or side.tokens[at - 1].term.traits & (t.VERB | t.MARKER | t.AUXILIARY) != 0
+    return is_bare or not side.is_sentence
 
 
 def _is_known_as_slip(wrong: Term, right: Term) -> bool:
@@ -225,4 +280,5 @@ def _shared_ends(one: str, other: str) -> tuple[int, int]:
 def is_spelling_of(one: Term, other: Term) -> bool:
     """Colour and color, centre and center: listed as synonyms, and all but the same letters."""
     is_alike = sorted(one.form) == sorted(other.form) and one.form[:-3] == other.form[:-3]
+    is_alike &= len(one.form) >= _SHORTEST_VARIANT
     return is_alike and term(one.stem).relation(term(other.stem)) == t.SYNONYM

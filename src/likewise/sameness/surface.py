@@ -17,8 +17,8 @@ from likewise.vectors.keys import mix
 
 # Tags that only style their words, and entities. A link, an image or a raised digit says more.
 _STYLING = (
-    r"(?i)</?(?:b|i|u|em|strong|span|font|p|div|br|sub|small|code|italic|bold|sc)(?:\s[^<>]*|/)?>"
-    r"|&#?\w+;"
+    r"(?i)</?(?:b|i|u|em|strong|span|font|p|div|br|sub|small|code|italic|bold|sc|h[1-6]|li|td)"
+    r"(?:\s[^<>]*|/)?>|&#?\w+;"
 )
 _MORE_THAN_STYLING = r"(?i)<(?:a|img|sup|s|del|strike|blockquote|script)\b|class=|display:|\]\("
 _JOURNAL_TAG = re.compile(r"<(italic|bold|sc)>([^<>]*)</\1>")  # In the titles of papers.
@@ -168,7 +168,7 @@ def _find_equal(lefts: Utf8, rights: Utf8, found: NDArray[np.bool_]) -> None:
                     other += 1
             elif byte != other_byte:
                 # After a digit or a sign, a case may mean something.
-                is_free = at == first or (ignores_case and not 43 <= before <= 57)
+                is_free = at == first or (ignores_case and not 43 <= before <= 57 and before != 36)
                 if not is_free or _lowered(byte) != _lowered(other_byte):
                     break
             if not _is_letter(byte) and not (is_space(byte) and 48 <= ours[at - 1] <= 57):

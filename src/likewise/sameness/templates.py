@@ -66,9 +66,9 @@ class _Setting(NamedTuple):
     is_near_start: Flags
     is_near_end: Flags
     is_task: Flags  # Its sentence begins with a verb of _TASKS.
-    is_asked: Flags  # Its sentence ends in a colon or a question mark.
+    is_asked: Flags  # Its sentence ends in a colon or a question mark, or begins as "Make this".
     fills_line: Flags  # As in "Language: French" or "Dear Ann", but not "Updated 3 March".
-    is_own_end: Flags  # It is several words of the first or last sentence, and no date.
+    is_own_end: Flags  # It is all or several words of the first or last sentence, and no date.
 
 
 class _Sentences:
@@ -89,12 +89,16 @@ class _Sentences:
         before, after = tokens.breaks[opening], tokens.breaks[closing]
         is_line = (before & (LINE | COLON) != 0) & (after & LINE != 0) & (last > first)
         is_line &= (closing - opening <= _SHORT_LINE) & (numbers[closing] == numbers[opening])
-        is_wordy = (sizes >= _FEWEST_IN_REQUEST) & (3 * (numbers[stops] - numbers[starts]) <= sizes)
+        is_whole = (sizes > 0) & (sizes == closing - opening)  # As the answers "Yes" and "No" are.
+        is_wordy = is_whole | (sizes >= _FEWEST_IN_REQUEST)
+        is_wordy &= 3 * (numbers[stops] - numbers[starts]) <= sizes
+        second = tokens.hashes[np.minimum(opening + 1, text_stops)]
+        points_at_text = np.isin(second, _hashes_of("this these"))
         return _Setting(
             is_near_start=starts - text_starts < _EDGE,
             is_near_end=text_stops - stops < _EDGE,
             is_task=self._tasks[last] > self._tasks[first],
-            is_asked=(last > first) & (after & (COLON | QUESTION) != 0),
+            is_asked=(last > first) & ((after & (COLON | QUESTION) != 0) | points_at_text),
             fills_line=is_line & ((closing - opening > sizes) | (before & COLON != 0)),
             is_own_end=is_wordy & ((opening == text_starts) | (closing == text_stops)),
         )
@@ -102,14 +106,14 @@ class _Sentences:
 
 def _begin_tasks(tokens: Tokens, boundaries: Rows) -> Flags:
     """Which sentences begin with a verb of _TASKS, perhaps after "please"."""
-    please, verbs = _task_hashes()
-    return np.isin(tokens.hashes[boundaries + (tokens.hashes[boundaries] == please)], verbs)
+    is_polite = tokens.hashes[boundaries] == _hashes_of("please")[0]
+    return np.isin(tokens.hashes[boundaries + is_polite], _hashes_of(_TASKS))
 
 
 @cache
-def _task_hashes() -> tuple[int, Numbers]:
-    tokens = read_tokens(as_column([f"please {_TASKS}"]))
-    return tokens.hashes[0], tokens.hashes[1 : tokens.firsts[1] - 1]
+def _hashes_of(words: str) -> Numbers:
+    tokens = read_tokens(as_column([words]))
+    return tokens.hashes[: tokens.firsts[1] - 1]
 
 
 class Crowd:

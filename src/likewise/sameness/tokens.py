@@ -43,11 +43,12 @@ _RESPELLINGS = (
     ("utm_", re.compile(r"(?<=[?&])utm_\w+=[^&\s]*&?"), ""),
     ("/", re.compile(r"(?i)(?<!\S)w/(?:o|out)\b"), "without"),
     ("/", re.compile(r"(?i)(?<!\S)w/ ?(?=\w\w)"), "with "),
+    ("**", re.compile(r"(?<!\S)\*\*(\w[^*\n]*)(?<=\S)\*\*(?![\w*])"), r"\1"),  # Markdown's bold.
     ("''", re.compile(r"(?<=\d)''"), '"'),
     ("- ", re.compile(r"(?<=[:=] )- (?=\W?\d)"), "-"),
     # A quotation that ends in a digit is not in feet or inches.
-    (" '", re.compile(r"(?<= )'([^']{0,80}\d)'"), r"\1"),
-    (' "', re.compile(r'(?<= )"([^"]{0,80}\d)"'), r"\1"),
+    (" '", re.compile(r"(?<=[^=] )'([^']{0,80}\d)'"), r"\1"),
+    (' "', re.compile(r'(?<=[^=] )"([^"]{0,80}\d)"'), r"\1"),
 )
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
@@ -98,7 +99,7 @@ def plain_characters(text: str) -> str:
 
 @lru_cache(_CHUNKS_KEPT)
 def tokens_of(chunk: str, in_formula: bool) -> tuple[Token, ...]:
-    """In a formula, brackets and dashes are symbols too."""
+    """In a formula, brackets, quotation marks and dashes are symbols too."""
     tokens: list[Token] = []
     is_code = bool(_ADDRESS.search(chunk))
     for piece in _PIECE.finditer(chunk):
@@ -152,7 +153,9 @@ def _is_symbol(chunk: str, at: int, in_formula: bool) -> bool:
         case "!":
             return after[:1] == "=" or (is_first and after[:1].isalpha()) or in_formula
         case "'" | '"':  # Feet and inches.
-            return before[-1:].isdigit() and mark not in before
+            return in_formula or (before[-1:].isdigit() and mark not in before)
+        case "," | ":":  # Between a call's arguments, or in a slice.
+            return in_formula and any(bracket in before for bracket in "([{")
         case "(" | "[" | "{":  # An index, or an accountant's minus.
             is_amount = re.match(r"\W?[\d,]+\.\d\d\)", after) or _is_money(after[:1])
             is_index = before[-1:].isalnum() and (mark != "(" or after[1:2] == ")")

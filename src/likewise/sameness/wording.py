@@ -6,8 +6,13 @@ from functools import cached_property
 from likewise.sameness.tokens import Shape, Token, fold, plain_characters, tokens_of
 from likewise.scoring.aligning.stored import traits as t
 
-_FORMULA = re.compile(r"[\w)\]]( ?)(?:[=*^<>+|]=?|!=)\1[\w(\[]|\d - \d")
-_OPERATOR = re.compile(r"[=*^<>+|-]")  # Much quicker to find.
+_FORMULA = re.compile(
+    r"""[\w)\]](\ ?)(?:[=*^<>+|]=?|!=)\1["']?[\w(\[] | \d\ -\ \d
+      | \w\([^()]*,[^()]*\) | \w\[[^\]]*: | \$[A-Za-z_]  # A call, a slice or a variable.
+    """,
+    re.VERBOSE,
+)
+_OPERATOR = re.compile(r"[=*^<>+|(\[$-]")  # Much quicker to find.
 _CLOSING_QUESTION = re.compile(r"(?<!/)\?[\W_]*$")
 _SENTENCE_ENDS = (".", "!", "?", ":")
 _FEWEST_IN_SENTENCE = 3

@@ -200,3 +200,25 @@ def test_keep_leaves_plain_groups_as_they_are(sentences):
     random.Random(0).shuffle(texts)
     assert dedupe(texts).group.tolist() == dedupe(texts, keep="last").group.tolist()
     assert set(dedupe(texts).group_size) == {3}
+
+
+REPORT = " ".join(f"Station {number} reported calm seas and a light wind." for number in range(15))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("Make this friendlier. {}", "Make this stricter. {}"), ("{}\nYes.", "{}\nNo.")],
+)
+def test_two_requests_or_answers_about_one_text_stay_apart_even_if_loose(one, other):
+    assert dedupe([one.format(REPORT), other.format(REPORT)], loose=True).kept.all()
+
+
+def test_a_document_that_is_held_for_its_instruction_names_it():
+    found = dedupe([REPORT, f"Translate into French:\n{REPORT}"])
+    assert found.reason[1] == 'passage: "Translate into French" in this row only'
+
+
+def test_the_summary_counts_duplicates_that_score_below_the_threshold():
+    texts = ["How can I pay the bill in the app?", "How do I pay a bill in the app?"]
+    assert "below 4.5 but differ only harmlessly: 1." in dedupe(texts, min_score=4.5).summary()
+    assert dedupe(texts, min_score=4.6).kept.all()

@@ -65,6 +65,7 @@ def dedupe(
         column: A table's text column, or several. By default, the obvious one.
         group_by: Compare only rows that are equal in these columns, or have equal keys here.
         min_score: The lowest score of a duplicate. By default 4.5, or a fitted model's own.
+            Up to that default, rows that differ only harmlessly may merge at a lower score.
             With `loose`, the lowest mean score within a group, by default 3.5, or 3.7 with a
             transformer.
         loose: Also merge rewordings and edited copies, to thin a training set or count requests.

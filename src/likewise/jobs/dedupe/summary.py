@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from likewise.jobs.dedupe.grounds import Ground
 from likewise.jobs.dedupe.marked import Marked
 from likewise.running.wording import counted
 
@@ -26,12 +27,24 @@ def dedupe_summary(found: Marked, has_several_columns: bool) -> str:
         lines += _largest_groups(found)
     elif found.can_vary:
         lines.append(f"Rows that other thresholds would remove: {_other_thresholds(found)}.")
+    if not found.loose:
+        lines += _below_threshold(found)
     if has_several_columns:
         lines.append(
             "Rows merged only where all columns agree. For records of one thing with blank or "
             "differing cells, use likewise link."
         )
     return "\n".join(lines)
+
+
+def _below_threshold(found: Marked) -> list[str]:
+    """Nobody expects a duplicate to score less than --min-score, so that needs a word."""
+    is_low = ~found.kept & (found.scores < np.float32(found.min_score))
+    if not (count := int((is_low & (found.grounds != Ground.DECIDED_SAME)).sum())):
+        return []
+    return [
+        f"Duplicates that score below {found.min_score:g} but differ only harmlessly: {count:,}."
+    ]
 
 
 def _largest_groups(found: Marked) -> list[str]:
