@@ -7,13 +7,13 @@ import pandas as pd
 import likewise
 
 tickets = pd.read_csv(Path(__file__).with_name("tickets.csv"), dtype=str, keep_default_na=False)
-found = likewise.dedupe(tickets["text"])
+found = likewise.dedupe(tickets, column="text")
 
 kept = tickets[found.kept]
 print(f"Kept {len(kept)} of {len(tickets)} tickets:")
 print(kept.to_string(index=False))
 
 print("\nClose, but not merged:")
-for row in found.to_pandas().query("review_with >= 0").itertuples():
-    texts = tickets["text"].iloc[[row.review_with, row.Index]]
-    print(" / ".join(texts), f"({row.conflicts or 'wording'})")
+for row in found.table().dropna(subset="review_with").itertuples():
+    other = tickets["text"].iloc[row.review_with - 1]  # The table numbers rows from 1.
+    print(f"{other} / {row.text} ({row.reason})")
