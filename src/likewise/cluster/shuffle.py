@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from likewise.collection.candidates.nearest import Rows
 from likewise.errors import require
 from likewise.text.columns import Column, as_column
+from likewise.text.rows import Rows
 
 
 class Cells(NamedTuple):

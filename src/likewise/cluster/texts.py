@@ -10,10 +10,10 @@ import pyarrow as pa
 from likewise.cluster.job import Job
 from likewise.cluster.partitions import Partition
 from likewise.cluster.shuffle import addressed, shuffle
-from likewise.collection.candidates.nearest import Rows
 from likewise.collection.candidates.search import pack_pairs, unpack_pairs
 from likewise.scoring.model import Model
 from likewise.text.columns import Column, as_column
+from likewise.text.rows import Rows
 
 
 class RemoteTexts:

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from likewise.collection.candidates.nearest import NONE, Rows, Vectors
 from likewise.errors import warn
 from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows, Vectors
 
 _BLOCK_ROWS = 16_384
 

@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.collection import copies
-from likewise.collection.candidates.nearest import Rows
 from likewise.errors import InputError
 from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column, as_column
+from likewise.text.rows import Rows
 
 
 class DistinctRows(NamedTuple):

@@ -9,7 +9,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from likewise.collection import copies
-from likewise.collection.candidates.nearest import NONE, Rows
 from likewise.collection.fields import as_columns
 from likewise.collection.labels import as_labels
 from likewise.collection.pairs import pick
@@ -17,6 +16,7 @@ from likewise.errors import InputError
 from likewise.jobs.match.finding import find_matches
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
 
 DEPTHS = (1, 3, 5, 10)
 

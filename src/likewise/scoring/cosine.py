@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.scoring.explanation import Explanation
-from likewise.scoring.scorer import Embedded, Rows, Scorer, Vectors, Verdicts, saved_threshold
+from likewise.scoring.scorer import Embedded, Scorer, Verdicts, saved_threshold
 from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Texts, as_column
+from likewise.text.rows import Rows, Vectors
 
 UNFITTED = (5.0, 0.0)
 _BLOCK_PAIRS = 16_384

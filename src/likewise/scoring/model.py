@@ -14,9 +14,10 @@ from likewise.errors import InputError, warn
 from likewise.scoring.explanation import Explanation
 from likewise.scoring.kinds import Origin
 from likewise.scoring.pickling import Address, Parcel, pack
-from likewise.scoring.scorer import Annotated, Embedded, Rows, Scorer, Vectors, Verdicts
+from likewise.scoring.scorer import Annotated, Embedded, Scorer, Verdicts
 from likewise.scoring.tally import Tally, Totals
 from likewise.text.columns import Column, Texts, as_column, as_list, as_texts, utf8
+from likewise.text.rows import Rows, Vectors
 
 if TYPE_CHECKING:
     from likewise.scoring.results import Judgements

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from likewise.errors import warn
 from likewise.scoring.cosine import UNFITTED, CosineScorer
-from likewise.scoring.scorer import Contents, Table, Vectors
+from likewise.scoring.scorer import Contents, Table
 from likewise.scoring.tally import Tally
 from likewise.text.columns import Texts, as_list
 from likewise.text.recipes import SIF, Recipe, Tagger, find_recipe
+from likewise.text.rows import Vectors
 from likewise.text.tagging import tag, tagger
 from likewise.text.tokens import is_word
 from likewise.vectors.folder import Folder

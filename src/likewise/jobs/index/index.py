@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 
 from likewise.cleaning.preparing import choose_cleaner
 from likewise.collection import copies, thresholds
-from likewise.collection.candidates.nearest import NONE
 from likewise.collection.contrast import Contrast
 from likewise.collection.ranking import check_top_k
 from likewise.errors import InputError, warn
@@ -29,6 +28,7 @@ from likewise.scoring.model import Model, embed_for_search, unpack
 from likewise.scoring.pickling import parcel_from, parcel_of
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column, as_column
+from likewise.text.rows import NONE
 
 Id = int | str
 _CHECKED_TEXTS = 16  # Embedded again on loading, to see whether the stored vectors still hold.

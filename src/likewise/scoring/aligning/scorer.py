@@ -18,17 +18,10 @@ from likewise.scoring.aligning.stored.lexicon import NONE, WIDTH, Lexicon, open_
 from likewise.scoring.aligning.stored.traits import CONTRACTION
 from likewise.scoring.aligning.workspace import Workspace, larger_workspace, workspace
 from likewise.scoring.explanation import Explanation
-from likewise.scoring.scorer import (
-    Annotated,
-    Contents,
-    Scorer,
-    Table,
-    Vectors,
-    Verdicts,
-    saved_threshold,
-)
+from likewise.scoring.scorer import Annotated, Contents, Scorer, Table, Verdicts, saved_threshold
 from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Column, Texts, Utf8, utf8
+from likewise.text.rows import Vectors
 from likewise.vectors.folder import Folder
 from likewise.vectors.keys import key_words
 from likewise.vectors.notices import notice_files

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from likewise.scoring.foreign.scorer import ForeignScorer
-from likewise.scoring.scorer import Vectors
+from likewise.text.rows import Vectors
 
 _MOST_BYTES = 256 << 20
 _ENTRY_BYTES = 200  # Python's own, beside the vector.

@@ -17,9 +17,10 @@ from likewise.scoring.careful.head import SCALE, SETTINGS, Evidence, differences
 from likewise.scoring.careful.reader import Reader, plain
 from likewise.scoring.explanation import CONFLICT_KINDS, Explanation
 from likewise.scoring.foreign.scorer import ForeignScorer, open_copy
-from likewise.scoring.scorer import Contents, Scorer, Vectors, Verdicts, saved_threshold
+from likewise.scoring.scorer import Contents, Scorer, Verdicts, saved_threshold
 from likewise.scoring.tally import ALL_READ, Tally
 from likewise.text.columns import Texts, as_list
+from likewise.text.rows import Vectors
 from likewise.vectors.folder import Folder
 
 _ANY_LANGUAGE = sum(1 << CONFLICT_KINDS.index(kind) for kind in ("number", "identifier"))

@@ -14,9 +14,10 @@ from likewise.scoring.foreign.hub import hub_files
 from likewise.scoring.foreign.layers import Layer, normalise, read_layer, unsupported
 from likewise.scoring.foreign.static import StaticEncoder
 from likewise.scoring.foreign.transformer import TransformerEncoder
-from likewise.scoring.scorer import Contents, Vectors
+from likewise.scoring.scorer import Contents
 from likewise.scoring.tally import Tally
 from likewise.text.columns import Texts, as_column
+from likewise.text.rows import Vectors
 from likewise.vectors.folder import Folder, damaged
 
 # Where a fitted model's folder keeps its copy of the original files.
