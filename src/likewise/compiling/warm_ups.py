@@ -42,8 +42,9 @@ _ARGUMENTS: dict[str, Any] = {
     "count": 3,
     "query": _OTHERS[-1],
 }
-# These download a transformer, or call no kernel but those of `score`.
-_LEFT_OUT = {"ablate", "compare", "export", "score", "adapt", "careful", "evaluate", "fit"}
+# These jobs and switches download a transformer, or call no kernel that another does not.
+_LEFT_OUT = {"ablate", "adapt", "compare", "evaluate", "export", "fit", "score"}
+_LEFT_OFF = {"careful", "drop", "replace"}
 
 
 def stages() -> list[list[Job]]:
@@ -106,7 +107,7 @@ def _tasks(model: likewise.Model | None) -> Iterator[Job]:
         given = {key: _ARGUMENTS[key] for key in parameters if key in _ARGUMENTS}
         yield (task := partial(function, **given, model=model))
         for key, parameter in parameters.items():
-            if parameter.default is False and key not in _LEFT_OUT:
+            if parameter.default is False and key not in _LEFT_OFF:
                 yield partial(task, **{key: True})
 
 
