@@ -63,6 +63,28 @@ def label(minilm) -> None:
     )
 
 
+def new_themes() -> None:
+    """Last month's themes label this month's rows, which have two more topics."""
+    rng, rows = np.random.default_rng(0), []
+    sets = {
+        "BANKING77": data.intents(),
+        "CLINC150": data.intents("train/intents/clinc150.tsv.gz"),
+        "Stack Overflow": work_sets.columns("themes_stackoverflow"),
+    }
+    for name, columns in sets.items():
+        texts, topics = map(np.array, columns)
+        shares = []
+        for _ in range(5):
+            chosen = rng.choice(np.unique(topics), 12, replace=False)
+            members = [rng.permutation(texts[topics == topic]).tolist() for topic in chosen]
+            last = likewise.themes([text for own in members[2:] for text in own[30:70]])
+            asked = [text for own in members for text in own[:30]]
+            is_left = np.not_equal(likewise.label(asked, last, new_themes=True).new_theme, None)
+            shares.append([is_left[:60].mean(), is_left[60:].mean()])
+        rows.append([name, *np.mean(shares, axis=0).tolist()])
+    print_table(["Rows in new themes", "Of the new topics", "Of the old"], rows)
+
+
 def sample() -> None:
     texts, intents = data.intents()
     rng, rows = np.random.default_rng(0), []
@@ -140,6 +162,7 @@ if __name__ == "__main__":
         sys.exit(tune())
     themes(minilm := rivals.minilm())
     label(minilm)
+    new_themes()
     sample()
     if "--quick" not in sys.argv:
         scale()

@@ -202,6 +202,31 @@ def test_rows_that_fit_no_label_become_new_themes_and_are_counted(tmp_path):
         assert sizes.to_dict() == table[column].value_counts().to_dict()
 
 
+def test_a_new_topic_of_the_same_trade_becomes_a_new_theme():
+    """Every row is about a card, so the classifier alone is sure that each has some label."""
+    topics = {
+        "arrival": ["my card has not arrived", "when is my card delivered", "my card is not here"],
+        "fee": ["a fee on my card payment", "card payment was charged extra", "a card payment fee"],
+        "twice": ["my card was charged twice", "a double card charge", "duplicate card charge"],
+    }
+    endings = ["", ", why?", ", please help", " again", " today", ", what now?", " this week"]
+    old = [text + end for topic in ("arrival", "fee") for text in topics[topic] for end in endings]
+    labels = ["arrival"] * 21 + ["fee"] * 21
+    rows = [*old[1::3], *(text + end for text in topics["twice"] for end in endings)]
+    examples = [at for at in range(42) if at % 3 != 1]
+    taught = [old[at] for at in examples], [labels[at] for at in examples]
+    assert np.median(likewise.label(rows, *taught).confidence[14:]) > 0.9
+    found = likewise.label(rows, *taught, new_themes=True)
+    assert found.labels.tolist() == labels[1::3] + [None] * 21
+    assert all(found.new_theme[14:])
+    assert found.confidence[14:].max() < 0.5
+
+
+def test_a_name_has_each_word_in_one_form():
+    texts = ["card working", "cards work", "card worked"] * 2 + ["soup"] * 2
+    assert name_clusters(texts, np.array([0] * 6 + [1] * 2))[0].count("work") == 1
+
+
 def test_counts_never_replace_another_file_of_the_run(command, table):
     out = table.with_name("out.csv")
     for counts in (table, out):

@@ -23,11 +23,12 @@ Examples = Annotated[
     shared.one_column("label_column", "The examples' column of labels."),
     option(
         "min_confidence",
-        float | None,
-        "Below this, from 0 to 1, give no label. Default: 0, or 0.5 with --new-themes.",
+        float,
+        "Below this, from 0 to 1, give no label.",
+        default=0,
         metavar="SHARE",
     ),
-    switch("new_themes", "Sort the rows that get no label into themes of their own."),
+    switch("new_themes", "Sort the rows that fit no label into themes of their own."),
     option(
         "decisions",
         list[str] | None,

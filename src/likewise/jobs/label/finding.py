@@ -12,7 +12,7 @@ from likewise.collection.fields import as_one
 from likewise.collection.pairs import pick
 from likewise.collection.pool import BLOCK_TEXTS, embed_for_grouping
 from likewise.errors import warn
-from likewise.jobs.label import confidence
+from likewise.jobs.label import confidence, novelty
 from likewise.jobs.label.categories import embed_examples
 from likewise.jobs.label.classifier import Classifier
 from likewise.jobs.label.reading import Correction, Taught
@@ -23,14 +23,17 @@ from likewise.text.columns import Column, as_column
 from likewise.text.rows import NONE, Rows, Vectors
 
 _THREAD_TEXTS = 1_024
-_CHOICE = np.dtype([("best", "i8"), ("second", "i8"), ("nearest", "i8"), ("confidence", "f4")])
+_CHOICE = np.dtype(
+    [("best", "i8"), ("second", "i8"), ("nearest", "i8"), ("confidence", "f4"), ("fits", "?")]
+)
+_EVEN_CHANCE = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Labelled:
     """The arrays have an item for each text."""
 
-    labels: NDArray[np.object_]  # None below the minimum confidence, and for a blank text.
+    labels: NDArray[np.object_]  # None below the minimum confidence, in a new theme, or if blank.
     confidence: NDArray[np.float32]  # The chance that the likeliest category is right.
     runner_up: NDArray[np.object_]  # The likeliest category that was not given.
     # Its position among the examples, and then the corrections; -1 for a blank text.
@@ -57,12 +60,13 @@ def find_labels(
         at for at, x in enumerate(latest) if x != NONE and said.labels[x] != said.labels[at]
     }
     known = embed_examples(model, said.texts, said.labels, overruled)
-    choices, accuracy = _classify(model, Classifier(model, known), given.texts)
+    choices, accuracy = _classify(model, Classifier(model, known), given.texts, new_themes)
 
     deciding = _latest_equal(as_one(given.originals), given.texts, said)
     numbers = {label: number for number, label in enumerate(known.labels)}
     decided = pick(np.array([numbers.get(x, NONE) for x in said.labels], np.int64), deciding, NONE)
-    guessed = np.where(choices["confidence"] >= min_confidence, choices["best"], NONE)
+    is_given = (choices["confidence"] >= min_confidence) & (choices["fits"] | (not new_themes))
+    guessed = np.where(is_given, choices["best"], NONE)
     chosen = np.where(deciding == NONE, guessed, decided)
     is_blank = (choices["best"] == NONE) & (deciding == NONE)
     copies.warn_of_blanks(is_blank, "texts", "left without a label")
@@ -102,7 +106,7 @@ def _latest_equal(originals: Column, texts: Column, said: Taught) -> Rows:
 
 
 def _classify(
-    model: Model, classifier: Classifier, texts: Column
+    model: Model, classifier: Classifier, texts: Column, seeks_new: bool
 ) -> tuple[NDArray[Any], float | None]:
     """A `_CHOICE` for each text, and the accuracy on examples that were left out."""
     known = classifier.examples
@@ -117,6 +121,13 @@ def _classify(
         block = slice(start, start + BLOCK_TEXTS)
         vectors = embed_for_grouping(model, texts.take(firsts[block]))
         choices[block] = _choose(classifier, calibration, vectors)
+    if not len(rows):  # Nothing tells how near a row should be to its label.
+        choices["fits"] = choices["confidence"] >= _EVEN_CHANCE
+    elif seeks_new:
+        familiarity = novelty.familiarity(model, classifier, left_out, texts.take(firsts))
+        is_new = familiarity < novelty.UNFAMILIAR
+        choices["fits"] &= ~is_new
+        choices["confidence"][is_new] = np.minimum(choices["confidence"], familiarity)[is_new]
     return choices[numbers], accuracy
 
 
@@ -128,12 +139,13 @@ def _choose(
     def choose_block(start: int, stop: int) -> None:
         evidence, block = classifier.evidence(vectors[start:stop]), choices[start:stop]
         block["confidence"], block["nearest"] = calibration.chances(evidence), evidence.nearest
+        block["fits"] = evidence.cosines >= calibration.midpoint
         block["best"] = evidence.outputs.argmax(axis=1)
         evidence.outputs[np.arange(len(block)), block["best"]] = -np.inf
         block["second"] = evidence.outputs.argmax(axis=1)
 
     products_in_blocks(choose_block, len(vectors), _THREAD_TEXTS)
-    choices[~copies.is_readable(vectors)] = (NONE, NONE, NONE, 0)
+    choices[~copies.is_readable(vectors)] = (NONE, NONE, NONE, 0, False)
     return choices
 
 

@@ -14,8 +14,6 @@ from likewise.running.calls import job
 from likewise.running.options import ColumnChoice, PageOptions, PathLike, TextsOrTable
 from likewise.running.request import Request
 
-_FITS = 0.5  # With `new_themes`: below this, a label is likelier to be wrong than right.
-
 
 @job("texts", "examples", several="examples")
 def label(
@@ -27,7 +25,7 @@ def label(
     example_column: ColumnChoice = None,
     label_column: str | int | None = None,
     example_sheet: str | int | None = None,
-    min_confidence: float | None = None,
+    min_confidence: float = 0,
     new_themes: bool = False,
     decisions: Any = None,
     counts: PathLike | None = None,
@@ -46,8 +44,8 @@ def label(
         example_column: The examples' text column, or several.
         label_column: The examples' column of labels.
         example_sheet: The examples' sheet, in a workbook.
-        min_confidence: Below this, a row gets no label. By default 0, or 0.5 with `new_themes`.
-        new_themes: Sort the rows that get no label into themes of their own.
+        min_confidence: Below this, a row gets no label.
+        new_themes: Give no label to rows that fit none, and sort them into themes of their own.
         decisions: Corrections: a page's download, a table of text and label, or such pairs.
         counts: A file to write each label's number of rows to.
         options: Those that all jobs share, such as `model`, `clean`, `output` and `report`.
@@ -55,8 +53,6 @@ def label(
     >>> label(["My parcel is late", "I forgot my login"], ["delivery", "password"]).labels.tolist()
     ['delivery', 'password']
     """
-    if min_confidence is None:
-        min_confidence = _FITS if new_themes else 0
     _check_confidence(min_confidence)
     request = Request(options)
     given = request.prepare(request.read(texts, column=column))

@@ -21,6 +21,7 @@ _PHRASE_WEIGHT = 1.8  # A phrase says more than a word, and is always the rarer.
 _SHARED_WEIGHT = 0.1  # For a word that is as common in the other clusters.
 _LEAST_MERIT = 0.15  # As a share of the first term's.
 _STEM_LETTERS = 5
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|s)$")  # So that "working" and "work" are one word.
 # A language is taken to be there if its stop words are this share of the words. That finds the five
 # languages of the translated STS sets, and none in questions, products or diagnoses in English.
 _SHARE_OF_ALL, _SHARE_OF_THEME, _FEWEST_STOP_WORDS = 0.04, 0.15, 3
@@ -159,4 +160,4 @@ def _stems(term: str) -> Iterable[str]:
         return term
     if _THAI.match(term):
         return (term[at : at + 3] for at in range(len(term) - 2))
-    return (word.removesuffix("s")[:_STEM_LETTERS] for word in re.split("[ -]", term))
+    return (_ENDING.sub("", word)[:_STEM_LETTERS] for word in re.split("[ -]", term))
