@@ -57,13 +57,18 @@ class Visit:
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def tab():
+    """One for a file's tests, since a new one costs more than most tests do."""
     sync_api = pytest.importorskip("playwright.sync_api")
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("needs Chromium on PATH")
     with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        flags = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
+        chromium = playwright.chromium.launch(executable_path=program, args=flags)
+        tab = chromium.new_page(offline=True, viewport=PHONE)
+        tab.set_default_timeout(20_000)
+        yield tab
 
 
 @pytest.fixture
@@ -80,13 +85,18 @@ def table(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def page(chromium, table):
-    context = chromium.new_context(offline=True, viewport=PHONE)
-    page, errors = context.new_page(), []
-    page.set_default_timeout(20_000)
-    page.on("pageerror", lambda error: errors.append(error.stack))
-    yield page
-    context.close()
+def page(tab, table):
+    """Pages store their decisions by folder, so no test meets another's."""
+    errors = []
+
+    def note(error):
+        errors.append(error.stack)
+
+    tab.set_viewport_size(PHONE)
+    tab.emulate_media(color_scheme="light")
+    tab.on("pageerror", note)
+    yield tab
+    tab.remove_listener("pageerror", note)
     assert errors == []
 
 

@@ -143,6 +143,19 @@ def test_a_command_is_quoted_for_windows():
     assert shlex.split(Run(arguments, [], is_windows=False).command())[1:] == arguments
 
 
+@pytest.mark.parametrize(
+    ("argument", "quoted"),
+    [
+        (r"\\server\c$\Ann's.csv", r"'\\server\c$\Ann''s.csv'"),
+        ("a`b ’.csv", "'a`b ’’.csv'"),
+        ("%TEMP%.csv", "'%TEMP%.csv'"),
+        ("50% off.csv", '"50% off.csv"'),
+    ],
+)
+def test_what_a_windows_shell_would_expand_is_quoted_for_powershell(argument, quoted):
+    assert Run([argument], [], is_windows=True).command() == f"likewise {quoted}"
+
+
 def test_a_page_from_windows_quotes_the_name_of_a_download(visit, page, tickets):
     found = likewise.dedupe(Path("tickets.csv"))
     Path("page.html").write_text(found._page(Run(["dedupe", "a.csv"], [], True)), "utf-8")
@@ -153,6 +166,9 @@ def test_a_page_from_windows_quotes_the_name_of_a_download(visit, page, tickets)
     assert page.inner_text("#command").endswith(
         r'--decisions "C:\Users\Ann\Downloads\likewise-decisions (1).jsonl"'
     )
+    page.fill("#file", r"D:\Ann's $5\decisions.jsonl")
+    assert page.inner_text("#command").endswith(r"--decisions 'D:\Ann''s $5\decisions.jsonl'")
+    assert "PowerShell" in page.inner_text(".next")
 
 
 def test_all_of_a_leak_s_training_rows_can_be_seen_and_its_kind_is_defined(visit, page, table):

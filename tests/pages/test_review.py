@@ -65,6 +65,14 @@ def test_each_step_of_match_shows_the_matches_of_a_real_run(visit, table, ticket
         assert {row: (match, "close call" in tags) for row, match, tags in passing} == matched
 
 
+def test_a_large_table_s_slider_goes_less_far_down(visit, page, tickets, monkeypatch):
+    monkeypatch.setattr("likewise.jobs.dedupe.page._MANY_CLOSE_ROWS", 1)
+    visit.open("dedupe", "tickets.csv")
+    visit.slide(0)
+    assert page.inner_text("#threshold") == page.inner_text("#lowest") == "4"
+    assert int(page.inner_text("#count")) == sum(bool(x["duplicate_of"]) for x in visit.run_next())
+
+
 def test_a_no_on_a_pair_that_the_slider_shows_keeps_it_apart(visit, page, tickets):
     visit.open("dedupe", "tickets.csv")
     visit.slide(0)
@@ -148,7 +156,7 @@ def test_match_shows_answers_and_writes_the_candidate_that_was_chosen_last(visit
 def made_up(page):
     """Opens a page of pairs with these scores, each of which passes from its own threshold down."""
 
-    def open_page(scores, passes_from):
+    def open_page(scores, passes_from, decisions=()):
         scores, passes_from = np.array(scores), np.array(passes_from)
         steps = slider(scores, lambda at: passes_from >= at, chosen=4.5, lowest=3.5)
         items = [
@@ -158,7 +166,9 @@ def made_up(page):
         names = "title summary signature question counted passed failed value axis unit caption"
         words = {name: name for name in names.split()}
         run = Run(["dedupe", "rows.csv"], [])
-        html = work_page(run, words, items, len(items), steps, queue=len(items), decisions=[])
+        html = work_page(
+            run, words, items, len(items), steps, queue=len(items), decisions=decisions
+        )
         Path("page.html").write_text(html, "utf-8")
         page.goto(Path("page.html").resolve().as_uri())
 
@@ -174,6 +184,11 @@ def test_advice_goes_no_further_than_the_answers(page, made_up, answered_pass_fr
     made_up([4.49] * 10 + unseen, answered_pass_from + unseen)
     page.keyboard.type("y" * 10)
     assert f"Suggested threshold: {advice}." in page.inner_text("#advice")
+
+
+def test_answers_that_a_run_has_applied_give_no_advice(page, made_up):
+    made_up([4.49] * 12, [4.49] * 12, decisions=[(f"a {n}", f"b {n}", True) for n in range(10)])
+    assert "Suggested" not in page.inner_text("#advice")
 
 
 def test_a_skipped_pair_returns_and_undo_goes_back_step_by_step(page, made_up):

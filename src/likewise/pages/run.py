@@ -6,6 +6,9 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
+# PowerShell reads $, ` and curly quotes there, and cmd reads %NAME%. No escape suits both shells.
+_READ_IN_DOUBLE_QUOTES = re.compile("[$`“”„]|%.+%")
+
 
 class Run(NamedTuple):
     arguments: list[str] | None  # None if no command could repeat the run, as on a DataFrame.
@@ -34,9 +37,11 @@ class Run(NamedTuple):
 
 
 def _windows_quoted(argument: str) -> str:
-    """For cmd and PowerShell alike, both of which read more than spaces: & ( ; , and others."""
+    """For cmd and PowerShell alike, or else for PowerShell. next.js does the same to a download."""
     if re.fullmatch(r"[\w.:\\/-]+", argument):
         return argument
+    if _READ_IN_DOUBLE_QUOTES.search(argument):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", argument) + "'"
     # Backslashes count only before a quote, where each is doubled.
     escaped = re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", argument)
     return f'"{escaped}"'

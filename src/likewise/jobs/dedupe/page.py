@@ -21,6 +21,9 @@ from likewise.text.columns import Column
 from likewise.text.rows import NONE, Rows
 
 _STEP, _LOOSE_STEP = 0.1, 0.25  # A loose step groups all rows anew, so there are fewer.
+# With more rows near another than this, the slider goes less far down. In 6,000 rows of BANKING77,
+# the second half point below the default takes three quarters of the page's time.
+_MANY_CLOSE_ROWS, _SHORT_MARGIN = 500, 0.5
 _IN_INDEX = -2  # The partner of a row that the index has.
 _MOST_OTHER_REASONS = 2_000  # Wording all of them took a third of the time of a page.
 _TO_REVIEW = "to review"
@@ -35,7 +38,8 @@ def dedupe_page(
     decisions: Sequence[Decision] = (),
 ) -> str:
     at = cache(found.at)
-    lowest = max(found.min_score - thresholds.REPORT_MARGIN, 0)
+    is_large = (found.partners != NONE).sum() > _MANY_CLOSE_ROWS
+    lowest = max(found.min_score - (_SHORT_MARGIN if is_large else thresholds.REPORT_MARGIN), 0)
     tried = steps_from(lowest, _LOOSE_STEP if found.loose else _STEP) if found.can_vary else []
     scores = found.scores
     for step in reversed(tried):  # A row may find its first partner only at a lower threshold.

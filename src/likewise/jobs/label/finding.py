@@ -52,7 +52,8 @@ def find_labels(
     min_confidence: float,
     new_themes: bool,
 ) -> Labelled:
-    if unlabelled := taught.decides.count(False):
+    pairs = zip(taught.originals, taught.decides, strict=True)
+    if unlabelled := sum(bool(text.strip()) and not decides for text, decides in pairs):
         warn(f"{unlabelled:,} of {len(taught.labels):,} examples have no label, and are left out.")
     said = _with_corrections(taught, corrections)
     latest = _latest_equal(as_column(said.originals), as_column(said.texts), said)

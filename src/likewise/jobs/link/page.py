@@ -53,6 +53,7 @@ def link_page(
     items += shown.repeats(repeats[: _MOST_PAIRS - len(items)])
     words = words | {
         "title": f"Links in {' and '.join(table.name for table in sides.tables)}",
+        "summary": words["summary"].partition("\n")[0],
         "question": "Are these the same thing?",
         "value": "confidence",
         "counted": "rows would be linked",

@@ -1,14 +1,15 @@
 // The threshold that the answers speak for, as far as they reach.
 const FEWEST_FOR_ADVICE = 10;
 
-// The answers on items' first partners, with the steps at which each pair would pass.
+// The answers on items' first partners, with the steps at which each pair would pass. Those that
+// the run was given are left out: they have fixed their pairs' outcomes, and most noes have left
+// the page, so the rest would speak for too low a threshold.
 function answersBySteps() {
   const given = new Map();
   for (const item of decisions.size ? items.filter(canDecide) : []) {
     const key = firstKey(item);
-    if (!decisions.has(key) || given.has(key)) continue;
-    // An earlier decision has fixed its row's outcome, so only its value can tell.
-    const passing = slider.steps.map((at, step) => (earlier.has(key) ? item.value >= at : passes(item, step)));
+    if (!decisions.has(key) || earlier.has(key) || given.has(key)) continue;
+    const passing = slider.steps.map((_, step) => passes(item, step));
     given.set(key, { passing, value: item.value, isYes: decisions.get(key).label === "yes" });
   }
   return [...given.values()];
@@ -40,9 +41,9 @@ painters.push(() => {
   const [best] = covered.sort((a, b) => agreeing(b) - agreeing(a) || distance(a) - distance(b));
   const isEnough = given.length >= FEWEST_FOR_ADVICE;
   byId("suggestion").textContent = isEnough
-    ? `Suggested threshold: ${slider.steps[best]}. It agrees with ${agreeing(best)} of your ${given.length} answers. ` +
+    ? `Suggested threshold: ${slider.steps[best]}. It agrees with ${agreeing(best)} of your ${given.length} new answers. ` +
       "To go further than they reach, move the slider and answer the pairs that it changes."
-    : `After ${FEWEST_FOR_ADVICE} answers, a threshold is suggested here.`;
+    : `After ${FEWEST_FOR_ADVICE} new answers, a threshold is suggested here.`;
   byId("adopt").hidden = !isEnough || best === view.step;
   byId("adopt").onclick = () => {
     byId("slider").focus();

@@ -2,7 +2,9 @@
 const LISTED_DECISIONS = 50;
 let listedDecisions = LISTED_DECISIONS;
 
+// As run.py quotes the other arguments.
 function quoted(argument) {
+  if (data.isWindows && /[$`“”„]|%.+%/.test(argument)) return `'${argument.replace(/['‘’‚‛]/g, "$&$&")}'`;
   if (data.isWindows) return /^[\w.:\\/-]+$/.test(argument) ? argument : `"${argument}"`;
   return /^[\w./-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", `'"'"'`)}'`;
 }

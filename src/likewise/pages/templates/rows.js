@@ -14,12 +14,13 @@ function showSide(item, side, buttons = []) {
 // Two records side by side, with what each column says for or against them.
 function showEvidence(item) {
   const cell = (...children) => make("td", {}, ...children);
+  const value = (text, other) => cell(text.trim() ? showText(unshared(text, other.trim() || text)) : faint("blank"));
   const rows = item.evidence.map(({ column, left, right, weight, remark }) => {
     const width = `width: ${Math.min((100 * Math.abs(weight)) / FULL_WEIGHT, 100)}%`;
     const verdict = weight > 0 ? "for" : weight < 0 ? "against" : "";
     const said = [verdict && `${Math.abs(weight).toFixed(1)} ${verdict}`, remark].filter(Boolean).join(": ");
     return make(
-      "tr", {}, make("th", {}, column), cell(showText(unshared(left, right))), cell(showText(unshared(right, left))),
+      "tr", {}, make("th", {}, column), value(left, right), value(right, left),
       cell(make("i", { className: verdict, style: width }), faint(said || "no evidence")),
     );
   });

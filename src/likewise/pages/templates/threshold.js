@@ -4,6 +4,9 @@ const barWidth = slider.bars[1] - slider.bars[0];
 const height = (count, of) => `height: ${(100 * count) / Math.max(of, 1)}%`;
 byId("peak").textContent = number(peak);
 byId("slider").max = slider.steps.length - 1;
+byId("lowest").textContent = slider.steps[0];
+byId("highest").textContent = slider.steps.at(-1);
+byId("range").hidden = slider.steps.length === 1;
 byId("slider").oninput = (event) => update({ step: +event.target.value });
 byId("ticks").append(...slider.bars.map((at) => make("span", {}, Math.round(at / barWidth) % barsPerTick ? "" : `${at}`)));
 
