@@ -122,10 +122,13 @@ def _classify(
         block = slice(start, start + BLOCK_TEXTS)
         vectors = embed_for_grouping(model, texts.take(firsts[block]))
         choices[block] = _choose(classifier, calibration, vectors)
+    is_doubtful = choices["confidence"] < _EVEN_CHANCE
     if not len(rows):  # Nothing tells how near a row should be to its label.
-        choices["fits"] = choices["confidence"] >= _EVEN_CHANCE
+        choices["fits"] = ~is_doubtful
     elif seeks_new:
-        familiarity = novelty.familiarity(model, classifier, left_out, texts.take(firsts))
+        familiarity = novelty.familiarity(
+            model, classifier, left_out, texts.take(firsts), is_doubtful
+        )
         is_new = familiarity < novelty.UNFAMILIAR
         choices["fits"] &= ~is_new
         choices["confidence"][is_new] = np.minimum(choices["confidence"], familiarity)[is_new]

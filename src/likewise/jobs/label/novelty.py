@@ -15,16 +15,23 @@ from likewise.text.columns import Column
 from likewise.text.rows import Vectors
 
 # `python -m benchmarks.groups` shows what these two give. Of 5 and 9 neighbours, and limits from
-# 0.1 to 0.25, they found most new rows on four sets of intents while taking about 3% of the others.
+# 0.1 to 0.25, they found most new rows on four sets of intents while taking about 4% of the others.
 UNFAMILIAR = 0.2
 _NEIGHBOURS = 5  # A row is its own first.
 _POOL_TEXTS, _BLOCK = 5_000, 1_000
 
 
 def familiarity(
-    model: Model, classifier: Classifier, left_out: Evidence, texts: Column
+    model: Model,
+    classifier: Classifier,
+    left_out: Evidence,
+    texts: Column,
+    is_doubtful: NDArray[np.bool_],
 ) -> NDArray[np.float32]:
-    """For each text, from 0 to 1. It is about a half where the examples are like the texts."""
+    """For each text, from 0 to 1. It is about a half where the examples are like the texts.
+
+    A text's neighbours speak for it, unless its label `is_doubtful`: a topic may have few rows.
+    """
     pool, found = draw_pool(model, texts, _POOL_TEXTS, seed=0), np.ones(len(texts), np.float32)
     if not len(pool.rows):
         return found
@@ -35,9 +42,12 @@ def familiarity(
         + _chance_of_so_few_examples(pool.vectors, classifier.examples.vectors)
     ) / 2
     for start in range(0, len(texts), BLOCK_TEXTS):
-        vectors = embed_for_grouping(model, texts.slice(start, BLOCK_TEXTS))
-        neighbours = nearest(vectors, pool.vectors, min(_NEIGHBOURS, len(own))).rows
-        found[start : start + BLOCK_TEXTS] = own[neighbours].mean(axis=1)
+        block = slice(start, start + BLOCK_TEXTS)
+        vectors = embed_for_grouping(model, texts[block])
+        neighbours, cosines = nearest(vectors, pool.vectors, min(_NEIGHBOURS, len(own)))
+        around = own[neighbours].mean(axis=1)
+        alone = own[neighbours[np.arange(len(vectors)), cosines.argmax(axis=1)]]
+        found[block] = np.where(is_doubtful[block], np.minimum(alone, around), around)
     return found
 
 

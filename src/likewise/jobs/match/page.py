@@ -88,8 +88,8 @@ def match_page(
         "value": "score",
         "axis": "Score against the first candidate of this run",
         "unit": "Queries",
-        "caption": "Candidates are ranked by more than their scores, such as by the rare words that "
-        "they share with the query. So the first may score below the second.",
+        "caption": "Candidates are ranked by more than their scores, such as by the rare words "
+        "that they share with the query. So the first may score below the second.",
         "kinds": {_CLOSE_CALL: "The match leads its runner-up by too little for its score."},
     }
     return work_page(
