@@ -11,6 +11,7 @@ from likewise.collection.copies import are_equal
 from likewise.sameness import surface
 from likewise.sameness.decision import Finding, compare
 from likewise.sameness.ledger import NEVER, SMALL_WORD, Copy
+from likewise.sameness.lone_slips import are_lone_slips
 from likewise.sameness.screening import surely_differ
 from likewise.sameness.terms import aligner
 from likewise.sameness.usage import Usage
@@ -40,14 +41,18 @@ def costs_of(lefts: Column, rights: Column, usage: Usage, roughly: bool = False)
     lefts, rights = surface.without_styling(lefts), surface.without_styling(rights)
     is_equal = surface.are_plainly_equal(lefts, rights)
     found, rest = Costs(np.zeros(len(lefts), np.float32), is_equal), np.flatnonzero(~is_equal)
+    ours, theirs = lefts.take(rest).to_pylist(), rights.take(rest).to_pylist()
+    is_slip = np.zeros(len(lefts), np.bool_)
+    is_slip[rest] = are_lone_slips(ours, theirs, usage)
     if roughly:
-        texts = lefts.take(rest).to_pylist(), rights.take(rest).to_pylist()
-        differ = np.fromiter(map(surely_differ, *texts), np.bool_, len(rest))
+        pairs = zip(is_slip[rest].tolist(), ours, theirs, strict=True)
+        differ = np.array([not slip and surely_differ(*texts) for slip, *texts in pairs], np.bool_)
         found.costs[rest[differ]], rest = SMALL_WORD, rest[~differ]
     if not len(rest):
         return found
     has_conflict = aligner().judge(lefts.take(rest), rights.take(rest))[0].conflicts != 0
     found.costs[rest[has_conflict]], rest = NEVER, rest[~has_conflict]
+    found.is_respelling[rest[is_slip[rest]]], rest = True, rest[~is_slip[rest]]
     findings = _findings(lefts.take(rest), rights.take(rest), usage)
     for pair, finding in zip(rest, findings, strict=True):
         found.costs[pair], found.is_respelling[pair] = finding.cost, finding.is_respelling

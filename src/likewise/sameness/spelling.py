@@ -186,7 +186,7 @@ def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: 
     wrong, right = side.tokens[at], right_side.tokens[right_at]
     if wrong.term.is_known and not _is_known_as_slip(wrong.term, right.term):
         return False
-    if not right.term.is_known or right.term.traits & (t.NAME | t.SHORT | t.ACRONYM):
+    if not _is_ordinary(right.term):
         return False
     if wrong.is_code or right.is_code or not (wrong.key.isalpha() and wrong.key.isascii()):
         return False
@@ -201,6 +201,16 @@ def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: 
         if not is_opening and not (is_turned and len(side.tokens) > _LONGEST_NAME):
             return False
     return not usage.is_meant(wrong.key, right.key)
+
+
+def is_inner_slip(wrong: str, right: Term) -> bool:
+    """Whether a form that the lexicon lacks is a slip, wherever it stands among English words."""
+    is_lengthened = right.form in (wrong[1:], wrong[:-1])
+    return _is_ordinary(right) and not is_lengthened and _is_likely_keystroke(wrong, right)
+
+
+def _is_ordinary(word: Term) -> bool:
+    return word.is_known and not word.traits & (t.NAME | t.SHORT | t.ACRONYM | t.CONTRACTION)
 
 
 def _may_be_coined(side: Wording, at: int, right: Term) -> bool:

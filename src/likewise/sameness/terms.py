@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from likewise.scoring.aligning.scorer import AligningScorer
 from likewise.scoring.aligning.stored import traits as t
 from likewise.scoring.aligning.stored.lexicon import STEM_KEY
@@ -15,6 +18,7 @@ from likewise.vectors.keys import ABSENT
 # to "walrus" and "acidification".
 _EVERYDAY_WORDS = 13_000
 _TERMS_KEPT = 1 << 16
+_UNMET = t.UNLISTED | t.RARE | t.ACTOR  # The traits of a word that the lexicon lacks.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +29,7 @@ class Term:
     stem: str
     entry: int = ABSENT
     stem_entry: int = ABSENT
-    traits: int = t.UNLISTED | t.RARE | t.ACTOR
+    traits: int = _UNMET
     family: int = 0  # Shared by nouns for kinds of one thing, and by the pronouns of one person.
     relations: dict[int, int] = field(default_factory=dict)  # By the other word's entry.
 
@@ -73,6 +77,14 @@ def term(form: str) -> Term:
         family=int(listed["family"]),
         relations={relative >> 4: relative & 15 for relative in reversed(relatives)},
     )
+
+
+def traits_of(forms: list[str]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Of many words at once: their traits, and whether the lexicon has met each at all."""
+    lexicon = aligner().lexicon
+    entries = look_up(lexicon.words, "".join(f"{form} " for form in forms))
+    is_met = entries != ABSENT
+    return np.where(is_met, lexicon.entries["traits"][entries].astype(np.int64), _UNMET), is_met
 
 
 def spelled_out(contraction: Term) -> list[Term]:

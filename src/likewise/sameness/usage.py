@@ -45,12 +45,20 @@ class Usage:
         uses = self._uses(form)
         return uses > MOST_SLIPS and self._uses(rival) < _RIGHT_PER_SLIP * uses
 
+    def look_up(self, words: list[str]) -> None:
+        """Find the counts of words that will be asked about. Many cost no more than one."""
+        hashes, rows = self.counts
+        read = read_words(as_column(words))
+        wanted = read.hashes[read.firsts[:-1]]
+        places = hashes.searchsorted(wanted)
+        is_used = places < hashes.searchsorted(wanted, "right")
+        uses = np.zeros(len(words), np.int64)
+        uses[is_used] = rows[places[is_used]]
+        self._asked.update(zip(words, uses.tolist(), strict=True))
+
     def _uses(self, word: str) -> int:
         if word not in self._asked:
-            hashes, rows = self.counts
-            wanted = read_words(as_column([word])).hashes[0]
-            at = hashes.searchsorted(wanted)
-            self._asked[word] = int(rows[at]) if at < len(hashes) and hashes[at] == wanted else 0
+            self.look_up([word])
         return self._asked[word]
 
 

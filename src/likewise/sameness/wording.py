@@ -19,6 +19,7 @@ _FEWEST_IN_SENTENCE = 3
 # English has about one word in five that the lexicon lacks or knows only as a short form, even in
 # a technical text. Other languages have over half.
 _MOST_FOREIGN = 1 / 3
+FOREIGN = t.UNLISTED | t.SHORT
 _CLAUSE_WORDS = t.AUXILIARY | t.QUESTION | t.PERSON
 _LINKING = t.MARKER | t.JOINER
 _NO_CONTENT = t.FUNCTION | t.MARKER
@@ -48,8 +49,7 @@ class Wording:
             for token in self.tokens
             if token.shape is Shape.WORD and not token.is_code
         ]
-        foreign = sum(traits & (t.UNLISTED | t.SHORT) != 0 for traits in words)
-        return foreign <= max(1, _MOST_FOREIGN * len(words))
+        return has_few_foreign(sum(traits & FOREIGN != 0 for traits in words), len(words))
 
     @cached_property
     def is_sentence(self) -> bool:
@@ -162,6 +162,11 @@ class Wording:
                 runs.append([start, stop])
         quoted = (self.text[start:stop] for start, stop in runs)
         return " … ".join(words.rstrip(",.;:!?") or words for words in quoted)
+
+
+def has_few_foreign(foreign: float, words: int) -> bool:
+    """Whether a text with so many FOREIGN words among all its words is English."""
+    return foreign <= max(1, _MOST_FOREIGN * words)
 
 
 def has_accent(token: Token) -> bool:
