@@ -1,5 +1,6 @@
 """The decision for many pairs of texts at once, whichever model scored them."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,12 +14,14 @@ from likewise.sameness.decision import Finding, compare
 from likewise.sameness.ledger import NEVER, SMALL_WORD, Copy
 from likewise.sameness.lone_slips import are_lone_slips
 from likewise.sameness.screening import surely_differ
-from likewise.sameness.terms import aligner
+from likewise.sameness.terms import aligner, read_terms
 from likewise.sameness.usage import Usage
 from likewise.sameness.wording import Wording
 from likewise.text.columns import Column
 
 _WORDINGS_KEPT = 4_096  # A row's pairs come together, and so do the rows of a family.
+
+_WORD = re.compile("[a-z]+")
 
 
 class Costs(NamedTuple):
@@ -79,7 +82,9 @@ def accounts_of(lefts: Column, rights: Column, usage: Usage) -> list[Account]:
 
 def _findings(lefts: Column, rights: Column, usage: Usage) -> Iterator[Finding]:
     read = lru_cache(_WORDINGS_KEPT)(Wording)
-    for left, right in zip(lefts.to_pylist(), rights.to_pylist(), strict=True):
+    ours, theirs = lefts.to_pylist(), rights.to_pylist()
+    read_terms(_WORD.findall(" ".join(ours + theirs).lower()))
+    for left, right in zip(ours, theirs, strict=True):
         yield compare(read(left), read(right), usage)
 
 

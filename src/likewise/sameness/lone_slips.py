@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.sameness.spelling import is_inner_slip
-from likewise.sameness.terms import term, traits_of
+from likewise.sameness.terms import read_terms, traits_of
 from likewise.sameness.usage import Usage
 from likewise.sameness.wording import FOREIGN, has_few_foreign
+from likewise.vectors.keys import ABSENT
 
 _PLAIN_PROSE = re.compile(r"(?:[A-Za-z0-9'-]++[,.;:!?]*+(?:\s++|$))++")
 _WORD = re.compile(r"[a-z']+")
@@ -31,14 +32,13 @@ def are_lone_slips(lefts: list[str], rights: list[str], usage: Usage) -> NDArray
         return found
     words = [word for both in differing.values() for word in both]
     usage.look_up(words)
-    rightly_spelled = {}
-    for (pair, both), are_met in zip(
-        differing.items(), traits_of(words)[1].reshape(-1, 2).tolist(), strict=True
-    ):
-        if are_met[0] != are_met[1]:
-            right, wrong = both if are_met[0] else both[::-1]
-            if is_inner_slip(wrong, term(right)) and not usage.is_meant(wrong, right):
-                rightly_spelled[pair] = lefts[pair] if are_met[0] else rights[pair]
+    terms, rightly_spelled = read_terms(words), {}
+    for pair, (ours, theirs) in differing.items():
+        is_left_wrong = terms[ours].entry == ABSENT
+        wrong, right = (ours, theirs) if is_left_wrong else (theirs, ours)
+        is_slip = terms[wrong].entry == ABSENT and is_inner_slip(wrong, terms[right])
+        if is_slip and not usage.is_meant(wrong, right):
+            rightly_spelled[pair] = rights[pair] if is_left_wrong else lefts[pair]
     found[list(rightly_spelled)] = _are_english(list(rightly_spelled.values()))
     return found
 
@@ -56,6 +56,6 @@ def _differing_words(left: str, right: str) -> tuple[str, str] | None:
 def _are_english(texts: list[str]) -> list[bool]:
     words = [_WORD.findall(text.lower()) for text in texts]
     counts = [len(own) for own in words]
-    is_foreign = traits_of([word for own in words for word in own])[0] & FOREIGN != 0
+    is_foreign = traits_of([word for own in words for word in own]) & FOREIGN != 0
     foreign = np.bincount(np.repeat(np.arange(len(texts)), counts), is_foreign, len(texts))
     return list(map(has_few_foreign, foreign.tolist(), counts))

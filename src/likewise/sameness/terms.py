@@ -1,7 +1,8 @@
 """What the bundled lexicon knows about a word, whichever model gives the scores."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from typing import cast
 
 import numpy as np
@@ -53,38 +54,58 @@ class Term:
         return t.UNRELATED
 
 
+_kept: dict[str, Term] = {}
+
+
 @cache
 def aligner() -> AligningScorer:
     return cast(AligningScorer, as_model(None).scorer)
 
 
-@lru_cache(_TERMS_KEPT)
 def term(form: str) -> Term:
-    lexicon = aligner().lexicon
-    entry = int(look_up(lexicon.words, f"{form} ")[0])
-    if entry == ABSENT:
-        return Term(form, stem=form)
-    listed, following = lexicon.entries[entry], lexicon.entries[entry + 1]
-    key = int(listed["key"])
-    stem_entry = key >> 2 if key & 3 == STEM_KEY else entry
-    relatives = lexicon.relatives[listed["relatives"] : following["relatives"]].tolist()
-    return Term(
-        form,
-        stem=form_of(stem_entry),
-        entry=entry,
-        stem_entry=stem_entry,
-        traits=int(listed["traits"]),
-        family=int(listed["family"]),
-        relations={relative >> 4: relative & 15 for relative in reversed(relatives)},
-    )
+    return _kept.get(form) or read_terms([form])[form]
 
 
-def traits_of(forms: list[str]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-    """Of many words at once: their traits, and whether the lexicon has met each at all."""
-    lexicon = aligner().lexicon
-    entries = look_up(lexicon.words, "".join(f"{form} " for form in forms))
-    is_met = entries != ABSENT
-    return np.where(is_met, lexicon.entries["traits"][entries].astype(np.int64), _UNMET), is_met
+def read_terms(forms: Iterable[str]) -> dict[str, Term]:
+    """The terms of many words, which `term` then has ready. That is far quicker than one by one."""
+    if len(_kept) > _TERMS_KEPT:
+        _kept.clear()
+    lexicon, forms = aligner().lexicon, list(set(forms))
+    found = {form: kept for form in forms if (kept := _kept.get(form))}
+    new = [form for form in forms if form not in found]
+    # A letter such as "ͺ" folds to a space, which would make two words of one.
+    entries = _entries_of([form.partition(" ")[0] for form in new])
+    listed, following = lexicon.entries[entries], lexicon.entries[entries + 1]
+    columns = (entries, listed["key"], listed["traits"], listed["family"], listed["relatives"])
+    for form, stop, entry, key, traits, family, start in zip(
+        new, following["relatives"].tolist(), *(column.tolist() for column in columns), strict=True
+    ):
+        if entry == ABSENT:
+            found[form] = Term(form, stem=form)
+            continue
+        stem_entry = key >> 2 if key & 3 == STEM_KEY else entry
+        relatives = reversed(lexicon.relatives[start:stop].tolist())
+        found[form] = Term(
+            form,
+            stem=form if stem_entry == entry else form_of(stem_entry),
+            entry=entry,
+            stem_entry=stem_entry,
+            traits=traits,
+            family=family,
+            relations={relative >> 4: relative & 15 for relative in relatives},
+        )
+    _kept.update(found)
+    return found
+
+
+def _entries_of(forms: list[str]) -> NDArray[np.int64]:
+    return look_up(aligner().lexicon.words, "".join(f"{form} " for form in forms))
+
+
+def traits_of(forms: list[str]) -> NDArray[np.int64]:
+    """Of many words, where nothing else is wanted of them."""
+    lexicon, entries = aligner().lexicon, _entries_of(forms)
+    return np.where(entries == ABSENT, _UNMET, lexicon.entries["traits"][entries].astype(np.int64))
 
 
 def spelled_out(contraction: Term) -> list[Term]:
