@@ -24,9 +24,9 @@ def are_lone_slips(lefts: list[str], rights: list[str], usage: Usage) -> NDArray
     """For each pair. False says nothing: then `compare` must decide."""
     found = np.zeros(len(lefts), np.bool_)
     differing = {
-        pair: words
+        pair: both
         for pair, texts in enumerate(zip(lefts, rights, strict=True))
-        if (words := _differing_words(*texts))
+        if (both := _differing_words(*texts))
     }
     if not differing:
         return found

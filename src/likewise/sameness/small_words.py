@@ -76,8 +76,8 @@ def _is_harmless(
     if word.stem == "to" and at and side.tokens[at - 1].term.stem == "have":
         return False
     if word.traits & t.MARKER:
-        rivals = [other.stem for other in others if other.traits & t.MARKER]
-        return _is_harmless_preposition(side, at, rivals, is_recast)
+        prepositions = [other.stem for other in others if other.traits & t.MARKER]
+        return _is_harmless_preposition(side, at, prepositions, is_recast)
     if word.stem == "any":  # In a plain statement it says "every".
         return is_asking or any(token.term.traits & t.NEGATOR for token in side.tokens[:at])
     if word.stem in _DETERMINERS:
