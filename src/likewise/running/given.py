@@ -97,13 +97,17 @@ def of_source(source: Source, positions: list[int], keys: list[int], frame: Any 
 
 
 def choose_columns(
-    source: Source, wanted: Sequence[str], option: str = "--column", no_keys: bool = False
+    source: Source,
+    wanted: Sequence[str],
+    option: str = "--column",
+    no_keys: bool = False,
+    taken: Sequence[int] = (),
 ) -> list[int]:
     """The positions of the named columns, each once; or else that of the obvious one."""
     if wanted:
         positions = [columns.find_column(source, name, option) for name in wanted]
         return list({(int(at), columns.route_of(at)): at for at in positions}.values())
-    position = text_column(source, None, option, no_keys)
+    position = text_column(source, None, option, no_keys, taken)
     if len(source.names) > 1 or source.has_header:
         described = columns.describe(source, position)
         logging.getLogger("likewise").info("Using column %s of %s.", described, source.name)

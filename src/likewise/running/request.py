@@ -125,7 +125,7 @@ class Request:
         with self.open(texts, [*wanted, *dict(keys)], is_written_back=is_written_back) as source:
             check_output(self.output, source)
             others = [find_column(source, *key) for key in keys]
-            positions = given.choose_columns(source, wanted, no_keys=no_keys)
+            positions = given.choose_columns(source, wanted, no_keys=no_keys, taken=others)
             return self._seen(given.of_source(source, positions, others, frame_of(texts)))
 
     def read_other(
@@ -150,7 +150,7 @@ class Request:
         with self.open(texts, [*wanted, *dict(keys)], reading=reading, name=name) as source:
             others = [find_column(source, *key) for key in keys]
             wanted = wanted or (like.shared_names(source) if like else [])
-            positions = given.choose_columns(source, wanted, option)
+            positions = given.choose_columns(source, wanted, option, taken=others)
             return self._seen(given.of_source(source, positions, others, frame_of(texts)))
 
     def _seen(self, table: Given) -> Given:

@@ -72,11 +72,16 @@ class _Profile(NamedTuple):
 
 
 def text_column(
-    source: Source, wanted: str | None = None, option: str = "--column", no_keys: bool = False
+    source: Source,
+    wanted: str | None = None,
+    option: str = "--column",
+    no_keys: bool = False,
+    taken: Sequence[int] = (),
 ) -> int:
     """The position of the column that is `wanted`, or else of the one that plainly holds texts.
 
     `no_keys`: beside other data, single words or people's names are not taken for the texts.
+    `taken` are columns that have another use, as those to group by have.
     """
     if wanted is not None:
         return find_column(source, wanted, option)
@@ -88,7 +93,8 @@ def text_column(
     named_text = [profile for profile in texts if names.plain(profile.name) == "text"]
     for candidates in (profiles, named_text, _likeliest(texts) or texts):
         if len(candidates) == 1:
-            _check_varied(source, candidates[0], profiles, option)
+            rivals = [profile for profile in profiles if profile.position not in taken]
+            _check_varied(source, candidates[0], rivals, option)
             return candidates[0].position
     raise InputError(
         f"it is not clear which column of {source.name} holds the texts. {listing(source)} "
@@ -181,7 +187,7 @@ def _check_varied(source: Source, chosen: _Profile, profiles: list[_Profile], op
         return
     others = [profile for profile in profiles if profile is not chosen and not profile.is_id]
     if chosen.is_bare_name:  # Such a name is only doubted for another column of texts.
-        others = [profile for profile in others if profile.is_text]
+        others = [x for x in others if x.is_text and not names.has_word(x.name, _PEOPLE)]
     if any(len(set(profile.cells)) > len(counts) for profile in others):
         raise InputError(
             f"it is not clear which column of {source.name} holds the texts: column "

@@ -204,7 +204,7 @@ def _on_cluster(
     with request.open(table, [*wanted, *dict(keys)], is_written_back=True) as source:
         check_destination(request.output, source)
         groups = [columns.find_column(source, *key) for key in keys]
-        positions = choose_columns(source, wanted, no_keys=True)
+        positions = choose_columns(source, wanted, no_keys=True, taken=groups)
         # Workers clean by what the first batch teaches.
         first = next(source.stream(positions, whole_rows=False)).table
         cells = [columns.texts(source, first, position) for position in positions]
