@@ -1,7 +1,7 @@
 """How well `link` tells which records are one thing: alone, after answers, and beside Splink.
 
 python -m benchmarks.link            # the seven public tables, and how true the confidence is
-python -m benchmarks.link harder     # spoilt, reshaped and generated tables
+python -m benchmarks.link harder     # the same, spoilt and reshaped, and lists of names
 python -m benchmarks.link splink     # needs the benchmark extra
 python -m benchmarks.link scale      # 100,000 and a million generated people
 """
@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 
 import likewise
 from benchmarks import data, link_tables
+from benchmarks.link_generated import generated
 from benchmarks.link_tables import PUBLIC, Task
 from benchmarks.timing import machine, note, print_table
 
@@ -140,7 +141,7 @@ def scale() -> None:
 
 
 def _generate(path: Path, count: int) -> None:
-    pq.write_table(pa.Table.from_pylist(link_tables.generated("people", count).tables[0]), path)
+    pq.write_table(pa.Table.from_pylist(generated("people", count).tables[0]), path)
 
 
 def _link_file(path: Path, count: int) -> list[float]:

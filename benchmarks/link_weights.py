@@ -1,11 +1,11 @@
-"""Fits the weights of `link`'s evidence, and checks them on tables that the fit did not see.
+"""Fits the weights of `link`'s evidence on generated tables, and writes jobs/link/weights.json.
 
-python -m benchmarks.link_weights           # each table's figures with weights from the others
-python -m benchmarks.link_weights --write   # fit on all, and write jobs/link/weights.json
+python -m benchmarks.link_weights
+
+The public tables are for measuring (`benchmarks.link`), so none of their rows may enter here.
 """
 
 import json
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +15,11 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import likewise
-from benchmarks import link_tables
-from benchmarks.link import figures
-from benchmarks.link_tables import PUBLIC, Task
-from benchmarks.timing import print_table
+from benchmarks.link_generated import for_fitting
+from benchmarks.link_tables import Task
 from likewise.jobs.link import evidence, odds
 from likewise.jobs.link.fields import choose_fields
-from likewise.jobs.link.finding import compare_tables, find
+from likewise.jobs.link.finding import compare_tables
 from likewise.jobs.link.grouping import best_pairs
 from likewise.jobs.link.records import Answered
 
@@ -43,19 +41,6 @@ FLOORS = {
 }
 # More than 1 here would let each round talk the next into fewer links.
 CEILINGS = {"links are common": 1}
-# Their answers call many rows two things that are plainly one: Google lists a product twice.
-MISLABELLED = (
-    "amazon_google, stacked",
-    "amazon_google, 0% of duplicates",
-    "amazon_google, 10% of duplicates",
-    "cora, 0% of duplicates",
-)
-FOLDS = (
-    ("abt_buy", "cora", "people"),
-    ("amazon_google", "febrl", "companies"),
-    ("dblp_acm", "childcare", "tracks"),
-    ("restaurants", "papers", "products", "names", "tiny"),
-)
 
 
 class Lesson(NamedTuple):
@@ -75,7 +60,6 @@ def lesson(task: Task, compared: evidence.Compared) -> Lesson:
 
 
 def fit(lessons: list[Lesson]) -> dict[str, list[odds.Weights]]:
-    lessons = [one for one in lessons if one.task.name not in MISLABELLED]
     return {
         name: _fit_rounds([one for one in lessons if len(one.task.tables) == tables])
         for name, tables in (("one table", 1), ("two tables", 2))
@@ -102,7 +86,7 @@ def _fit_rounds(lessons: list[Lesson]) -> list[odds.Weights]:
 
 
 def _sample(one: Lesson, matrix: np.ndarray, before: np.ndarray | None) -> tuple[np.ndarray, ...]:
-    """Mostly hard pairs, weighed so that each table counts alike, and a public one thrice."""
+    """Mostly hard pairs, weighed so that each table counts alike."""
     cosines, compared = one.pairs.cosines, one.pairs.compared
     is_hard = one.truth | (cosines > np.quantile(cosines, 0.8))
     odds_of_taking = np.where(is_hard, 1500 / max(is_hard.sum(), 1), 700 / max((~is_hard).sum(), 1))
@@ -113,8 +97,7 @@ def _sample(one: Lesson, matrix: np.ndarray, before: np.ndarray | None) -> tuple
         taken &= before > before[best[compared.lefts]] - 2
     if before is not None:  # The weights need not keep apart what a ceiling does.
         taken &= odds.ceilings(one.pairs, before) > 0
-    weight = 3 if one.task.name == one.task.family else 1
-    weight *= 1 if one.truth.any() else 0.3
+    weight = 1 if one.truth.any() else 0.3
     weight /= max(one.truth.sum(), 0.15 * compared.records.size, 100)
     return matrix[taken], one.truth[taken], weight / taking[taken]
 
@@ -152,29 +135,7 @@ def _compare(task: Task) -> evidence.Compared:
     return compare_tables(fields, _first_rows(task), Answered.none(), likewise.load())
 
 
-def held_out(lessons: list[Lesson]) -> None:
-    """No table is measured with weights that saw it, or a table that was made from it."""
-    found = {}
-    for fold in FOLDS:
-        weights = fit([one for one in lessons if one.task.family not in fold])
-        for task, pairs, *_ in lessons:
-            if task.family in fold and task.family != "tiny" and " 0% " not in task.name:
-                first = _first_rows(task)
-                outcome = find(pairs.compared, first, Answered.none(), weights).at(0.5)
-                partner = np.maximum(outcome.partners - (first or 0), -1)
-                found[task.name] = figures(task, None if first else outcome.things, partner)
-    rows = [[name, *found.pop(name)] for name in PUBLIC]
-    others = [pair for name, pair in found.items() if not name.endswith("alone")]
-    rows.append(["mean", *np.mean([row[1:] for row in rows], axis=0).tolist()])
-    rows.append([f"mean of {len(others)} harder tables", *np.mean(others, axis=0).tolist()])
-    print_table(["Table", "F1", "Precision"], rows)
-
-
 if __name__ == "__main__":
-    tasks = [*map(link_tables.public, PUBLIC), *link_tables.harder(), *link_tables.tiny()]
-    compared = ((task, _compare(task)) for task in tasks)
-    everything = [lesson(task, pairs) for task, pairs in compared if len(pairs.lefts)]
-    if "--write" in sys.argv:
-        path = Path(odds.__file__).with_name("weights.json")
-        path.write_text(json.dumps(fit(everything), indent=1) + "\n")
-    held_out(everything)
+    compared = ((task, _compare(task)) for task in for_fitting())
+    weights = fit([lesson(task, pairs) for task, pairs in compared if len(pairs.lefts)])
+    Path(odds.__file__).with_name("weights.json").write_text(json.dumps(weights, indent=1) + "\n")
