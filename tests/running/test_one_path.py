@@ -200,3 +200,8 @@ def test_careful_takes_the_multilingual_transformer_for_foreign_texts(monkeypatc
     text = "Ich kann mich nicht mit der Karte anmelden, und das ist nicht gut"
     with pytest.raises(LookupError, match="multilingual"):
         call([{"text1": f"{text} {n}", "text2": text, "gold": n} for n in range(4)])
+
+
+def test_a_column_of_answers_is_not_taken_for_the_texts():
+    found = likewise.match(["How can I get a refund?"], FAQ, answer_column="answer")
+    assert found.table()["match_answer"].to_pylist() == ["Send the item back within 30 days."]

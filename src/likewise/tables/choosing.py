@@ -88,6 +88,7 @@ def text_column(
     added = names.added_by_likewise(source.names)
     profiles = [profile for profile in _profiles(source) if profile.name not in added]
     texts = [profile for profile in profiles if profile.is_text]
+    texts = [profile for profile in texts if profile.position not in taken] or texts
     if no_keys and sum(not profile.is_id for profile in profiles) > 1 and len(texts) == 1:
         texts = [profile for profile in texts if not profile.is_key]
     named_text = [profile for profile in texts if names.plain(profile.name) == "text"]
