@@ -115,7 +115,8 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
         (left.is_name(other[0]), marks[1], marks[3]),
     ):
         is_recast = bool(ours) != bool(theirs) and (ours or theirs) != "by"
-        if is_name and is_recast and not left.is_question:
+        is_stranded = any(side.tokens[-1].term.traits & t.MARKER for side in (left, right))
+        if is_name and is_recast and (is_stranded or not left.is_question):
             return False  # A name that gains or loses its preposition has another role.
     if not (_is_noun(first) and _is_noun(second)):
         # A noun that passes a bare verb changes from its subject to its object.

@@ -84,8 +84,10 @@ def _is_harmless(
         return following not in ("few", "little")
     if word.stem == "and":
         return all(other.stem != "or" for other in others)
-    if at and side.tokens[at - 1].key == "not" and word.stem == "just":
-        return False
+    if word.stem == "just":  # It says "only" in "not just" and "just one".
+        is_counted = any(token.term.traits & t.NUMBER for token in side.tokens[at + 1 : at + 2])
+        if is_counted or (at and side.tokens[at - 1].key == "not"):
+            return False
     return word.traits & t.FILLER != 0 or word.stem in ("yet", "then")
 
 

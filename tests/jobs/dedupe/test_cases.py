@@ -92,6 +92,8 @@ DIFFERENT = [
     ("echo $HOME", "echo $home"),
     ("how to use networkx", "how to use network"),
     ("what is a qubit", "what is a quit"),
+    ("Who is the father of Tom?", "Who is Tom the father of?"),
+    ("I have just one card", "I have one card"),
     ("termynal", "terminal"),
     ("CUNEIFORM SIGN AB", "CUNEIFORM SIGN BA"),
 ]

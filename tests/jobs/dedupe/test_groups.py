@@ -222,3 +222,9 @@ def test_the_summary_counts_duplicates_that_score_below_the_threshold():
     texts = ["How can I pay the bill in the app?", "How do I pay a bill in the app?"]
     assert "below 4.5 but differ only harmlessly: 1." in dedupe(texts, min_score=4.5).summary()
     assert dedupe(texts, min_score=4.6).kept.all()
+
+
+def test_a_large_table_is_not_tried_at_lower_thresholds_for_its_summary():
+    texts = ["Reset my password"] * 2_001
+    assert "would remove: 2,000 at 4.75; 2,000 at 5." in dedupe(texts).summary()
+    assert "other thresholds" not in dedupe(texts, min_score=5).summary()

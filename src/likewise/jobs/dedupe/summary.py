@@ -8,6 +8,8 @@ from likewise.running.wording import counted
 
 _STEP = 0.25
 _LARGEST = 5
+# A lower threshold has many more pairs to judge, which takes about twice as long as the run did.
+_MOST_ROWS_FOR_LOWER = 2_000
 
 
 def headline(found: Marked) -> str:
@@ -25,8 +27,8 @@ def dedupe_summary(found: Marked, has_several_columns: bool) -> str:
     lines = [headline(found)]
     if found.loose:
         lines += _largest_groups(found)
-    elif found.can_vary:
-        lines.append(f"Rows that other thresholds would remove: {_other_thresholds(found)}.")
+    elif found.can_vary and (others := _other_thresholds(found)):
+        lines.append(f"Rows that other thresholds would remove: {others}.")
     if not found.loose:
         lines += _below_threshold(found)
     if has_several_columns:
@@ -60,4 +62,6 @@ def _other_thresholds(found: Marked) -> str:
     """The round ones within half a point. Each count is that of a run."""
     steps = np.arange(0, 5 + _STEP, _STEP)
     near = steps[(np.abs(steps - found.min_score) <= 2 * _STEP) & (steps != found.min_score)]
+    if len(found.kept) > _MOST_ROWS_FOR_LOWER:
+        near = near[near > found.min_score]
     return "; ".join(f"{(~found.at(step).kept).sum():,} at {step:g}" for step in near.tolist())
