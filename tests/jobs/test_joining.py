@@ -38,6 +38,18 @@ def test_one_to_one_serves_all_queries_that_want_the_same_few(count, are_copies)
     assert sorted(found.indices[:, 0]) == list(range(count))
 
 
+@pytest.mark.parametrize("min_score", [1, 2.5, 3.5])
+def test_one_to_one_leaves_no_query_and_free_candidate_that_reach_the_threshold(model, min_score):
+    rng = np.random.default_rng(0)
+    lefts = [" ".join(rng.choice(WORDS[:8], 3)) for _ in range(300)]
+    rights = [" ".join(rng.choice(WORDS[2:], 4)) for _ in range(300)]
+    found = likewise.match(lefts, rights, min_score=min_score, one_to_one=True).indices[:, 0]
+    assert len(set(found[found >= 0])) == (found >= 0).sum()
+    free = [rights[row] for row in np.setdiff1d(range(300), found)]
+    for row in np.flatnonzero(found < 0):
+        assert model.score([lefts[row]] * len(free), free).max() < min_score
+
+
 def test_an_answers_phrasings_vote_together(given_vectors):
     """Three phrasings surround the query, and one of another answer is a little nearer."""
     turns = {"a": (1, 0, 0), "b": (-0.5, 0.87, 0), "c": (-0.5, -0.87, 0), "d": (0, 0, 0.9)}

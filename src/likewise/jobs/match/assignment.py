@@ -49,19 +49,16 @@ class _Paths(NamedTuple):
     heap: Rows  # A loss, and a candidate in the low bits.
 
 
-def one_each(lists: Shortlists, queries: int, places: Places, min_score: float) -> Ranking:
-    """Each query's match, and then its best other candidate."""
-    offered = np.flatnonzero(lists.reach(min_score))
-    chosen = offered[assign(lists.where(offered), np.diff(places.starts))]
-    chosen = chosen[np.argsort(lists.rights[chosen], kind="stable")]
+def with_runners_up(chosen: Shortlists, lists: Shortlists, queries: int, places: Places) -> Ranking:
+    """Each query's chosen pair, and then its best other candidate in `lists`."""
+    chosen = chosen.where(np.lexsort([chosen.lefts, chosen.rights]))
     partners = np.full(queries, NONE)
-    partners[lists.lefts[chosen]] = lists.rights[chosen]
+    partners[chosen.lefts] = chosen.rights
     others = np.flatnonzero(lists.rights != partners[lists.lefts])
-    others = others[count_within(lists.lefts[others]) == 0]
+    seconds = lists.where(others[count_within(lists.lefts[others]) == 0])
     found = empty_ranking(queries, 2)
-    for rank, pairs, copies in ((0, chosen, count_within(lists.rights[chosen])), (1, others, 0)):
-        rows = places.rows[places.starts[lists.rights[pairs]] + copies]
-        lists.where(pairs)._replace(rights=rows).enter(found, rank)
+    for rank, pairs, copies in ((0, chosen, count_within(chosen.rights)), (1, seconds, 0)):
+        pairs._replace(rights=places.rows[places.starts[pairs.rights] + copies]).enter(found, rank)
     return found
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from likewise.collection import thresholds
 from likewise.collection.pairs import pick
 from likewise.collection.ranking import Ranking, Shortlists, count_within, places_of
-from likewise.jobs.match.assignment import one_each
+from likewise.jobs.match.joining import Joining
 from likewise.scoring.results import Result, kind_names
 from likewise.text.rows import NONE, Rows
 
@@ -52,16 +52,20 @@ class Choice:
     candidates: Rows
     groups: Sequence[Rows | None] = (None, None)  # Likewise, where only equal ones may match.
     top_k: int = 1
-    one_to_one: bool = False
+    joining: Joining | None = None  # It may score further pairs for another threshold.
     sure: bool = False
+
+    @property
+    def one_to_one(self) -> bool:
+        return self.joining is not None
 
     def at(self, min_score: float) -> Ranked:
         """A match is the best of the candidates that reach the minimum."""
         lists, places = self.shortlists, places_of(self.candidates)
         count = int(self.queries.max(initial=NONE)) + 1
         is_outranked = np.zeros(count, bool)
-        if self.one_to_one:
-            ranking = one_each(lists, count, places, min_score)
+        if self.joining is not None:
+            ranking = self.joining.at(min_score)
         else:
             ranking = lists.ranking(count, self.top_k + 1, min_score, places)
             is_outranked[

@@ -8,11 +8,10 @@ import pyarrow as pa
 
 from likewise.collection.decisions import Decision
 from likewise.collection.fields import as_columns, as_keys
-from likewise.collection.ranking import places_of
 from likewise.errors import warn
 from likewise.jobs.match.answers import by_answer, entries_of
 from likewise.jobs.match.choosing import Choice, Ranked
-from likewise.jobs.match.joining import enough_for_all
+from likewise.jobs.match.joining import Joining
 from likewise.jobs.match.sides import Facing
 from likewise.scoring.model import Model
 from likewise.text.columns import Column
@@ -38,8 +37,9 @@ def find_matches(
     groups = _groups(group_by, sides)
     facing = Facing(model, sides, groups, list(decisions), top_k, exact)
     queries, candidates = facing.left.numbers, facing.right.numbers
-    if one_to_one:
-        shortlists = enough_for_all(facing, places_of(candidates))
+    joining = Joining(facing) if one_to_one else None
+    if joining is not None:
+        shortlists = joining.shortlists
         queries = np.where(queries == NONE, NONE, np.arange(len(queries)))
     elif answers is not None:
         shortlists = by_answer(facing, entries_of(answers, sides[1]), top_k + 1)
@@ -52,7 +52,7 @@ def find_matches(
         candidates=candidates,
         groups=groups,
         top_k=top_k,
-        one_to_one=one_to_one,
+        joining=joining,
         sure=sure,
     ).at(min_score)
     if one_to_one:

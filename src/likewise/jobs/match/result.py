@@ -67,7 +67,7 @@ class Matches(_RankedRows):
     decisions: list[Decision] = field(repr=False)
 
     def at(self, min_score: float) -> "Matches":
-        """What a run with another minimum score gives. No pair is scored again."""
+        """What a run with another minimum score gives. Only a join may score some further pairs."""
         min_score = thresholds.check_min_score(min_score)
         return replace(self, **vars(self.choice.at(min_score)), min_score=min_score)
 
