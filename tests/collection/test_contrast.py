@@ -19,7 +19,7 @@ def test_without_words_likeness_follows_the_whitened_cosine():
     spreads, axes = np.linalg.eigh(np.cov(vectors.T))
     white = unit((vectors - vectors.mean(axis=0)) @ axes / np.sqrt(spreads + 4 * spreads.mean()))
     lefts, rights = np.arange(3_000), random.permutation(3_000)
-    expected = 6 * (white[lefts] * white[rights]).sum(axis=1)
+    expected = 5 * (white[lefts] * white[rights]).sum(axis=1)
     assert contrast.likeness(rows, rows, lefts, rights) == pytest.approx(expected, abs=0.05)
 
 

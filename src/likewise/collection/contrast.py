@@ -6,25 +6,26 @@ nothing, and in a catalogue a product's code says nearly all. See docs/internals
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.collection.candidates.nearest import cosines_of, products, products_in_blocks
 from likewise.collection.passages.sizes import byte_sizes
-from likewise.collection.rarity import Rarity, Terms, character_terms, overlaps, word_terms
+from likewise.collection.rarity import Rarity, character_terms, overlaps, word_terms
 from likewise.scoring.scorer import Embedded
-from likewise.text.columns import Column, as_column
+from likewise.text.columns import as_column
 from likewise.text.rows import Rows, Vectors
 
-# What a cosine of 1 adds to a pair's score: that of the whitened vectors, of the runs of
-# characters, and of the words. `python -m benchmarks.match` shows what they give; accuracy is flat
-# for about a third to either side of each.
-_DIRECTIONS, _CHARACTERS, _WORDS = 6.0, 3.5, 1.0
-# A long text's vector is a blur, so its words take over: from the first of these counts of
-# distinct words to the second, they rise to _LONG_WORDS and the characters fall to nothing.
-_SHORT, _LONG, _LONG_WORDS = 20, 40, 48.0
+# What a cosine of 1 adds to the score of short texts: that of the whitened vectors, and that of
+# the runs of characters. The second is squared, since a small overlap is mostly chance wording and
+# a large one a name. On 18 sets, accuracy is flat for about a third to either side of each.
+_DIRECTIONS, _CHARACTERS = 5.0, 3.5
+# A long text's vector is a blur, and its words say more. From the first of these counts of distinct
+# words to the second, the weights for long texts take over. They were chosen on the dev tickets.
+_SHORT, _LONG = 20, 40
+_LONG_DIRECTIONS, _LONG_WORDS = 6.0, 48.0
 # Every direction's variance is raised by so many times the mean, so that noise is not magnified.
 _RIDGE = 4
 # As many imagined rows, spread evenly in all directions, keep a tiny collection from being fitted.
@@ -75,11 +76,6 @@ class _Moments:
         return turned, np.sqrt(np.maximum(np.einsum("ij,ij->i", turned, centred), 1e-9))
 
 
-class _Weighed(NamedTuple):
-    characters: Terms
-    words: Terms
-
-
 class Contrast:
     """The statistics of a collection. They are sums, so rows can be added and removed."""
 
@@ -111,7 +107,9 @@ class Contrast:
         if 2 * len(asking) < len(queries.vectors):  # Worth a copy, so that the rest are not read.
             queries, lefts = queries.take(asking), numbers
         used, places = _distinct(rights, len(candidates.vectors))
-        theirs = self._weighed(candidates.texts.take(used))
+        their_texts, mean_words = candidates.texts.take(used), self._word_count / max(len(self), 1)
+        their_characters = self._characters.weigh(character_terms(their_texts))
+        their_words = self._words.weigh(word_terms(their_texts)) if mean_words > _SHORT else None
         their_lengths = np.empty(len(used), np.float32)
         moments = self._moments
 
@@ -125,26 +123,22 @@ class Contrast:
             directions = cosines_of(turned, candidates.vectors, own, rights[pairs])
             directions -= np.einsum("ij,j->i", turned, moments.centre)[own]
             directions /= lengths[own] * their_lengths[others]
-            ours = self._weighed(queries.texts[start:stop])
-            characters = overlaps(ours.characters, theirs.characters, own, others)
-            words = overlaps(ours.words, theirs.words, own, others)
-            sizes = np.minimum(np.diff(ours.words.firsts), self._word_count / max(len(self), 1))
-            longness = np.interp(sizes, (_SHORT, _LONG), (0, 1))[own]
-            found[pairs] = (
-                _DIRECTIONS * directions
-                + (1 - longness) * (_CHARACTERS * characters + _WORDS * words)
-                + longness * _LONG_WORDS * words
-            )
+            ours = self._characters.weigh(character_terms(queries.texts[start:stop]))
+            characters = overlaps(ours, their_characters, own, others)
+            found[pairs] = _DIRECTIONS * directions + _CHARACTERS * np.square(characters)
+            if their_words is not None:
+                ours = self._words.weigh(word_terms(queries.texts[start:stop]))
+                words = overlaps(ours, their_words, own, others)
+                sizes = np.minimum(np.diff(ours.firsts), mean_words)
+                longness = np.interp(sizes, (_SHORT, _LONG), (0, 1))[own]
+                if_long = _LONG_DIRECTIONS * directions + _LONG_WORDS * words
+                found[pairs] += longness * (if_long - found[pairs])
 
         products_in_blocks(measure_block, len(used), _BLOCK_ROWS)
         mean_bytes = int(byte_sizes(queries.texts).mean()) + 1
         block = max(min(_BLOCK_BYTES // mean_bytes, _BLOCK_ROWS // 2), 1)
         products_in_blocks(compare_block, len(queries.vectors), block)
         return found
-
-    def _weighed(self, texts: Column) -> _Weighed:
-        characters = self._characters.weigh(character_terms(texts))
-        return _Weighed(characters, self._words.weigh(word_terms(texts)))
 
 
 def _distinct(rows: Rows, count: int) -> tuple[Rows, Rows]:
