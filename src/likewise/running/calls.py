@@ -12,6 +12,7 @@ from likewise.errors import InputError, heard
 from likewise.native.threads import using_threads
 from likewise.pages.run import Run
 from likewise.running.arguments import READ_FROM_FILES, paths_in, settled
+from likewise.running.interrupts import hearing_interrupts
 
 Arguments = ParamSpec("Arguments")
 Outcome = TypeVar("Outcome")
@@ -50,7 +51,7 @@ def job(
             run = Run(line, warnings=[])
             outer_run, outer_warnings = _run.set(run), heard.set(run.warnings)
             try:
-                with using_threads(given.arguments.get("threads")):
+                with hearing_interrupts(), using_threads(given.arguments.get("threads")):
                     return function(*given.args, **given.kwargs)
             finally:
                 _run.reset(outer_run)
