@@ -43,6 +43,8 @@ def plain():
     assert any("judge_pairs" in file.name for file in (installed / "native/built").iterdir())
     tells_pairs_apart()
     command("dedupe tickets.csv --column text --report tickets.html -o tickets.parquet")
+    command("link customers.csv -o linked.csv --merged people.csv")
+    command("themes may.csv -o themes.csv.zst")
 
     texts = ["one\r\ntwo", "café =1+1", "007"]
     Path("odd.jsonl").write_text("".join(json.dumps({"a": x, "b": x}) + "\n" for x in texts))
