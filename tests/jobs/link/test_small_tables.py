@@ -50,6 +50,15 @@ ONE_THING = [
     ),
 ]
 TWO_THINGS = [
+    *(
+        ("name|born|address", *(f"{name} Cole|2012-03-14|18 Birch Lane" for name in twins))
+        for twins in [("Aiden", "Jaiden"), ("Mario", "Maria"), ("Daniel", "Danielle")]
+    ),
+    *(
+        ("title|authors", *(f"Heat transfer in porous media, {part}|Kim J" for part in parts))
+        for parts in [("Part V", "Part VI"), ("vol. four", "vol. 5"), ("first part", "second part")]
+    ),
+    ("product|price", "Cotton crew T-shirt size M|10.00", "Cotton crew T-shirt size XL|10.00"),
     ("first|last|born|sex", "John|Smith|1970-01-02|M", "John|Smith|1995-06-07|M"),
     ("title|artist|album", "Yesterday|The Beatles|Help!", "Help!|The Beatles|Help!"),
     ("title|composer", "Symphony No. 5|Beethoven", "Symphony No. 7|Beethoven"),

@@ -1,21 +1,11 @@
 """Compares pairs of records field by field: what they share, and where they differ."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-from likewise.jobs.link.records import (
-    CODE,
-    INITIAL,
-    NUMBER,
-    PLAIN,
-    Cells,
-    Records,
-    Vocabulary,
-    weigh,
-)
-from likewise.jobs.link.spelling import LONGEST, SAME_WORD, likeness
+from likewise.jobs.link.crediting import SHORT_CELL, Side, credit_words
+from likewise.jobs.link.records import CODE, INITIAL, Cells, Records, Vocabulary, weigh
+from likewise.jobs.link.spelling import LONGEST, SAME_WORD
 from likewise.native.jit import kernel, part
 from likewise.native.threads import in_blocks
 from likewise.progress import progress
@@ -39,26 +29,11 @@ NUMBER_OF_A_PART = 2.0  # As OTHER_NUMBER: "part 1" against "part 2".
 
 Measures = NDArray[np.float16]  # By measure, pair and field.
 
-_MISPLACED = 0.9  # The credit for a word that the other record has in another field.
-_TAKEN = 0.5  # The same, if both have it there: a song is not its album's title track.
-_INSIDE = 0.8  # For a word that is part of a longer one.
-_SHORT_CELL = 40  # In cells of more words, only equal words and codes are looked for.
 _TRIGRAM_SLOTS = 1 << 16
 _TRIGRAM_SAMPLE = 50_000
 _NEAR_AMOUNT = 0.35  # Amounts that are this far apart, as a logarithm, have nothing in common.
 _WORTH_READING = 0.3  # The cosine of trigrams from which the model reads a pair.
 _BLOCK = 10_000
-
-
-class _Side(NamedTuple):
-    """Room for one record of a pair."""
-
-    words: NDArray[np.int32]
-    firsts: NDArray[np.int64]  # Of each field's words.
-    letters: NDArray[np.uint8]  # Of all the words, with nothing between them.
-    starts: NDArray[np.int64]  # Of each word's letters.
-    credits: NDArray[np.float32]  # How far the other record has each word.
-    trigrams: NDArray[np.uint8]  # 1 in the slot of each trigram that it has.
 
 
 def compare(records: Records, lefts: Rows, rights: Rows, model: Model) -> Measures:
@@ -112,7 +87,7 @@ def _compare_meanings(
     for at, field in enumerate(records.fields):
         if field.kind in ("text", "company"):
             shorter, longer = np.sort([lengths[lefts, at], lengths[rights, at]], axis=0)
-            is_phrase = (shorter > 0) & (longer > 1) & (longer <= _SHORT_CELL)
+            is_phrase = (shorter > 0) & (longer > 1) & (longer <= SHORT_CELL)
             chosen = np.flatnonzero(is_near & is_phrase & (measures[LESS_COVERED, :, at] < 0.8))
             for start in range(0, len(chosen), 5 * _BLOCK):
                 pairs = chosen[start : start + 5 * _BLOCK]
@@ -131,8 +106,8 @@ def _longest(records: Records) -> tuple[int, int]:
     return int(np.diff(firsts).max()), int(letters.max())
 
 
-def _side(words: int, letters: int, width: int) -> _Side:
-    return _Side(
+def _side(words: int, letters: int, width: int) -> Side:
+    return Side(
         words=np.empty(words, np.int32),
         firsts=np.empty(width + 1, np.int64),
         letters=np.empty(letters, np.uint8),
@@ -142,7 +117,7 @@ def _side(words: int, letters: int, width: int) -> _Side:
     )
 
 
-def _trigram_weights(records: Records, side: _Side) -> NDArray[np.float32]:
+def _trigram_weights(records: Records, side: Side) -> NDArray[np.float32]:
     sample = np.arange(0, records.size, records.size // _TRIGRAM_SAMPLE + 1)
     counts = np.zeros(_TRIGRAM_SLOTS, np.int64)
     _count_trigrams(records.cells, records.vocabulary, sample, side, counts)
@@ -151,7 +126,7 @@ def _trigram_weights(records: Records, side: _Side) -> NDArray[np.float32]:
 
 @kernel
 def _count_trigrams(
-    cells: Cells, vocabulary: Vocabulary, sample: Rows, side: _Side, counts: NDArray[np.int64]
+    cells: Cells, vocabulary: Vocabulary, sample: Rows, side: Side, counts: NDArray[np.int64]
 ) -> None:
     for record in sample:
         _load(cells, vocabulary, record, side)
@@ -170,7 +145,7 @@ def _compare(
     trigram_weights: NDArray[np.float32],
     lefts: Rows,
     rights: Rows,
-    sides: tuple[_Side, _Side],
+    sides: tuple[Side, Side],
     table: NDArray[np.int32],
     found: NDArray[np.float32],
 ) -> None:
@@ -178,22 +153,14 @@ def _compare(
     for pair in range(len(lefts)):
         _load(cells, vocabulary, lefts[pair], left)
         _load(cells, vocabulary, rights[pair], right)
-        for field in range(cells.width):
-            _credit_equal_words(left, right, field)
-        _credit_misplaced_words(left, right, vocabulary)
-        _credit_misplaced_words(right, left, vocabulary)
-        for field in range(cells.width):
-            _credit_similar_words(left, right, field, vocabulary, table)
-            _credit_parts(left, right, field, vocabulary)
-            _credit_parts(right, left, field, vocabulary)
-        _credit_misplaced_slips(left, right, vocabulary, table)
+        credit_words(left, right, vocabulary, table)
         for field in range(cells.width):
             _measure(left, right, field, vocabulary, found[pair, field])
         _measure_trigrams(left, right, trigram_weights, found[pair])
 
 
 @part
-def _load(cells: Cells, vocabulary: Vocabulary, record: int, side: _Side) -> None:
+def _load(cells: Cells, vocabulary: Vocabulary, record: int, side: Side) -> None:
     letters, offsets = vocabulary.spellings
     first, length = cells.firsts[record * cells.width], 0
     side.firsts[0] = side.starts[0] = 0
@@ -218,145 +185,8 @@ def _trigram(letters: NDArray[np.uint8], at: int, start: int, stop: int) -> np.i
 
 
 @part
-def _credit_equal_words(left: _Side, right: _Side, field: int) -> None:
-    for one in range(left.firsts[field], left.firsts[field + 1]):
-        for other in range(right.firsts[field], right.firsts[field + 1]):
-            if right.words[other] == left.words[one]:
-                left.credits[one] = right.credits[other] = 1
-
-
-@part
-def _credit_misplaced_words(side: _Side, other: _Side, vocabulary: Vocabulary) -> None:
-    """Credit the words that are left over, and that the other record has in another field."""
-    is_long = other.firsts[-1] > _SHORT_CELL
-    for at in range(side.firsts[-1]):
-        if side.credits[at] == 1:
-            continue
-        word, is_short = side.words[at], side.starts[at + 1] - side.starts[at] <= 2
-        for there in range(other.firsts[-1]):
-            if other.words[there] == word:
-                if is_short and _is_whole_cell(side, at) == _is_whole_cell(other, there):
-                    continue
-                is_free = other.credits[there] < 1 or is_long or vocabulary.shapes[word] >= NUMBER
-                side.credits[at] = max(side.credits[at], _MISPLACED if is_free else _TAKEN)
-
-
-@part
-def _is_whole_cell(side: _Side, at: int) -> bool:
-    field = 0
-    while side.firsts[field + 1] <= at:
-        field += 1
-    return side.firsts[field + 1] - side.firsts[field] == 1
-
-
-@part
-def _credit_misplaced_slips(
-    left: _Side, right: _Side, vocabulary: Vocabulary, table: NDArray[np.int32]
-) -> None:
-    """A word that is left over may be mistyped and in another field at once."""
-    if max(left.firsts[-1], right.firsts[-1]) > _SHORT_CELL:
-        return
-    for one in range(left.firsts[-1]):
-        length = left.starts[one + 1] - left.starts[one]
-        if left.credits[one] > 0 or length < 5:
-            continue
-        for other in range(right.firsts[-1]):
-            is_like = left.letters[left.starts[one]] == right.letters[right.starts[other]]
-            is_like &= abs(right.starts[other + 1] - right.starts[other] - length) <= 1
-            if is_like and right.credits[other] == 0:
-                credit = likeness(vocabulary, left.words[one], right.words[other], table)
-                if credit >= SAME_WORD:
-                    left.credits[one] = right.credits[other] = credit * _MISPLACED
-                    break
-
-
-@part
-def _credit_similar_words(
-    left: _Side, right: _Side, field: int, vocabulary: Vocabulary, table: NDArray[np.int32]
-) -> None:
-    """Each word that is left over takes the likest that is left over in the other cell."""
-    start, stop = right.firsts[field], right.firsts[field + 1]
-    if max(stop - start, left.firsts[field + 1] - left.firsts[field]) > _SHORT_CELL:
-        return
-    for one in range(left.firsts[field], left.firsts[field + 1]):
-        if left.credits[one] < SAME_WORD:
-            best, partner = 0.0, NONE
-            for other in range(start, stop):
-                if right.credits[other] < SAME_WORD:
-                    credit = likeness(vocabulary, left.words[one], right.words[other], table)
-                    if credit > best:
-                        best, partner = credit, other
-            if partner != NONE:
-                left.credits[one] = max(left.credits[one], best)
-                right.credits[partner] = max(right.credits[partner], best)
-
-
-@part
-def _credit_parts(side: _Side, other: _Side, field: int, vocabulary: Vocabulary) -> None:
-    """Credit a word that the other record splits, has inside a longer one, or spells out."""
-    start, stop = other.firsts[field], other.firsts[field + 1]
-    is_long = side.firsts[field + 1] - side.firsts[field] > _SHORT_CELL
-    for at in range(side.firsts[field], side.firsts[field + 1]):
-        word = side.letters[side.starts[at] : side.starts[at + 1]]
-        shape = vocabulary.shapes[side.words[at]]
-        if side.credits[at] >= _MISPLACED or len(word) < 2:
-            continue
-        if shape == CODE and len(word) >= 5:
-            credit = _find(word, other, 0, other.firsts[-1], True)
-        elif is_long or stop - start > _SHORT_CELL:
-            continue
-        else:
-            credit = _find(word, other, start, stop, len(word) >= (6 if shape == NUMBER else 4))
-            if credit == 0 and shape == PLAIN and side.credits[at] < SAME_WORD:
-                credit = _find_initials(word, other, start, stop)
-        side.credits[at] = max(side.credits[at], credit)
-
-
-@part
-def _find(word: NDArray[np.uint8], other: _Side, first: int, last: int, inside: bool) -> float:
-    """Look for letters among some of the other's words, and credit those that they cover."""
-    holder = first
-    for start in range(other.starts[first], other.starts[last] - len(word) + 1):
-        length = 0
-        while length < len(word) and other.letters[start + length] == word[length]:
-            length += 1
-        if length < len(word):
-            continue
-        while other.starts[holder + 1] <= start:
-            holder += 1
-        stop, end = start + length, holder
-        while other.starts[end] < stop:
-            end += 1
-        is_whole = other.starts[holder] == start and other.starts[end] == stop
-        if is_whole or inside:
-            for at in range(holder, end):
-                covered = min(stop, other.starts[at + 1]) - max(start, other.starts[at])
-                share = covered / (other.starts[at + 1] - other.starts[at])
-                other.credits[at] = max(other.credits[at], share)
-            return 1.0 if is_whole else _INSIDE
-    return 0.0
-
-
-@part
-def _find_initials(word: NDArray[np.uint8], other: _Side, first: int, last: int) -> float:
-    """Look for words that are left over, and whose first letters spell this one."""
-    for start in range(first, last - len(word) + 1):
-        length = 0
-        while (
-            length < len(word)
-            and other.letters[other.starts[start + length]] == word[length]
-            and other.credits[start + length] < _MISPLACED
-        ):
-            length += 1
-        if length == len(word):
-            other.credits[start : start + length] = _INSIDE
-            return _INSIDE
-    return 0.0
-
-
-@part
 def _tally(
-    side: _Side, field: int, vocabulary: Vocabulary
+    side: Side, field: int, vocabulary: Vocabulary
 ) -> tuple[float, float, float, float, float]:
     """A cell's weight and the part that is shared; a number and a word left over; a shared code."""
     total = shared = number = odd_word = code = 0.0
@@ -378,7 +208,7 @@ def _tally(
 
 @part
 def _measure(
-    left: _Side, right: _Side, field: int, vocabulary: Vocabulary, found: NDArray[np.float32]
+    left: Side, right: Side, field: int, vocabulary: Vocabulary, found: NDArray[np.float32]
 ) -> None:
     total, shared, number, word, code = _tally(left, field, vocabulary)
     other_total, other_shared, other_number, other_word, other_code = _tally(
@@ -399,7 +229,7 @@ def _measure(
 
 @part
 def _measure_trigrams(
-    left: _Side, right: _Side, weights: NDArray[np.float32], found: NDArray[np.float32]
+    left: Side, right: Side, weights: NDArray[np.float32], found: NDArray[np.float32]
 ) -> None:
     """Also clears both records' trigrams."""
     lengths = 1.0

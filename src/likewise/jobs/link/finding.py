@@ -105,7 +105,8 @@ class Findings:
         levels = self.odds.by_level[np.arange(len(self.odds.by_level)), evidence.levels(compared)]
         told = evidence.distinctions(compared, self.roles) > 0
         held = told * (self.odds.held[pairs] / np.maximum(told.sum(axis=1), 1))[:, None]
-        return own + levels + held + answers.by_field(compared, self.lessons)
+        # Words that a blank's partner shares with other fields are no evidence from the blank.
+        return (own + levels + answers.by_field(compared, self.lessons)) * compared.known() + held
 
 
 def compare_tables(

@@ -23,6 +23,8 @@ PLAIN, INITIAL, NUMBER, CODE = range(4)  # The shapes of words. A code has lette
 FEWEST_ROWS = 300
 _COMMON_WORDS = ("a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "with")
 _TITLES = ("mr", "mrs", "ms", "miss", "dr", "prof")
+_LIKE_INITIAL = r"^([a-z]|jr|sr|x+[sl])$"  # Sizes too tell things apart, and are never slips.
+_FEMININE, _MASCULINE = r"(a|elle|ette)$|^(mrs|ms|miss)$", r"[cdklnrso]$"
 CHOICES = ("yes", "no", "true", "false", "male", "female")
 COMMON_WEIGHT = 1.0
 # A placeholder is in this many rows, and so many times as frequent as the next value.
@@ -37,6 +39,7 @@ class Vocabulary(NamedTuple):
     shapes: NDArray[np.uint8]
     numbers_parts: NDArray[np.bool_]  # Whether a number after the word tells parts of a work apart.
     nicknames: NDArray[np.int64]  # Sorted pairs of words, each packed into one number.
+    genders: NDArray[np.int8]  # 1 or -1 for a title or a given name whose ending shows one, else 0.
 
 
 class Cells(NamedTuple):
@@ -202,14 +205,27 @@ def _vocabulary(cells: Cells, spellings: Column) -> Vocabulary:
     common = common[common != NONE]
     weights[common] = np.minimum(weights[common], COMMON_WEIGHT)
     shapes = np.full(len(spellings), PLAIN, np.uint8)
-    for shape, pattern in ((INITIAL, r"^([a-z]|jr|sr)$"), (CODE, r"\d"), (NUMBER, r"^\d+$")):
+    for shape, pattern in ((INITIAL, _LIKE_INITIAL), (CODE, r"\d"), (NUMBER, r"^\d+$")):
         shapes[pc.match_substring_regex(spellings, pattern).to_numpy(zero_copy_only=False)] = shape
     numbers_parts = pc.match_substring_regex(spellings, f"^({PART})$").to_numpy(False)
     names, nicknames = (_positions(side, spellings) for side in _nicknames())
     are_used = (names != NONE) & (nicknames != NONE)
     names, nicknames = names[are_used], nicknames[are_used]
     packed = np.sort(np.concatenate([names << 32 | nicknames, nicknames << 32 | names]))
-    return Vocabulary(utf8(spellings), weights, shapes, numbers_parts, packed)
+    return Vocabulary(utf8(spellings), weights, shapes, numbers_parts, packed, _genders(spellings))
+
+
+def _genders(spellings: Column) -> NDArray[np.int8]:
+    """So that Maria is not taken for a slip of Mario, nor Mrs for a long form of Mr."""
+    full, short = _nicknames()
+    stems = {name[:-1] for name in [*full, *short] if name.endswith("a")}
+    given = {*full, *(stem + ending for stem in stems for ending in "ao")}
+    names = _positions([*given, "mr", "mrs", "ms", "miss"], spellings)
+    names, genders = names[names != NONE], np.zeros(len(spellings), np.int8)
+    for gender, ending in ((-1, _MASCULINE), (1, _FEMININE)):
+        has_ending = pc.match_substring_regex(spellings.take(names), ending).to_numpy(False)
+        genders[names[has_ending]] = gender
+    return genders
 
 
 def _positions(words: list[str], spellings: Column) -> Rows:

@@ -83,7 +83,7 @@ class Links(JobResult):
         chances = self.findings.open_pairs()[1]
         if in_doubt := int((np.maximum(chances, 1 - chances) < _DOUBTFUL).sum()):
             lines.append(
-                f"{counted(in_doubt, 'pair')} in doubt. Add --report page.html to answer the most "
+                f"{counted(in_doubt, 'pair')} in doubt. The page (--report) asks the most "
                 "useful questions."
             )
         return "\n".join(lines)

@@ -36,6 +36,8 @@ def likeness(vocabulary: Vocabulary, one: int, other: int, table: NDArray[np.int
         return _INITIAL if is_same_start and len(short) == 1 and long_shape == PLAIN else 0.0
     if _is_nickname(vocabulary.nicknames, np.int64(one) << 32 | other):
         return _NICKNAME
+    if vocabulary.genders[one] * vocabulary.genders[other] < 0:
+        return 0.0
     allowed = 0 if len(long) < 4 else 1 if len(long) < 8 else 2
     if allowed and len(long) - len(short) <= allowed:
         edits = _edits(short, long, table)

@@ -48,7 +48,16 @@ _PHONE = r"^\+?(\W{0,3}\d){7,15}$"
 _PHONE_DIGITS = 9  # The last ones are the same with and without a country's or a trunk prefix.
 _AMOUNT = r"^[^\w.]{0,4}(\d[\d,]*\.\d+|\d[\d.]*,\d\d|\d{1,3}(,\d{3})+|\d+(:\d\d){1,2})[^\w.]{0,4}$"
 _CLEAR_LEGAL_FORM = r" (inc|ltd|llc|llp|plc|gmbh|corp|corporation|limited|incorporated|pty|sarl)$"
-_NUMERALS = {"ii": 2, "iii": 3, "iv": 4, "vii": 7, "viii": 8, "one": 1, "two": 2, "three": 3}
+_COUNTS = (
+    "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx",
+    "one two three four five six seven eight nine ten eleven twelve",
+    "first second third fourth fifth sixth seventh eighth ninth tenth",
+)
+_NUMERALS = {word: str(at) for words in _COUNTS for at, word in enumerate(words.split(), 1)}
+_NUMERAL = "|".join(_NUMERALS)
+# These are numbers anywhere. The others may be initials or names, unless they number a part.
+_CLEAR_NUMERAL = r"\b(ii|iii|iv|vii|viii|one|two|three)\b"
+_ORDINAL_PART = rf"\b({_COUNTS[2].replace(' ', '|')}) ({PART})\b"
 
 
 def folded(values: Column) -> Column:
@@ -123,13 +132,17 @@ def _as_words(values: Column) -> Column:
     values = _replaced(values, r"([a-z])(\+\+|#)", r"\1x")  # C, C++ and C# are not one word.
     values = pc.utf8_trim_whitespace(_replaced(values, r"[^a-z0-9\x{80}-\x{10ffff}]+", " "))
     values = _replaced(values, r"(^| )0+(\d)", r"\1\2")
-    values = _replaced(values, rf"\b({PART}) i\b", r"\1 1")
-    numeral = rf"\b({'|'.join(_NUMERALS)})\b"
+    values = _replaced(values, _ORDINAL_PART, r"\2 \1")
+    numeral = rf"\b(?:{PART}) (?:{_NUMERAL})\b|{_CLEAR_NUMERAL}"
     return _rewritten(
         values,
         pc.match_substring_regex(values, numeral),
-        lambda value: re.sub(numeral, lambda found: str(_NUMERALS[found[0]]), value),
+        lambda value: re.sub(numeral, _in_digits, value),
     )
+
+
+def _in_digits(found: re.Match[str]) -> str:
+    return " ".join(_NUMERALS.get(word, word) for word in found[0].split())
 
 
 def _date(value: str) -> str:
