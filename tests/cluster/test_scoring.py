@@ -74,4 +74,6 @@ def test_workers_clean_by_what_the_first_rows_teach(on_cluster, save, monkeypatc
     prompted = [f"Summarise the following text. <b>{text}</b>" for text in texts]
     folder = save("prompted", {"text1": prompted, "text2": texts})
     assert on_cluster("score", folder, "--clean").out.split() == ["5.000000"] * 7
-    assert on_cluster("score", folder).err.count("--clean") == 1
+    by_default = on_cluster("score", folder)
+    assert by_default.out.split() == ["5.000000"] * 7
+    assert by_default.err.count("--no-clean") == 1

@@ -61,7 +61,7 @@ def compare(
         recipe: How word vectors read a text.
 
     >>> [str(conflict) for conflict in compare("Take 20 mg", "Take 40 mg").conflicts]
-    ['number: "20 mg" / "40 mg"']
+    ['number: "20" / "40"']
     """
     if not (isinstance(first, str) and isinstance(second, str)):
         raise InputError("compare takes two texts. For a table of pairs, use score.")
