@@ -42,7 +42,7 @@ class RemoteTexts:
             return [None] * len(self.parts)
         return shuffle(senders, len(self.positions), len(self.parts))
 
-    def render(self, page: Callable[[Sequence[Column]], str]) -> str:
+    def render(self, page: Callable[[Sequence[Any]], str]) -> str:
         """A page that looks up a few rows of the columns, one by one.
 
         A first draft with empty texts shows which rows those are, so that one trip fetches all.

@@ -63,10 +63,11 @@ def unit(vectors: Vectors) -> Vectors:
 def _far_apart(vectors: Vectors, count: int, weights: Any, random: np.random.Generator) -> Vectors:
     """Greedy k-means++: each start is the best of a few, drawn from far off the earlier ones."""
     draws = 2 + int(np.log(count))  # As Arthur and Vassilvitskii suggest.
-    chosen, distances = [], np.full(len(vectors), 2, np.float32)
+    chosen: list[int] = []
+    distances = np.full(len(vectors), 2, np.float32)
     for _ in range(count):
         odds = np.cumsum(weights * distances, dtype=float)
-        drawn = odds.searchsorted(random.random(draws if chosen else 1) * odds[-1])
+        drawn = odds.searchsorted(random.random((draws if chosen else 1,)) * odds[-1])
         nearer = np.clip(1 - vectors[drawn] @ vectors.T, 0, distances)
         best = (nearer @ weights).argmin()
         chosen.append(drawn[best])
