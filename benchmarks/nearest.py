@@ -23,12 +23,12 @@ NEAREST, FLOOR = 8, 0.7
 ASKED = 10_000  # The search for all rows is reckoned from these.
 
 
-def ours(vectors, most_met=None):
+def ours(vectors, probes=None):
     sketches = Sketches(vectors)
 
     def search(count):
         found, allowed = none_nearest(count, NEAREST, FLOOR), all_allowed(count, len(vectors))
-        sketches.compare(vectors, np.arange(count), allowed, found, 48, most_met)
+        sketches.compare(vectors, np.arange(count), allowed, found, 32, probes)
         return found.rows
 
     search(1)  # Makes the lists.

@@ -82,7 +82,7 @@ def joined(fields: Sequence[Embedded]) -> Embedded:
     if len(fields) == 1:
         return fields[0]
     vectors = np.hstack([column.vectors for column in fields])
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-12)[:, None]
     return Embedded(as_one([field.texts for field in fields]), vectors)
 
 

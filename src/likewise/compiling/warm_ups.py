@@ -67,7 +67,7 @@ def _embed() -> None:
     count = len(vectors)
     allowed, found = all_allowed(count, count), none_nearest(count, 1, NO_FLOOR)
     # Only very many rows need the kernels of sketches and lists,
-    Sketches(vectors).compare(vectors, np.arange(count), allowed, found, wanted=1, most_met=1)
+    Sketches(vectors).compare(vectors, np.arange(count), allowed, found, wanted=1, probes=1)
     with_new_words(model.scorer.contents().arrays, _TEXTS)  # and only `adapt` this.
 
 

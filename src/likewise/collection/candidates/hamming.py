@@ -66,7 +66,7 @@ def nearest_bits(
 ) -> Hits:
     """Each query's `wanted` nearest rows, in no order. Of equally near ones, the first are taken.
 
-    `probed` has a row of lists for each query. Without it, `tiles` must be a single list.
+    `probed` has a row of lists, or NONE, for each query. Without it, `tiles` must be one list.
     """
     count = len(queries)
     hits = Hits(
@@ -80,7 +80,7 @@ def nearest_bits(
         _scan_all(tiles, queries.reshape(-1), allowed, hits)
     else:
         visits = np.sort(probed << 32 | np.arange(count)[:, None], axis=None)
-        _scan_lists(tiles, queries.reshape(-1), allowed, hits, visits)
+        _scan_lists(tiles, queries.reshape(-1), allowed, hits, visits[visits.searchsorted(0) :])
     return hits
 
 

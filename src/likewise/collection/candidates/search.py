@@ -17,18 +17,19 @@ from likewise.collection.candidates.nearest import (
     none_nearest,
 )
 from likewise.collection.candidates.rare_words import RareWords
-from likewise.collection.candidates.sketches import Sketches
+from likewise.collection.candidates.sketches import ROWS_PER_PROBE, Sketches
 from likewise.native.threads import in_blocks
 from likewise.scoring.scorer import Embedded
 from likewise.text.rows import NONE, Rows, Vectors
 
 # A query that may see no more candidates than this gets the cosine of each.
 _FEW_CANDIDATES = 2_048
-# For each nearest row that is wanted, this many get a cosine; and some more, above all in an
-# index, whose time goes elsewhere. `python -m benchmarks.jobs recall` shows what that finds.
-_COSINES_PER_NEAREST, _MORE_COSINES, _MORE_IF_LASTING = 4, 16, 384
-_ROWS_PER_PROBE = 8_192
-_LISTS_PAY = 4  # Lists are made once they spare a query all but one in so many rows.
+# For each nearest row that is wanted, this many get a cosine; and more in an index, whose time goes
+# elsewhere. `python -m benchmarks.jobs recall` shows what that finds.
+_COSINES_PER_NEAREST, _FEWEST_COSINES, _MORE_IF_LASTING = 4, 28, 384
+# Lists are made once they spare a query all but one in so many rows, and so many rows more, which
+# take as long as finding its lists.
+_LISTS_PAY, _LISTS_COST = 4, 24_576
 # Where even the last of a query's nearest has this cosine, they may have crowded out a better one.
 CROWDED = 0.7
 # Such a query looks at so many rows that share its rare words, and takes the nearest of those.
@@ -41,7 +42,7 @@ class Reach(NamedTuple):
 
     nearest: int  # The candidates that each query takes by cosine.
     floor: float = NO_FLOOR  # The lowest cosine worth a score.
-    probes: int = 4  # Among very many rows, a query meets the sketches of 8,192 for each of these.
+    probes: int = 4  # Among very many rows, a query meets ROWS_PER_PROBE for each of these.
     exact_pairs: float = 1.5e7  # Up to this many pairs, every one's cosine is computed.
     by_words: int = 0  # The further candidates that each query takes for their rare words.
 
@@ -105,8 +106,8 @@ class Candidates:
         vectors, widths = self.embedded.vectors, allowed.stops - allowed.starts
         count = max(min(reach.nearest, len(vectors)), 1)
         found = none_nearest(len(queries), count, reach.floor)
-        wanted = _COSINES_PER_NEAREST * count
-        wanted += _MORE_IF_LASTING if self._lasting else _MORE_COSINES
+        wanted = max(_COSINES_PER_NEAREST * count, _FEWEST_COSINES)
+        wanted += _MORE_IF_LASTING * self._lasting
         is_wide = widths > max(_FEW_CANDIDATES, 4 * wanted)
         pairs = int(widths[is_wide].sum())
         # Sketching a row costs as much as BITS cosines.
@@ -115,12 +116,13 @@ class Candidates:
         )
         compare_all(queries, np.flatnonzero(~is_wide), vectors, allowed, found)
         if is_wide.any():
-            most_met = reach.probes * _ROWS_PER_PROBE
-            has_lists = len(vectors) > _LISTS_PAY * most_met and pairs > most_met * len(vectors)
+            most_met = reach.probes * ROWS_PER_PROBE
+            has_lists = len(vectors) > _LISTS_PAY * most_met + _LISTS_COST
+            has_lists &= pairs > most_met * len(vectors)
             by_lists = is_wide & (widths > most_met) & has_lists
             scanning, probing = np.flatnonzero(is_wide & ~by_lists), np.flatnonzero(by_lists)
             self._sketches.compare(queries, scanning, allowed, found, wanted)
-            self._sketches.compare(queries, probing, allowed, found, wanted, most_met)
+            self._sketches.compare(queries, probing, allowed, found, wanted, reach.probes)
         return found
 
     def _nearest_of(

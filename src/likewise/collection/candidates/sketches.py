@@ -5,8 +5,10 @@ many times faster than a cosine, so only the rows with the nearest sketches get 
 """
 
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from likewise.collection.candidates.hamming import (
     BITS,
@@ -21,11 +23,13 @@ from likewise.collection.candidates.hamming import (
 from likewise.collection.candidates.lists import find_centroids
 from likewise.collection.candidates.nearest import (
     AHEAD,
+    NO_FLOOR,
     Allowed,
     Nearest,
     all_allowed,
     dot,
     fetch,
+    none_nearest,
     products,
     products_in_blocks,
     replace_lowest,
@@ -41,20 +45,34 @@ _CENTRE_ROWS = 8_192  # The sample whose mean is the centre.
 _SLACK = 22
 # Most of a scan's time would go to early hits that nearer ones replace. So one row in _STRIDE is
 # scanned first, for a limit that about twice the wanted rows will pass.
-_STRIDE, _WORTH_SAMPLING = 8, 80
-_LIST_ROWS = 512
+_STRIDE, _WORTH_SAMPLING = 8, 32
+_LIST_ROWS, _LISTS_PER_PROBE = 512, 12
+ROWS_PER_PROBE = _LIST_ROWS * _LISTS_PER_PROBE
+# Lists that are chosen by their sketches alone must be four times as many to find as much. So for
+# each list that is wanted, this many centroids get a cosine; and some more.
+_COSINES_PER_LIST, _MORE_COSINES = 3, 5
 _BLOCK_ROWS = 4_096
 _BLOCK_QUERIES = 512
-_BLOCK_HITS = 1 << 19  # Of the queries that go through the lists together.
+_BLOCK_HITS = 1 << 18  # Of the queries that go through the lists together.
+
+
+class _Lists(NamedTuple):
+    """The rows, divided by k-means."""
+
+    tiles: Tiles
+    centroids: "Sketches"
+    nearest: NDArray[np.int32]  # For each row the lists of one probe, its own list first.
 
 
 class Sketches:
     """The sketches of some vectors, which they search."""
 
-    def __init__(self, vectors: Vectors) -> None:
+    def __init__(self, vectors: Vectors, centre: Vectors | None = None) -> None:
+        """Sketches that were made about one `centre` can be compared with each other."""
         self._vectors, self._planes = vectors, _planes(vectors.shape[1])
-        self._centre = vectors[:: len(vectors) // _CENTRE_ROWS + 1].mean(axis=0, keepdims=True)
-        self._middles = products(self._centre, self._planes)
+        if centre is None:
+            centre = vectors[:: len(vectors) // _CENTRE_ROWS + 1].mean(axis=0, keepdims=True)
+        self._centre, self._middles = centre, products(centre, self._planes)
         self._bits = np.empty((len(vectors), WORDS), np.int64)
 
         def sketch_block(start: int, stop: int) -> None:
@@ -69,38 +87,55 @@ class Sketches:
         allowed: Allowed,
         found: Nearest,
         wanted: int,
-        most_met: int | None = None,
+        probes: int | None = None,
     ) -> None:
         """Offer to each query in `asking` the `wanted` allowed rows with the nearest sketches.
 
-        With `most_met`, a query meets only about so many rows: those of its nearest k-means lists.
+        With `probes`, a query meets only its nearest lists: about ROWS_PER_PROBE rows for each.
         """
         if not len(asking):
             return
-        tiles, centroids = (self._whole, None) if most_met is None else self._lists
+        lists, is_own = None if probes is None else self._lists, queries is self._vectors
         floor = float(found.cosines[asking[0], 0])
 
         def compare_block(start: int, stop: int) -> None:
             block = asking[start:stop]
             vectors = queries.take(block, axis=0)
-            bits = self._bits[block] if queries is self._vectors else self._sketch(vectors)
-            probed = None
-            if centroids is not None and most_met is not None:
-                probed = _nearest_rows(centroids, bits, max(most_met // _LIST_ROWS, 1))
+            bits = self._bits[block] if is_own else self._sketch(vectors)
             bounds = Allowed(allowed.starts[block], allowed.stops[block])
             limits = self._limits(vectors, floor)
-            if probed is None and wanted >= _WORTH_SAMPLING:
-                among = Allowed(-(-bounds.starts // _STRIDE), -(-bounds.stops // _STRIDE))
-                limits = (
-                    nearest_bits(self._sample, bits, 2 * wanted // _STRIDE, among, limits).limits
-                    + 1
+            if lists is None or probes is None:
+                hits = self._scan(bits, wanted, bounds, limits)
+            else:
+                probed = (
+                    lists.nearest[block]
+                    if is_own and probes == 1
+                    else lists.centroids._nearest(vectors, bits, probes * _LISTS_PER_PROBE)
                 )
-            hits = nearest_bits(tiles, bits, wanted, bounds, np.minimum(limits, BITS + 1), probed)
-            theirs, size = self._vectors.reshape(-1), found.rows.shape[1]
-            _offer_hits(hits, vectors.reshape(-1), block, theirs, found.flat(), size)
+                hits = nearest_bits(lists.tiles, bits, wanted, bounds, limits, probed.astype(int))
+            self._offer(hits, vectors, block, found)
 
-        size = _BLOCK_QUERIES if most_met is None else _BLOCK_HITS // wanted
+        size = _BLOCK_QUERIES if probes is None else _BLOCK_HITS // wanted
         search_in_blocks(compare_block, len(asking), max(min(size, _BLOCK_HITS // wanted), 1))
+
+    def _scan(self, bits: Bits, wanted: int, allowed: Allowed, limits: Rows | None = None) -> Hits:
+        if wanted >= _WORTH_SAMPLING:
+            among = Allowed(-(-allowed.starts // _STRIDE), -(-allowed.stops // _STRIDE))
+            sampled = nearest_bits(self._sample, bits, 2 * wanted // _STRIDE, among, limits)
+            limits = np.minimum(sampled.limits + 1, BITS + 1)
+        return nearest_bits(self._whole, bits, wanted, allowed, limits)
+
+    def _offer(self, hits: Hits, queries: Vectors, asking: Rows, found: Nearest) -> None:
+        theirs, size = self._vectors.reshape(-1), found.rows.shape[1]
+        _offer_hits(hits, queries.reshape(-1), asking, theirs, found.flat(), size)
+
+    def _nearest(self, queries: Vectors, bits: Bits, count: int) -> NDArray[np.int32]:
+        """For sketched queries: their nearest rows, the nearest first, and NONE where too few."""
+        found = none_nearest(len(queries), count, NO_FLOOR)
+        allowed = all_allowed(len(queries), len(self._bits))
+        hits = self._scan(bits, _COSINES_PER_LIST * count + _MORE_COSINES, allowed)
+        self._offer(hits, queries, np.arange(len(queries)), found)
+        return np.take_along_axis(found.rows, np.argsort(-found.cosines, kind="stable"), 1)
 
     def _sketch(self, vectors: Vectors) -> Bits:
         return np.packbits(products(vectors, self._planes) > self._middles, axis=1).view(np.int64)
@@ -122,30 +157,27 @@ class Sketches:
         return _one_list(self._bits[::_STRIDE])
 
     @cached_property
-    def _lists(self) -> tuple[Tiles, Tiles]:
-        """The rows in k-means lists, and the sketches of those lists' centroids."""
+    def _lists(self) -> _Lists:
+        def sketched(centroids: Vectors) -> Sketches:
+            return Sketches(centroids, self._centre)
 
-        def homes_of(bits: Bits, centroids: Tiles) -> Rows:
-            homes = np.empty(len(bits), np.int64)
-
-            def find_block(start: int, stop: int) -> None:
-                homes[start:stop] = _nearest_rows(centroids, bits[start:stop], 1)[:, 0]
-
-            search_in_blocks(find_block, len(bits), _BLOCK_ROWS)
-            return homes
-
-        def as_tiles(centroids: Vectors) -> Tiles:
-            return _one_list(self._sketch(centroids))
+        def homes_of(rows: Rows, centroids: Vectors) -> Rows:
+            return self._lists_of(rows, sketched(centroids), 1)[:, 0].astype(np.int64)
 
         count = max(len(self._bits) // _LIST_ROWS, 1)
-        centroids = as_tiles(
-            find_centroids(
-                self._vectors,
-                count,
-                lambda rows, means: homes_of(self._bits[rows], as_tiles(means)),
-            )
-        )
-        return tiled(self._bits, homes_of(self._bits, centroids), count), centroids
+        centroids = sketched(find_centroids(self._vectors, count, homes_of))
+        nearest = self._lists_of(np.arange(len(self._bits)), centroids, _LISTS_PER_PROBE)
+        return _Lists(tiled(self._bits, nearest[:, 0].astype(np.int64), count), centroids, nearest)
+
+    def _lists_of(self, rows: Rows, centroids: "Sketches", count: int) -> NDArray[np.int32]:
+        found = np.empty((len(rows), count), np.int32)
+
+        def find_block(start: int, stop: int) -> None:
+            vectors, bits = (own.take(rows[start:stop], 0) for own in (self._vectors, self._bits))
+            found[start:stop] = centroids._nearest(vectors, bits, count)
+
+        search_in_blocks(find_block, len(rows), 2 * _BLOCK_QUERIES)
+        return found
 
 
 @cache
@@ -161,14 +193,6 @@ def _planes(width: int) -> Vectors:
 
 def _one_list(bits: Bits) -> Tiles:
     return tiled(bits, np.zeros(len(bits), np.int64), 1)
-
-
-def _nearest_rows(tiles: Tiles, queries: Bits, wanted: int) -> Rows:
-    """A row for each query. `tiles` is a single list."""
-    count = int(tiles.rows.searchsorted(len(tiles.rows)))
-    wanted = min(wanted, count)
-    hits = nearest_bits(tiles, queries, wanted, all_allowed(len(queries), count))
-    return hits.found.reshape(len(queries), -1)[:, :wanted] & ROW_MASK
 
 
 @kernel

@@ -108,7 +108,7 @@ class Against:
     def _meet(self, floor: float) -> _Met:
         model, side = self._rules.model, self._side
         (queries,) = side.embedded
-        if side.is_long.any():  # Their vectors so far are of their openings alone.
+        if side.is_long.any():  # They have no vectors so far.
             queries = Embedded(queries.texts, embed_for_search(model, queries.texts))
         lefts, found = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         for segment in self._index.segments:

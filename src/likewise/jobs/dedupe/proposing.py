@@ -3,11 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.collection import thresholds
-from likewise.collection.candidates.nearest import Allowed
+from likewise.collection.candidates.nearest import Allowed, are_highest
 from likewise.collection.candidates.search import (
     Candidates,
     Proposals,
@@ -17,21 +16,26 @@ from likewise.collection.candidates.search import (
 )
 from likewise.collection.decisions import Decided
 from likewise.collection.fields import joined
+from likewise.collection.pairs import pick
+from likewise.collection.passages.sizes import byte_sizes
 from likewise.jobs.dedupe.close_pairs import ClosePairs, join_close
 from likewise.jobs.dedupe.comparing import Comparer
+from likewise.jobs.dedupe.sides import blanked
+from likewise.native.threads import in_blocks
 from likewise.sameness import surface
 from likewise.scoring.aligning.scorer import AligningScorer
-from likewise.text.rows import Rows
+from likewise.scoring.scorer import Embedded
+from likewise.text.columns import Column
+from likewise.text.rows import NONE, Rows
 
 # `python -m benchmarks.jobs recall` shows the recall that these give.
 _NEAREST, _NEAREST_IF_LOOSE = 8, 16
-# A duplicate is so near that the search needs one probe, and two among more rows than this.
-_ROWS_FOR_ONE_PROBE = 250_000
+_PROBES = 1  # A duplicate is so near that it lies in one of the nearest lists.
 # With the bundled model, a pair needs so much more cosine than `cosine_floor` asks, by the bytes of
 # its longer text: in a short one, a single word is much of the vector. Chosen on
 # BANKING77 and 100,000 mixed sentences, where it halves the scores and loses hardly a merge.
 _BYTES, _NARROWING = (32, 48), np.array([0.05, 0.15, 0.22], np.float32)
-_BLOCK_PAIRS = 1 << 20
+_BLOCK_PAIRS, _BLOCK_ROWS = 1 << 20, 1 << 14
 
 
 class Proposer:
@@ -64,25 +68,18 @@ class Proposer:
 
     def _search(self, floor: float) -> "_Search":
         side, rules = self._comparer.left, self._comparer.rules
-        short = np.flatnonzero(~side.is_long)
-        groups = self._groups[short]
-        earlier = Allowed(groups.searchsorted(groups), np.arange(len(short)))
+        firsts = self._groups.searchsorted(self._groups)
+        earlier = Allowed(firsts, np.where(side.is_long, firsts, np.arange(len(firsts))))
         nearest = _NEAREST_IF_LOOSE if rules.loose else _NEAREST
-        reach = Reach(nearest, floor, probes=1 + (len(short) > _ROWS_FOR_ONE_PROBE))
-        lefts, rights, cosines = self._candidates.near(
-            self._candidates.embedded, reach, earlier, self._exact
-        )
-        lefts, rights = short[lefts], short[rights]
+        reach = Reach(nearest, floor, _PROBES)
+        near = self._candidates.near(self._candidates.embedded, reach, earlier, self._exact)
+        lefts, rights, cosines = near.where(~side.is_long[near.rights])
         if isinstance(rules.model.scorer, AligningScorer) and len(side.embedded) == 1:
-            sizes = np.searchsorted(_BYTES, pc.binary_length(side.joined).to_numpy())
-            sizes = np.maximum(sizes[lefts], sizes[rights])
-            highest = np.full(len(side.is_long), -np.inf, np.float32)
-            np.maximum.at(highest, lefts, cosines)
-            # A slip, a short form or an amount in other words can leave a copy's cosine low.
-            is_spared = (cosines == highest[lefts]) & (sizes < len(_BYTES))
-            is_spared |= surface.are_one_slip_apart(side.joined, side.joined, lefts, rights)
-            cosines = cosines - _NARROWING[sizes] * ~is_spared
-        is_new = ~np.isin(pack_pairs(lefts, rights), self._certain)
+            cosines = _narrowed(side.joined, Proposals(lefts, rights, cosines))
+        packed = pack_pairs(lefts, rights)
+        places = packed.searchsorted(self._certain)
+        is_new = np.ones(len(packed), np.bool_)
+        is_new[places[pick(packed, places, NONE) == self._certain]] = False
         lefts, rights = (
             np.append(certain, own[is_new])
             for certain, own in zip(unpack_pairs(self._certain), (lefts, rights), strict=True)
@@ -93,10 +90,8 @@ class Proposer:
     @cached_property
     def _candidates(self) -> Candidates:
         side = self._comparer.left
-        fields = side.embedded
-        if side.is_long.any():
-            fields = [field.take(np.flatnonzero(~side.is_long)) for field in fields]
-        return Candidates(joined(fields))
+        texts, vectors = joined(side.embedded)
+        return Candidates(Embedded(blanked(texts, side.is_long), vectors))
 
     @cached_property
     def _certain(self) -> Rows:
@@ -115,6 +110,26 @@ class Proposer:
             pack_pairs(*self._comparer.documents.propose()),
         ]
         return np.unique(np.concatenate(packed))
+
+
+def _narrowed(texts: Column, near: Proposals) -> NDArray[np.float32]:
+    """The cosines, each less what its pair needs more."""
+    cosines, kinds = (
+        near.cosines.copy(),
+        np.searchsorted(_BYTES, byte_sizes(texts)).astype(np.uint8),
+    )
+
+    def narrow_block(start: int, stop: int) -> None:
+        pairs = slice(*near.lefts.searchsorted([start, stop]))
+        lefts, rights, own = (array[pairs] for array in near)
+        sizes = np.maximum(kinds[lefts], kinds[rights])
+        # A slip, a short form or an amount in other words can leave a copy's cosine low.
+        is_spared = are_highest(lefts, own, 1) & (sizes < len(_BYTES))
+        is_spared |= surface.are_one_slip_apart(texts, texts, lefts, rights)
+        cosines[pairs] -= _NARROWING[sizes] * ~is_spared
+
+    in_blocks(narrow_block, len(texts), _BLOCK_ROWS)
+    return cosines
 
 
 class _Search:

@@ -19,8 +19,6 @@ from likewise.scoring.model import Model, embed_for_search
 from likewise.scoring.scorer import Embedded
 from likewise.text.columns import Column
 
-_OPENING = 200  # Characters. A long row needs a vector only to be told from a blank one.
-
 
 class Rules(NamedTuple):
     """What a run's decision depends on, but for its threshold."""
@@ -47,14 +45,14 @@ class Side:
     """Rows that are ready to be compared."""
 
     texts: Versions
-    embedded: list[Embedded]  # For each column.
+    embedded: list[Embedded]  # For each column. A long row needs no vector, and has zeros.
     is_long: NDArray[np.bool_]
 
     @classmethod
     def of(cls, model: Model, texts: Versions) -> "Side":
         long = is_long(as_one(texts.fields))
         embedded = [
-            Embedded(column, embed_for_search(model, _shortened(column, long)))
+            Embedded(column, embed_for_search(model, blanked(column, long)))
             for column in texts.fields
         ]
         return cls(texts, embedded, long)
@@ -88,7 +86,5 @@ class Side:
         return keys
 
 
-def _shortened(texts: Column, is_cut: NDArray[np.bool_]) -> Column:
-    if not is_cut.any():
-        return texts
-    return pc.if_else(is_cut, pc.utf8_slice_codeunits(texts, 0, _OPENING), texts)
+def blanked(texts: Column, is_blank: NDArray[np.bool_]) -> Column:
+    return pc.if_else(is_blank, "", texts) if is_blank.any() else texts
