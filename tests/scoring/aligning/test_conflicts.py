@@ -44,6 +44,24 @@ def test_a_conflict_names_its_words_as_they_were_written(model, left, right, wor
     assert (conflict.left.text, conflict.right.text) == words
 
 
+@pytest.mark.parametrize(
+    ("denied", "opposite", "agree"),
+    [
+        ("My claim was not approved", "My claim was rejected", True),
+        ("Tax is not included", "Tax is excluded", True),
+        ("I was not charged", "I was refunded", False),
+        ("The price was not increased", "The price was decreased", False),
+        ("The card was not activated", "The card was blocked", False),
+        ("He was not hired", "He was fired", False),
+    ],
+)
+def test_denying_a_word_says_its_opposite_only_if_there_is_no_middle(
+    model, denied, opposite, agree
+):
+    score = model.score(denied, opposite)
+    assert score > 4.5 if agree else score < 3.5
+
+
 def test_a_conflict_is_found_at_the_end_of_a_long_text(model):
     opening = " ".join(f"Room {n} has a desk, a lamp and a window." for n in range(300))
     assert kinds(model, f"{opening} The door is locked.", f"{opening} The door is not locked.") == {

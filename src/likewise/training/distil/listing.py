@@ -1,5 +1,7 @@
 """Writes the listed units and opposites into a lexicon, and leaves every word's vector as it is."""
 
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from likewise.scoring.aligning.stored import traits as t
 from likewise.training.distil.closed_classes import MEASURES
 from likewise.training.distil.relations import Pair
-from likewise.training.distil.reversals import REVERSALS
+from likewise.training.distil.reversals import REVERSALS, WITH_A_MIDDLE
 from likewise.training.distil.units import UNITS
 from likewise.training.distil.wordnet import WordNet
 from likewise.training.student.arrays import Arrays
@@ -91,15 +93,21 @@ def _with_opposites(arrays: Arrays, wordnet: WordNet) -> Arrays:
                 if part == "v" and lemma != word:
                     forms.setdefault(lemma, set()).add(word)
     opposites = [pair for pair, relation in relations.items() if relation == t.OPPOSITE] + listed
-    for one, other in opposites:
-        for word in (one, *sorted(forms.get(one, ()))):
-            for rival in (other, *sorted(forms.get(other, ()))):
-                ways = [way for way in ((word, rival), (rival, word)) if way in relations]
-                if (word, rival) in listed or not ways:
-                    relations |= dict.fromkeys(ways or [(word, rival)], t.OPPOSITE)
+
+    def in_all_forms(pairs: Iterable[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+        for pair in pairs:
+            yield from product(*((word, *sorted(forms.get(word, ()))) for word in pair))
+
+    for word, rival in in_all_forms(opposites):
+        ways = [way for way in ((word, rival), (rival, word)) if way in relations]
+        if (word, rival) in listed or not ways:
+            relations |= dict.fromkeys(ways or [(word, rival)], t.OPPOSITE)
+    with_middle = set(map(frozenset, in_all_forms(WITH_A_MIDDLE)))
     relatives: list[list[int]] = [[] for _ in entry]
     for (word, other), relation in relations.items():
         relatives[entry[word]].append(entry[other] << 4 | relation)
+        if relation == t.OPPOSITE and {word, other} in with_middle:
+            relatives[entry[word]].append(entry[other] << 4 | t.MIDDLE)
     lists = [sorted(found, key=lambda each: each & 15)[:MOST_RELATIVES] for found in relatives]
     return arrays | {
         "relative_counts": np.array([len(found) for found in lists], np.uint8),

@@ -5,20 +5,37 @@ Model-written. Each word on the left is an opposite of each on the right.
 
 from itertools import product
 
-_REVERSALS = (
+# What is not the one is the other.
+_EITHER_OR = (
     "allow permit grant authorize authorise : deny refuse forbid prohibit block ban revoke",
     "accept approve : reject refuse decline deny dismiss",
+    "keep retain : discard delete remove erase",
+    "enable activate : disable deactivate",
+    "open : close shut",
+    "show display reveal : hide conceal",
+    "succeed pass : fail",
+    "success : failure",
+    "valid : expired",
+    "required mandatory compulsory : optional",
+    "convict : acquit",
+    "like : dislike",
+    "benign : malignant",
+    "include : remove delete drop exclude omit erase",
+)
+# These have a middle: who was not charged need not have been refunded.
+_WITH_A_MIDDLE = (
+    "save : discard delete remove erase",
+    "enable activate : suspend block",
+    "open : lock",
+    "love like : hate",
+    "love : dislike",
     "confirm : cancel deny reject",
-    "add insert append include : remove delete drop exclude omit erase",
+    "add insert append : remove delete drop exclude omit erase",
     "create : delete destroy remove erase",
-    "keep save retain : discard delete remove erase",
     "restore recover : delete erase",
     "install attach mount : remove detach uninstall unmount",
     "start begin resume launch : stop end finish pause halt cancel abort terminate quit",
-    "enable activate : disable deactivate suspend block",
     "book reserve renew : cancel",
-    "open : close shut lock",
-    "show display reveal : hide conceal",
     "expand : collapse shrink",
     "maximize maximise : minimize minimise",
     "increase raise boost : decrease reduce lower cut",
@@ -42,20 +59,18 @@ _REVERSALS = (
     "deposit : withdraw withdrawal",
     "profit gain : loss",
     "income revenue : expense expenditure",
-    "succeed pass : fail",
-    "success : failure",
-    "valid : expired",
-    "required mandatory compulsory : optional",
     "support back endorse : oppose",
     "praise : criticize criticise condemn blame",
-    "convict : acquit",
     "admit : deny discharge",
-    "love like : hate dislike",
     "whitelist allowlist : blacklist denylist blocklist",
     "max maximum : min minimum",
     "next : previous",
-    "benign : malignant",
 )
-REVERSALS = [
-    pair for line in _REVERSALS for pair in product(*map(str.split, line.split(":", maxsplit=1)))
-]
+
+
+def _pairs(lines: tuple[str, ...]) -> list[tuple[str, ...]]:
+    return [pair for line in lines for pair in product(*map(str.split, line.split(":")))]
+
+
+WITH_A_MIDDLE = _pairs(_WITH_A_MIDDLE)
+REVERSALS = _pairs(_EITHER_OR) + WITH_A_MIDDLE

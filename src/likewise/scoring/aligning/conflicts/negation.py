@@ -15,7 +15,13 @@ from likewise.scoring.aligning.conflicts.recording import (
     OPPOSITE_CONFLICT,
     record,
 )
-from likewise.scoring.aligning.stored.lexicon import NONE, STEM_KEY, Lexicon, listed_relation
+from likewise.scoring.aligning.stored.lexicon import (
+    NONE,
+    STEM_KEY,
+    Lexicon,
+    have_middle,
+    listed_relation,
+)
 from likewise.scoring.aligning.stored.traits import (
     ACTOR,
     AFTER_STOP,
@@ -124,7 +130,7 @@ def oppose_particles(lexicon: Lexicon, left: Side, right: Side) -> None:
 
 
 @part
-def check_opposites(left: Side, right: Side) -> None:
+def check_opposites(lexicon: Lexicon, left: Side, right: Side) -> None:
     """Two opposites conflict, unless just one of them is negated."""
     for at in range(left.tally[0].words):
         other = left.words[at].partner
@@ -133,6 +139,8 @@ def check_opposites(left: Side, right: Side) -> None:
         negator, other_negator = _negator_before(left, at), _negator_before(right, other)
         if (negator == NONE) == (other_negator == NONE):
             record(OPPOSITE_CONFLICT, left, at, at, right, other, other)
+        elif have_middle(lexicon, left.words[at].entry, right.words[other].entry):
+            link(left, at, right, other, RIVAL, 0.0)
         elif negator != NONE:
             _cancel(left, negator, at, right, other)
         else:

@@ -75,7 +75,7 @@ def check_words(lexicon: Lexicon, left: Side, right: Side) -> None:
         oppose_joiners(left, right)
     if both & EMOTICON:
         check_emoticons(left, right)
-    check_opposites(left, right)
+    check_opposites(lexicon, left, right)
     if either & (NEGATOR | NEGATIVE):
         mark_negations(left)
         mark_negations(right)

@@ -11,7 +11,7 @@ from likewise.native.vectors import LANES
 from likewise.scoring.aligning.stored.constants import constant_record, prefix_table
 from likewise.scoring.aligning.stored.context import Context, open_context
 from likewise.scoring.aligning.stored.pair_table import PairTable, index_pairs
-from likewise.scoring.aligning.stored.traits import ANCHORS, CONTRACTION, MEASURE, UNRELATED
+from likewise.scoring.aligning.stored.traits import ANCHORS, CONTRACTION, MEASURE, MIDDLE, UNRELATED
 from likewise.text.folding import GROWTH, Folding
 from likewise.vectors.folder import Folder
 from likewise.vectors.keys import Keys, index_keys
@@ -153,14 +153,27 @@ def measure_of(lexicon: Lexicon, word: Any) -> tuple[int, float]:
 @inline
 def listed_relation(lexicon: Lexicon, entry: int, other: int) -> int:
     """How the lexicon relates two entries, or else their stems."""
+    return _first_relation(lexicon, entry, other, 0)
+
+
+@inline
+def have_middle(lexicon: Lexicon, entry: int, other: int) -> bool:
+    """Of two opposites: whether a thing can be neither."""
+    one_way = _first_relation(lexicon, entry, other, MIDDLE) == MIDDLE
+    return one_way or _first_relation(lexicon, other, entry, MIDDLE) == MIDDLE
+
+
+@inline
+def _first_relation(lexicon: Lexicon, entry: int, other: int, lowest: int) -> int:
     if entry == NONE or other == NONE:
         return UNRELATED
     stem, other_stem = stem_of(lexicon, entry), stem_of(lexicon, other)
     while True:
         for at in range(lexicon.entries[entry].relatives, lexicon.entries[entry + 1].relatives):
             relative = lexicon.relatives[at] >> 4
-            if (relative == other) | (relative == other_stem):
-                return lexicon.relatives[at] & 15
+            relation = lexicon.relatives[at] & 15
+            if ((relative == other) | (relative == other_stem)) & (relation >= lowest):
+                return relation
         if entry == stem:
             return UNRELATED
         entry = stem

@@ -62,3 +62,4 @@ TO, BY, OF, POSSESSIVE, AND, OR, A, I_, NO, ONLY, MINUS, BELOW_ZERO, POINT, M, B
 
 # How two words are related. Those up to NEGATED_OPPOSITE are links; see explanation.Relation.
 SAME, FORM, TYPO, SYNONYM, SIMILAR, NEGATED_OPPOSITE, OPPOSITE, RIVAL, UNRELATED, KIN = range(10)
+MIDDLE = 10  # Listed after OPPOSITE, where a thing can be neither: not raised, yet not lowered.
