@@ -67,11 +67,13 @@ def cache() -> None:
     lefts, rights, gold = work_sets.pairs("questions")
     is_same, scores, rows = np.array(gold) == 1, likewise.load().score(lefts, rights), []
     cosines = rivals.cosines(rivals.minilm(), lefts, rights)
-    for least in (4, 4.3, 4.6):
-        hit, false = (float(np.mean(scores[side] >= least)) for side in (is_same, ~is_same))
+    merged = likewise.dedupe([*lefts, *rights], group_by=np.tile(np.arange(len(lefts)), 2))
+    rules = {f"a score from {least:g}": scores >= least for least in (4, 4.3, 4.6)}
+    for rule, is_hit in (rules | {"`dedupe`": ~merged.kept[len(lefts) :]}).items():
+        hit, false = (float(np.mean(is_hit[side])) for side in (is_same, ~is_same))
         level = np.quantile(cosines[~is_same], 1 - false)
-        rows.append([f"{least:g}", hit, false, float(np.mean(cosines[is_same] > level))])
-    print_table(["Minimum score", "Hits", "False hits", "MiniLM's hits, with as many false"], rows)
+        rows.append([rule, hit, false, float(np.mean(cosines[is_same] > level))])
+    print_table(["A hit is", "Hits", "False hits", "MiniLM's hits, with as many false"], rows)
 
 
 if __name__ == "__main__":
