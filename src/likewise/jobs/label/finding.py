@@ -15,7 +15,7 @@ from likewise.errors import warn
 from likewise.jobs.label import confidence, novelty
 from likewise.jobs.label.categories import embed_examples
 from likewise.jobs.label.classifier import Classifier
-from likewise.jobs.label.reading import Correction, Taught
+from likewise.jobs.label.reading import Correction, Taught, spelled_as
 from likewise.jobs.themes.finding import find_themes
 from likewise.running.given import Given
 from likewise.scoring.model import Model
@@ -87,10 +87,8 @@ def find_labels(
 
 
 def _with_corrections(taught: Taught, corrections: list[Correction]) -> Taught:
-    """A file spells every label as text, so "3" corrects to the examples' 3."""
-    spelled = {str(label): label for label in taught.labels if label is not None}
     texts = [text for text, _ in corrections]
-    labels = [None if x is None else spelled.get(str(x), x) for _, x in corrections]
+    labels = spelled_as([label for _, label in corrections], taught.labels)
     return taught.then(Taught(texts, texts, labels, decides=[True] * len(texts)))
 
 

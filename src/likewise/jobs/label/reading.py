@@ -1,6 +1,7 @@
 """Reads the examples and corrections of `label`, and finds which column holds the labels."""
 
 import logging
+import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,9 +15,11 @@ from likewise.running.given import Given, choose_columns, of_source
 from likewise.running.options import ColumnChoice, column_names
 from likewise.running.request import Request, is_table, sheet_name
 from likewise.tables import columns, frames
+from likewise.tables.cells import plain_values
 from likewise.tables.names import plain
 from likewise.tables.options import ReadOptions
 from likewise.tables.source import Source
+from likewise.text.chats import Number
 from likewise.text.columns import as_list
 
 Correction = tuple[str, Any]  # A text and its label. None says that it has no label.
@@ -91,7 +94,7 @@ def read_examples(
                 position, ours = _label_position(source, wanted_labels)
                 positions = _text_positions(source, wanted, {position, *ours}, like)
             read = of_source(source, positions or [position], [position])
-        own = as_labels([cell.strip() for cell in read.keys[0].to_pylist()], "label")
+        own = spelled_as(_labels_in(read, position), taught.labels)
         more = _taught(request.prepare(read) if positions else read, own)
         if is_download:
             more = more._replace(decides=[True] * len(own))
@@ -109,6 +112,28 @@ def read_corrections(request: Request, given: Any) -> list[Correction]:
             raise InputError(f"decision {number:,} is {row!r:.80}. Give a text and its label.")
     labels = as_labels([label for _, label in rows], "label")
     return [(text, label) for (text, _), label in zip(rows, labels, strict=True)]
+
+
+def _labels_in(read: Given, position: int) -> list[Any]:
+    """Whole numbers stay numbers, also where a blank cell has made floats of them."""
+    cells = plain_values(read.table.column(position))
+    if all(map(_is_whole_or_blank, cells)):
+        return [None if label is None else int(label) for label in as_labels(cells, "label")]
+    return as_labels([cell.strip() for cell in read.keys[0].to_pylist()], "label")
+
+
+def _is_whole_or_blank(cell: Any) -> bool:
+    if isinstance(cell, Number):
+        return cell.removeprefix("-").isdecimal()
+    if isinstance(cell, float):
+        return math.isnan(cell) or cell.is_integer()
+    return cell is None or type(cell) is int
+
+
+def spelled_as(labels: list[Any], earlier: list[Any]) -> list[Any]:
+    """A file may spell every label as text, so its "3" becomes the earlier examples' 3."""
+    spelled = {str(label): label for label in earlier if label is not None}
+    return [None if label is None else spelled.get(str(label), label) for label in labels]
 
 
 def _taught(read: Given, labels: list[Any]) -> Taught:
