@@ -162,3 +162,42 @@ def test_ids_times_ratings_and_the_order_of_arguments_tell_no_chats_apart():
 def test_pictures_that_are_stored_as_bytes_tell_rows_apart():
     chats = pd.Series([[DONE | {"image": {"bytes": b"\x89PNG" + bytes([n])}}] for n in (1, 2)])
     assert len(set(as_list(chats))) == 2
+
+
+def chat(*turns):
+    return [{"role": role, "content": content} for role, content in turns]
+
+
+SORRY, AGREED = "I am sorry about that. Can it wait?", "That is fine."
+SPEAKERS = {
+    "traded": (
+        chat(("user", SORRY), ("assistant", AGREED)),
+        chat(("assistant", SORRY), ("user", AGREED)),
+    ),
+    "one turn": (chat(("user", SORRY)), chat(("assistant", SORRY))),
+    "system": (
+        chat(("system", SORRY), ("user", AGREED)),
+        chat(("user", SORRY), ("user", AGREED)),
+    ),
+    "one sentence": (
+        chat(("user", "The bill is wrong. I will check."), ("assistant", "Is it late?")),
+        chat(("user", "The bill is wrong."), ("assistant", "I will check. Is it late?")),
+    ),
+    "names": tuple(
+        [ASKED | {"name": first}, ASKED | {"name": second, "content": AGREED}]
+        for first, second in (("ann", "bob"), ("bob", "ann"))
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    "start", [[], [{"role": "system", "content": RULES}]], ids=["short", "long"]
+)
+@pytest.mark.parametrize("kind", SPEAKERS)
+def test_chats_that_differ_in_who_said_what_are_kept_apart(kind, start):
+    assert likewise.dedupe([[*start, *turns] for turns in SPEAKERS[kind]]).kept.all()
+
+
+def test_one_chat_in_two_formats_is_one_text():
+    shared = [{"from": "human", "value": SORRY}, {"from": "gpt", "value": AGREED}]
+    assert as_list([shared, SPEAKERS["traded"][0]]) == [f"{SORRY}\nASSISTANT: {AGREED}"] * 2

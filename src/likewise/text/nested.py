@@ -10,7 +10,7 @@ import re
 from contextlib import suppress
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from likewise.text.chats import ROLES, SAID, TURN_KEYS, decoded, opened, role_of
 
@@ -47,6 +47,12 @@ class _Place(Enum):
     ARGUMENTS = auto()  # In what a tool is given, where nothing is structure.
 
 
+class _Turn(NamedTuple):
+    start: int  # Among the texts that were found.
+    role: str
+    name: str = ""
+
+
 def texts_in(value: Any) -> list[str]:
     """Each text that a value holds, in order. None is empty.
 
@@ -59,7 +65,7 @@ def texts_in(value: Any) -> list[str]:
 
 
 def whole_text(value: Any) -> str:
-    """A value as one text, with all that tells it from another: numbers, tools and pictures too.
+    """A value as one text, with all that tells it from another: speakers, numbers, tools, pictures.
 
     >>> print(whole_text({"name": "refund", "arguments": '{"order": 7}'}))
     refund
@@ -67,7 +73,27 @@ def whole_text(value: Any) -> str:
     """
     reading = _Reading(is_whole=True)
     reading.add(opened(value), "", _Place.OUTSIDE)
-    return "\n".join(reading.found)
+    return "\n".join(_with_speakers(reading.found, reading.turns))
+
+
+def _with_speakers(texts: list[str], turns: list[_Turn]) -> list[str]:
+    """With each new speaker's name before their first text.
+
+    The usual opening needs none: the user's, or the system's with the user next.
+    """
+    named = {(role, name) for _, role, name in turns if name}
+    is_group = len(named) > len(dict(named))  # Several speakers have one role.
+    speakers = {
+        start: f"{role} {name}" if is_group and name else role
+        for start, role, name in turns
+        if start < len(texts)
+    }
+    opening = list(speakers.values())[:2]
+    latest = "system" if opening == ["system", "user"] else "user"
+    for start, speaker in speakers.items():
+        if speaker != latest:
+            texts[start], latest = f"{speaker.upper()}: {texts[start]}", speaker
+    return texts
 
 
 def is_nested(value: Any) -> bool:
@@ -89,6 +115,7 @@ class _Reading:
     def __init__(self, is_whole: bool) -> None:
         self.is_whole = is_whole
         self.found: list[str] = []
+        self.turns: list[_Turn] = []
 
     def add(self, value: Any, key: str, place: _Place) -> None:
         """`key` is that of the object's member which the value is, or lies in."""
@@ -136,6 +163,7 @@ class _Reading:
 
     def _add_object(self, value: dict[Any, Any], key: str, place: _Place) -> None:
         if len(value) == 2 and place is not _Place.ARGUMENTS and _is_plain_turn(value):
+            self.turns.append(_Turn(len(self.found), ROLES[value["role"]]))
             self._add_string(value["content"], "content", _Place.SAID)  # The usual case, quickly.
             return
         # Parquet gives every object the keys of all the others, with nulls.
@@ -153,9 +181,13 @@ class _Reading:
 
     def _add_part(self, members: dict[str, Any], role: str | None) -> None:
         """A turn, or a part of one such as a call or a picture."""
+        if role:
+            own_name = "" if role == "tool" else str(members.get("name", ""))
+            self.turns.append(_Turn(len(self.found), role, own_name))
         for name in _in_order(tuple(members), is_turn=bool(role)):
             member = members[name]
-            if _is_structure(name, member, role):
+            is_speaker = self.is_whole and name in TURN_KEYS and str(member).casefold() == role
+            if is_speaker or _is_structure(name, member, role):
                 continue
             self._add_key(name)
             if name in _ARGUMENTS and not role:
