@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from likewise.collection.candidates.search import pack_pairs, unpack_pairs
@@ -32,6 +33,16 @@ _MOST_REPLACED, _PASSAGE = 0.06, 6
 _RELATED = 0.4  # Texts that share less than this have nothing to say about each other.
 _LONGEST_FRAME = 40  # More tokens than this are called a passage, not a header or footer.
 _OPENS_BLOCK = re.compile(r":\r?\n[ \t]+\w")  # As in Python and YAML, where indents have meaning.
+# RE2, for Arrow. What a site puts where it has cut a text: an ellipsis, a link's words, or both.
+_MORE = (
+    r"(?i:(?:read|see|show|view|continue|keep) (?:more|on|reading|all"
+    r"|(?:the )?(?:rest|(?:full|whole) \w+)))"
+)
+_ELLIPSIS = r"[\[(]?(?:…|\.\.\.)[\])]?"
+_CUT_MARK = (
+    rf"\s*(?:{_ELLIPSIS}\s*[\[(]?(?:{_MORE}|(?i:more))|[\n\[(]{_MORE}|[\[(](?:…|\.\.\.))"
+    r"[\s\])>»›→….]*$"
+)
 _EDITED_SCORES = (4.0, COPY - 0.01)
 _SHOWN_CHANGES = 3
 
@@ -77,9 +88,10 @@ class Documents:
     def __init__(
         self, texts: Column, others: Column | None = None, groups: Rows | None = None
     ) -> None:
-        self._left, self._right = texts, texts if others is None else others
-        self._ours = Passages(texts, groups)
-        self._theirs = self._ours if others is None else Passages(others)
+        self._left = _without_cut_marks(texts)
+        self._right = self._left if others is None else _without_cut_marks(others)
+        self._ours = Passages(self._left, groups)
+        self._theirs = self._ours if others is None else Passages(self._right)
         self.words = self._ours.words  # For each text; 0 for some short ones.
         self.is_long = self.words >= LONG
 
@@ -118,6 +130,15 @@ class Documents:
     def _crowd(self) -> Crowd:
         sides = dict.fromkeys([self._ours, self._theirs])
         return Crowd(*((side.texts, side.crowded_rows()) for side in sides))
+
+
+def _without_cut_marks(texts: Column) -> Column:
+    """With a mere ellipsis for "… Read more", which is no passage of the text."""
+    is_marked = pc.match_substring_regex(texts, _CUT_MARK).to_numpy(zero_copy_only=False)
+    if not is_marked.any():
+        return texts
+    plain = pc.replace_substring_regex(texts.filter(is_marked), _CUT_MARK, "…")
+    return pc.replace_with_mask(texts, is_marked, plain)
 
 
 def _judge(compared: Comparison, crowd: Crowd) -> Verdicts:
