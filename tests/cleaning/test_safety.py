@@ -76,6 +76,8 @@ def test_the_senders_sentence_stays_wherever_it_stands(form):
         "x = f(y)",
         "URGENT",
         "Friday Afternoon",
+        "Wrong Size",
+        "SECOND REMINDER",
         "https://example.com/cart",
     ],
 )
@@ -110,6 +112,12 @@ def test_what_only_looks_like_a_courtesy_stays(text):
 def test_a_delimited_signature_goes_whole(signature):
     text = f"{SENTENCE}\n-- \n{signature}\n\nIs it not a fine day? I think so."
     assert clean([text]) == [SENTENCE]
+
+
+@pytest.mark.parametrize("closing", ["Thanks,\nAna Moreau", "Ana Moreau", "— Ana Moreau"])
+def test_a_line_in_capitals_goes_only_if_more_of_the_signature_follows(closing):
+    text = f"I sent it back.\n\n{closing}\nFernhill\nOffice Manager\nWrong Size"
+    assert clean([text]) == ["I sent it back.\nWrong Size"]
 
 
 def test_code_keeps_its_indents_and_tags():

@@ -122,6 +122,11 @@ _PAGE_OF_A_SITE = Rule(
 )
 _JOINING_WORDS = frozenset("of and at for the de van von der da la in plc".split())
 _JOB = Rule(rf"\b(?i:{_ROLES}|owner|customer|team|sales|support|student|nurse|teacher)\b")
+_FIRM = Rule(
+    r"""\b(?i:ltd|limited|inc|llc|llp|plc|gmbh|corp(?:oration)?|co|company|group|partners|associates
+        |university|college|institute|department|dept|hospital|council|agency|foundation)\b
+    |\w\ &\ \w"""
+)
 _LINE = Rule(r"\s*\n([^\n]*)")
 _LINES_KEPT = 4_096  # The same people sign again and again.
 _MOST_LINES, _LONGEST_LINE, _WORDS_OF_A_JOB = 12, 160, 4
@@ -131,23 +136,24 @@ SIGNATURE_HINT = (
     rf"(?i:{_FAREWELL_HINT})|(?:[.!?]\s+|\n)(?:--?|[—–~])\s*\pL|\n-- ?\n"
     rf"|\n.*(?:\b(?:{_ROLES})\b|{_PHONE}|\w@\w)"
 )
-CARD_HINT = rf"(?:[.!?\n]\W*\n|>)\W*\p{{Lu}}\S* [\p{{Lu}}@](?s:.*)(?:{_ROLES}|{_PHONE}|\w@\w)"
 
 
-def strip_signatures(text: str, keeps_cards: bool) -> str:
-    """The text without its sign-offs and signatures.
+def strip_signatures(text: str, keeps_cards: bool) -> tuple[str, list[str]]:
+    """The text without its sign-offs and signatures, and those signatures.
 
     A card is a name and its details under no sign-off. It may be whom the message is about, so
     with `keeps_cards` it goes only if the message is about its writer.
     """
     whole = text
+    signatures: list[str] = []
     if "\n--" in text:  # A mailing list puts its own under the writer's.
-        text = _strip_delimited(_strip_delimited(text))
-    text = _strip_card(_strip_dashed_name(_strip_sign_offs(text)), keeps_cards)
-    if text == whole:
-        return text
+        text = _strip_delimited(_strip_delimited(text, signatures), signatures)
+    text = _strip_dashed_name(_strip_sign_offs(text, signatures), signatures)
+    text = _strip_card(text, keeps_cards, signatures)
     has_lost_lines = text.count("\n") + 2 < whole.count("\n")
-    return whole if has_lost_lines and _POINTS_TO_SIGNATURE.pattern.search(text.lower()) else text
+    if has_lost_lines and _POINTS_TO_SIGNATURE.pattern.search(text.lower()):
+        return whole, []
+    return text, signatures
 
 
 def has_message(text: str) -> bool:
@@ -186,7 +192,23 @@ def _end_of_details(text: str, start: int) -> int:
     return start
 
 
-def _strip_sign_offs(text: str) -> str:
+def _end_of_signature(text: str, start: int) -> int:
+    """As `_end_of_details`, but up to the last line that is surely a job, a firm or a contact.
+
+    Capitals alone do not tell a firm from an afterthought such as "Wrong Size".
+    """
+    lines = _LINE.pattern.finditer(text, start, _end_of_details(text, start))
+    return max((line.end() for line in lines if _is_surely_detail(line[1])), default=start)
+
+
+@lru_cache(_LINES_KEPT)
+def _is_surely_detail(line: str) -> bool:
+    has_no_words = not any(map(str.isalnum, line))
+    return has_no_words or any(rule.pattern.search(line) for rule in (_JOB, _FIRM, _WAYS_TO_REACH))
+
+
+def _strip_sign_offs(text: str, signatures: list[str]) -> str:
+    """Like the other steps, it adds what it takes out to `signatures`."""
     kept, position = [], 0
     for hint in _MAY_SIGN_OFF.pattern.finditer(lower(text)):
         found = hint.start() >= position and _SIGN_OFF.pattern.match(text, hint.start())
@@ -195,11 +217,12 @@ def _strip_sign_offs(text: str) -> str:
         signer = found["signer"].strip(",.!:) \n—–~-")
         if signer.isalpha() or _is_detail(signer):
             kept.append(text[position : found.start()].rstrip())
-            position = _end_of_details(text, found.end())
+            position = _end_of_signature(text, found.end())
+            signatures.append(text[found.start("signer") : position])
     return "".join([*kept, text[position:]]).rstrip()
 
 
-def _strip_delimited(text: str) -> str:
+def _strip_delimited(text: str, signatures: list[str]) -> str:
     message, mark, rest = text.rpartition("\n-- \n")
     if not mark:
         # Without its space, the mark may be a mere rule between two parts of the message.
@@ -210,6 +233,7 @@ def _strip_delimited(text: str) -> str:
     signature = rest[: afterthought.start()] if afterthought else rest
     if len(signature) > _LONGEST or _CODE.pattern.search(signature):
         return text
+    signatures.append(signature)
     return f"{message.rstrip()}\n{rest[len(signature) :]}".rstrip()
 
 
@@ -221,7 +245,13 @@ def _closing(rule: Rule, text: str) -> re.Match[str] | None:
     return None
 
 
-def _strip_dashed_name(text: str) -> str:
+def _without_closing(text: str, found: re.Match[str], signatures: list[str]) -> str:
+    end = _end_of_signature(text, found.end())
+    signatures.append(text[found.start("signer") : end])
+    return text[: found.start()].rstrip() + text[end:]
+
+
+def _strip_dashed_name(text: str, signatures: list[str]) -> str:
     has_dash = "-" in text or "—" in text or "–" in text or "~" in text
     found = _closing(_DASHED, text) if has_dash else None
     if not found:
@@ -231,14 +261,18 @@ def _strip_dashed_name(text: str) -> str:
     is_known = found["signer"].split()[0].strip(",.").lower() in GIVEN_NAMES
     is_signed = "," in found[0] or _FIRST_PERSON.pattern.search(message)
     is_item = "\n-" in message or (found[0].lstrip()[:2] == "- " and not is_known)
-    return message if is_signed and not is_item and not message.endswith(":") else text
+    if not is_signed or is_item or message.endswith(":"):
+        return text
+    return _without_closing(text, found, signatures)
 
 
-def _strip_card(text: str, keeps_cards: bool) -> str:
+def _strip_card(text: str, keeps_cards: bool, signatures: list[str]) -> str:
     found = _closing(_CARD, text) if "\n" in text else None
     if not found:
         return text
     message = text[: found.start()].rstrip()
     if keeps_cards and not _FIRST_PERSON.pattern.search(message):
         return text
-    return text if _ANNOUNCES.pattern.search(message.rpartition("\n")[2]) else message
+    if _ANNOUNCES.pattern.search(message.rpartition("\n")[2]):
+        return text
+    return _without_closing(text, found, signatures)
