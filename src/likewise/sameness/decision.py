@@ -5,7 +5,7 @@ docs/internals/merging.md gives the rules and their reasons.
 
 from typing import NamedTuple
 
-from likewise.sameness import forms, order, small_words, spelling
+from likewise.sameness import digit_groups, forms, order, small_words, spelling
 from likewise.sameness.ledger import (
     EVERYDAY_WORD,
     MOST_OPEN,
@@ -93,16 +93,21 @@ def compare(left: Wording, right: Wording, usage: Usage) -> Finding:
 
 
 def _explain_open_words(ledger: Ledger, usage: Usage) -> None:
+    if ledger.is_program:
+        return
     if ledger.open_left and ledger.open_right:
         spelling.join_split_words(ledger)
+        digit_groups.join_digit_groups(ledger)
         forms.settle_forms(ledger)
         spelling.settle_slips(ledger, usage)
-    if ledger.open_left or ledger.open_right:
+    if (ledger.open_left or ledger.open_right) and not ledger.are_names:
         forms.settle_amounts(ledger)
     if (ledger.open_left or ledger.open_right) and ledger.is_prose:
         forms.settle_negated(ledger)
         forms.settle_synonyms(ledger)
         small_words.settle_small_words(ledger)
+    elif (ledger.open_left or ledger.open_right) and ledger.is_phrase:
+        small_words.settle_articles(ledger)
 
 
 def _unexplained(ledger: Ledger) -> Hold:

@@ -13,11 +13,26 @@ from likewise.scoring.explanation import Span
 
 _ORDINAL = re.compile(r"(?i)(?:first|second|third|\d(?:st|nd|rd)|(?<!mon)th)$")
 _DOTTED = re.compile(r"\d+\.[1-9]0")
+_RUN = re.compile(r"[\d-]+(?: [\d-]+)+")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?: \d{3})+")
+_BRITISH = [
+    (re.compile(pattern), spelling)
+    for pattern, spelling in (
+        ("our", "or"),
+        ("(?<=[iy])s(?=e|ing|ation)", "z"),
+        ("re(?=s?$)", "er"),
+        ("[ao]e", "e"),
+        ("ll", "l"),
+        ("ogue", "og"),
+        ("ence", "ense"),
+    )
+]
 _INFLECTIONS = ("s", "ed", "ing", "er", "est")
 _NEGATING = ("un", "non", "in", "im", "ir", "il")
 _ACTIONS = ("ion", "ment", "al", "ance", "ence", "y", "ure", "age")
 # Verbs that WordNet ranks too far apart to list as synonyms.
-_LIGHT_VERBS = ({"get", "got", "receive", "obtain"}, {"want", "like", "need"}, {"show", "appear"})
+WISHES = {"want", "like", "need"}
+_LIGHT_VERBS = ({"get", "got", "receive", "obtain"}, WISHES, {"show", "appear"})
 
 
 def may_say_the_same(one: Term, other: Term) -> bool:
@@ -48,6 +63,8 @@ def settle_amounts(ledger: Ledger) -> None:
         is_amount = _has_amount(left, ours) and _has_amount(right, theirs)
         is_alike = is_dated or _is_ordinal(link.left) == _is_ordinal(link.right)
         is_amount &= not _is_numbering(left, ours) and not _is_numbering(right, theirs)
+        is_amount &= not _is_run_of_numbers(left, ours) and not _is_run_of_numbers(right, theirs)
+        is_amount &= not any("_" in left.tokens[at].chunk for at in ours)
         if is_open and is_amount and is_alike and link.relation in ("same", "form"):
             ledger.settle(Copy.AMOUNT, ours, theirs)
 
@@ -66,6 +83,12 @@ def _is_numbering(side: Wording, places: list[int]) -> bool:
             is_priced = any(token.shape is Shape.SYMBOL for token in beside[0] + beside[1])
             return not is_priced and not any(token.term.traits & t.UNIT for token in beside[1])
     return False
+
+
+def _is_run_of_numbers(side: Wording, places: list[int]) -> bool:
+    """Whether only spaces part several numbers, which the scorer reads as one. Not so "12 500"."""
+    spelled = " ".join(side.tokens[at].key for at in places)
+    return bool(_RUN.fullmatch(spelled)) and not _THOUSANDS.fullmatch(spelled)
 
 
 def _is_ordinal(span: Span) -> bool:
@@ -92,22 +115,47 @@ def settle_forms(ledger: Ledger) -> None:
         ours, theirs = left.tokens[here], right.tokens[there]
         if ours.is_code or theirs.is_code:
             return None
+        if ledger.are_names:
+            is_variant = _american(ours.key) == _american(theirs.key)
+            is_variant &= may_say_the_same(ours.term, theirs.term)
+            return Copy.SHORT_FORM if is_variant else None
         if _stands_for(left, here, theirs) or _stands_for(right, there, ours):
             return Copy.SHORT_FORM
         if ours.term.stem != theirs.term.stem:
             return Copy.SHORT_FORM if is_spelling_of(ours.term, theirs.term) else None
         is_counted = here > 0 and left.tokens[here - 1].term.traits & t.NUMBER != 0
-        if (is_counted and ours.term.traits & t.UNIT) or _is_respelled(ours, theirs):
-            return Copy.SHORT_FORM
         is_name = left.is_name(here) and right.is_name(there)
+        if (is_counted and ours.term.traits & t.UNIT) or _is_respelled(ours, theirs, is_name):
+            return Copy.SHORT_FORM
         is_plural = (ours.term.traits | theirs.term.traits) & t.ACRONYM
         if ours.term.traits & t.PERSON and ledger.is_prose:  # As partners, their order is checked.
             return Copy.SMALL_WORDS
         if (is_name and not is_plural) or ours.term.traits & t.FUNCTION or not ledger.is_prose:
             return None
+        is_recast = (
+            not here and not there and (ours.term.traits ^ theirs.term.traits) & t.PARTICIPLE
+        )
+        if not ledger.is_personal and (is_recast or _differ_in_number(left, here, right, there)):
+            return None
         return None if _is_degree(ours.term) or _is_degree(theirs.term) else Copy.INFLECTION
 
     ledger.settle_pairs(explain)
+
+
+def _american(word: str) -> str:
+    """A British word in its regular American spelling. Other words may become no word at all."""
+    for pattern, spelling in _BRITISH:
+        word = pattern.sub(spelling, word)
+    return word
+
+
+def _differ_in_number(side: Wording, at: int, other_side: Wording, other_at: int) -> bool:
+    """Of two forms of one word: whether they are "the tablet" and "the tablets"."""
+    one, other = side.tokens[at].term, other_side.tokens[other_at].term
+    if not one.traits & other.traits & t.ACTOR or {one.form[-2:], other.form[-2:]} & {"ed", "ng"}:
+        return False
+    is_opening_verb = one.traits & t.VERB and not at and not other_at  # "Returns the sum."
+    return not is_opening_verb
 
 
 def _stands_for(side: Wording, at: int, full: Token) -> bool:
@@ -120,7 +168,7 @@ def _stands_for(side: Wording, at: int, full: Token) -> bool:
     return not side.text.isupper() or not short.traits & t.ACRONYM
 
 
-def _is_respelled(one: Token, other: Token) -> bool:
+def _is_respelled(one: Token, other: Token, is_name: bool) -> bool:
     """Of two words with one stem: whether they are "Jan" and "January", not "rib" and "ribs"."""
     if Shape.SYMBOL in (one.shape, other.shape):
         return True
@@ -129,6 +177,8 @@ def _is_respelled(one: Token, other: Token) -> bool:
     is_short = min(len(one.key), len(other.key)) < len(one.term.stem) - 1
     same_ending = all(one.key.endswith(end) == other.key.endswith(end) for end in _INFLECTIONS)
     is_variant = same_ending and one.term.relation(other.term) == t.SYNONYM
+    if is_variant and is_name:  # Perdicidae and Perdicinae.
+        is_variant = one.term.is_everyday or _american(one.key) == _american(other.key)
     return is_variant or (is_short and one.term.traits & t.NAME != 0) or one.term.stem == "okay"
 
 
@@ -147,11 +197,13 @@ def settle_synonyms(ledger: Ledger) -> None:
             return None
         if not (left.is_everyday(here) and right.is_everyday(there)):
             return None
-        if _is_degree(ours) or _is_degree(theirs):
+        if _is_degree(ours) or _is_degree(theirs) or ours.stem == theirs.stem:
             return None
         # A boy is a son only in his second sense. A family is that of the first.
         if ours.family and theirs.family and ours.family != theirs.family:
             return None
+        if ours.stem in WISHES and theirs.stem in WISHES:
+            return Copy.SYNONYM if _is_wish(left, here) and _is_wish(right, there) else None
         relation = ours.relation(theirs)
         if relation == t.SYNONYM or _are_light_verbs(ours, theirs):
             return Copy.SYNONYM
@@ -159,6 +211,15 @@ def settle_synonyms(ledger: Ledger) -> None:
         return Copy.INFLECTION if relation == t.KIN and is_derived else None
 
     ledger.settle_pairs(explain)
+
+
+def _is_wish(side: Wording, at: int) -> bool:
+    """Whether it is a speaker's request, as "I need" and "I would like" are, but not "I like"."""
+    word, before = side.tokens[at].term, [token.term for token in side.tokens[:at]]
+    subjects = [x.stem for x in before if x.traits & t.PERSON and not x.traits & t.OPENER]
+    if word.form.endswith("s") or (subjects and subjects[-1] not in ("i", "we")):
+        return False
+    return word.stem != "like" or any(x.form == "would" for x in before[-3:])
 
 
 def _is_action_of(noun: Term, verb: Term) -> bool:

@@ -70,9 +70,32 @@ class Ledger:
         self.open_right = sorted(there for rest in places.values() for there in rest)
 
     @property
-    def is_prose(self) -> bool:
+    def is_phrase(self) -> bool:
+        """Whether they are English sentences, or parts of such."""
         left, right = self.left, self.right
-        return (left.is_sentence and right.is_english) or (right.is_sentence and left.is_english)
+        is_one = (left.is_sentence and right.is_english) or (right.is_sentence and left.is_english)
+        return is_one and not self.is_program
+
+    @property
+    def is_prose(self) -> bool:
+        """Not so for a definition or a caption, in which "a call to return" is no "return call"."""
+        return self.is_phrase and not (self.left.is_fragment and self.right.is_fragment)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.left.is_personal or self.right.is_personal
+
+    @property
+    def is_asking(self) -> bool:
+        return self.left.is_question and self.right.is_question
+
+    @property
+    def is_program(self) -> bool:
+        return self.left.is_program or self.right.is_program
+
+    @property
+    def are_names(self) -> bool:
+        return self.left.is_one_name and self.right.is_one_name
 
     @property
     def is_in_order(self) -> bool:

@@ -9,6 +9,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from likewise.sameness.programs import is_program
 from likewise.sameness.spelling import is_inner_slip
 from likewise.sameness.terms import read_terms, traits_of
 from likewise.sameness.usage import Usage
@@ -16,6 +17,7 @@ from likewise.sameness.wording import FOREIGN, has_few_foreign
 from likewise.vectors.keys import ABSENT
 
 _PLAIN_PROSE = re.compile(r"(?:[A-Za-z0-9'-]++[,.;:!?]*+(?:\s++|$))++")
+_SENTENCE = re.compile(r"(?:\W*[A-Za-z]\S*+\s++){2}.*[A-Za-z][.!?]$")
 _WORD = re.compile(r"[a-z']+")
 _ONE_WORD = re.compile(r"([a-z]+)([,.;:!?]*) ([a-z]+)\2")
 
@@ -36,7 +38,8 @@ def are_lone_slips(lefts: list[str], rights: list[str], usage: Usage) -> NDArray
     for pair, (ours, theirs) in differing.items():
         is_left_wrong = terms[ours].entry == ABSENT
         wrong, right = (ours, theirs) if is_left_wrong else (theirs, ours)
-        is_slip = terms[wrong].entry == ABSENT and is_inner_slip(wrong, terms[right])
+        is_sentence = bool(_SENTENCE.match(lefts[pair]))
+        is_slip = terms[wrong].entry == ABSENT and is_inner_slip(wrong, terms[right], is_sentence)
         if is_slip and not usage.is_meant(wrong, right):
             rightly_spelled[pair] = rights[pair] if is_left_wrong else lefts[pair]
     found[list(rightly_spelled)] = _are_english(list(rightly_spelled.values()))
@@ -50,7 +53,9 @@ def _differing_words(left: str, right: str) -> tuple[str, str] | None:
         return None
     differing = [f"{one} {other}" for one, other in zip(ours, theirs, strict=True) if one != other]
     words = _ONE_WORD.fullmatch(differing[0]) if len(differing) == 1 else None
-    return (words[1], words[3]) if words and _PLAIN_PROSE.fullmatch(left) else None
+    if not words or not _PLAIN_PROSE.fullmatch(left) or is_program(left) or is_program(right):
+        return None
+    return words[1], words[3]
 
 
 def _are_english(texts: list[str]) -> list[bool]:

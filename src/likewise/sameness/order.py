@@ -85,6 +85,10 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
         return other[0] - one[0] <= _DATE_TOKENS
     if not ledger.is_prose or first.is_code or second.is_code:
         return False
+    if _is_heading(first) or _is_heading(second):
+        return False
+    if first.chunk == second.chunk and "-" in first.chunk:  # "stressed-unstressed"
+        return False
     is_one_person = first.term.traits & t.PERSON and first.term.family == second.term.family
     if first.term.stem == second.term.stem or is_one_person:
         return True
@@ -136,6 +140,11 @@ def _may_cross(ledger: Ledger, one: Move, other: Move) -> bool:
         return True  # "withdrawing cash" and "cash withdrawal"
     is_traded = are_interchangeable(marks[0], marks[3]) and are_interchangeable(marks[1], marks[2])
     return is_joined or not is_traded
+
+
+def _is_heading(token: Token) -> bool:
+    """A speaker's name or the like. What passes it belongs to another."""
+    return token.mark == ":" and not token.text.islower()
 
 
 def _count_of_be(side: Wording) -> int:

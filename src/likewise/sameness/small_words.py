@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from likewise.sameness.forms import WISHES
 from likewise.sameness.ledger import EVERYDAY_WORD, SMALL_WORD, Copy, Ledger
 from likewise.sameness.terms import Term
 from likewise.sameness.tokens import Shape
@@ -18,6 +19,9 @@ _PREPOSITIONS = (
 # These are of one group, but "to" and "for" name other people, and "in" and "on" other places.
 _CONTRASTS = ({"to", "for"}, {"to", "of"}, {"in", "on"}, {"into", "onto"}, {"into", "on"})
 _DETERMINERS = frozenset({"a", "the", "this", "that", "some", "any"})
+# A speaker drops these in passing. In a contract or a manual, they were chosen.
+_CHOSEN = frozenset({"shall", "very", "so", "quite", "just", "this", "these"})
+_SENSING = frozenset("see find hear understand remember recall seem recognise recognize".split())
 _SPEAKERS = frozenset({"i", "my", "you", "it"})
 _PAST = frozenset({"was", "were", "did", "had"})
 _PRESENT = frozenset({"am", "is", "are", "do", "does", "have", "has"})
@@ -30,7 +34,7 @@ def are_interchangeable(one: str, other: str) -> bool:
 
 def settle_small_words(ledger: Ledger) -> None:
     ours, theirs = _small(ledger.left, ledger.open_left), _small(ledger.right, ledger.open_right)
-    is_asking = ledger.left.is_question and ledger.right.is_question
+    is_asking = ledger.is_asking
     is_recast = not ledger.is_in_order
     harmless = [
         [at for at in own if _is_harmless(side, at, list(others.values()), is_asking, is_recast)]
@@ -40,6 +44,23 @@ def settle_small_words(ledger: Ledger) -> None:
         ledger.settle(Copy.SMALL_WORDS, left=harmless[0])
     if harmless[1]:
         ledger.settle(Copy.SMALL_WORDS, right=harmless[1])
+
+
+def settle_articles(ledger: Ledger) -> None:
+    """All that a part of a sentence may gain or lose."""
+    ours, theirs = (
+        [at for at, word in _small(side, places).items() if _is_mere_article(side, at, word)]
+        for side, places in ((ledger.left, ledger.open_left), (ledger.right, ledger.open_right))
+    )
+    if ours:
+        ledger.settle(Copy.SMALL_WORDS, left=ours)
+    if theirs:
+        ledger.settle(Copy.SMALL_WORDS, right=theirs)
+
+
+def _is_mere_article(side: Wording, at: int, word: Term) -> bool:
+    following = [token.key for token in side.tokens[at + 1 : at + 2]]
+    return word.stem in ("a", "the") and following not in (["few"], ["little"])
 
 
 def _small(side: Wording, places: list[int]) -> dict[int, Term]:
@@ -58,8 +79,12 @@ def _is_harmless(
     """`others` are the small words that only the other text has. `is_recast`: words have moved."""
     word = side.tokens[at].term
     following = side.tokens[at + 1].key if at + 1 < len(side.tokens) else ""
+    if word.form in _CHOSEN and not side.is_personal:
+        return False
     if any(other.stem == word.stem for other in others):
         return True
+    if _adds_something(side, at, others):
+        return False
     if word.traits & t.NEGATOR:
         return word.stem in ("no", "not") and any(other.stem in ("no", "not") for other in others)
     if word.traits & t.PERSON or word.stem == "it":
@@ -71,6 +96,9 @@ def _is_harmless(
         return False
     if word.stem == "have" and following in _DETERMINERS and not is_recast:  # "has a doctor"
         return is_asking and all(other.stem != "be" for other in others)
+    if word.stem in ("can", "could") and following == "not" and not is_asking:
+        # "I cannot see it" says that I do not. "I cannot pay" says more.
+        return any(token.term.stem in _SENSING for token in side.tokens[at + 2 : at + 3])
     if word.traits & t.AUXILIARY:
         return _is_harmless_auxiliary(word, following, others, is_asking)
     if word.stem == "to" and at and side.tokens[at - 1].term.stem == "have":
@@ -91,13 +119,38 @@ def _is_harmless(
     return word.traits & t.FILLER != 0 or word.stem in ("yet", "then")
 
 
+def _adds_something(side: Wording, at: int, others: list[Term]) -> bool:
+    """Whether a word that mostly says nothing says something in this place."""
+    token = side.tokens[at]
+    is_last = token.mark != "" or at + 1 == len(side.tokens)
+    before = [x.term.stem for x in side.tokens[max(at - 2, 0) : at]]
+    following = "" if is_last else side.tokens[at + 1].key
+    match token.key:
+        case "also":
+            return True
+        case "me":  # "Tom told me that", but not "Can you tell me".
+            return bool(before) and side.tokens[at - 1].key != before[-1]
+        case "my":  # "Are you my doctor?"
+            return before == ["be", "you"] or (before[-1:] == ["be"] and not side.is_question)
+        case "there":  # "I went there."
+            beside = side.tokens[max(at - 1, 0) : at + 2]
+            return not any(x.term.traits & t.AUXILIARY for x in beside)
+        case "this" | "that":  # "Do not eat this."
+            is_replaced = any(other.stem in ("this", "that", "it") for other in others)
+            return is_last and not is_replaced and not side.is_question
+        case "can" | "could":  # "Can you swim?" and "Do you swim?"
+            is_replaced = any(other.stem in ("do", "be") for other in others)
+            return side.starts_clause(at) and following != "i" and is_replaced
+    return token.term.stem == "have" and following in ("anything", "something", "nothing")
+
+
 def _is_harmless_preposition(side: Wording, at: int, rivals: list[str], is_recast: bool) -> bool:
     """`rivals` are the prepositions that only the other text has."""
     token, word = side.tokens[at], side.tokens[at].term.stem
     if not any(word in group for group in _PREPOSITIONS):
         return False
     if token.mark or at + 1 == len(side.tokens):  # It has no noun, as in "turn it on".
-        return not rivals and not token.term.traits & t.MOVABLE
+        return not rivals and not token.term.traits & t.MOVABLE and side.is_personal
     following = side.tokens[at + 1].term
     if any(x.term.traits & t.NUMBER for x in side.tokens[at + 1 : at + 3]) and not is_recast:
         # "To 5 mg" is not "by 5 mg". But a range may be written with a dash.
@@ -125,7 +178,7 @@ def _is_harmless_auxiliary(word: Term, following: str, others: list[Term], is_as
     if word.stem in ("be", "do", "have"):
         return following != "to" or any(other.stem == "should" for other in others)  # "has to pay"
     if word.stem in ("can", "could"):
-        return is_asking or following == "not"
+        return is_asking
     if word.stem == "would":
         return is_asking or following in ("like", "prefer", "love")
     is_plain = all(other.form not in _PAST and other.stem != "have" for other in others)
@@ -133,7 +186,7 @@ def _is_harmless_auxiliary(word: Term, following: str, others: list[Term], is_as
 
 
 def check_tense(ledger: Ledger) -> None:
-    """ "The shop is open" and "The shop was open". To ask why or how is much the same of either."""
+    """ "The shop is open" and "The shop was open". One's own "why" is much the same of either."""
     left, right = ledger.left, ledger.right
     if _asks_for_cause(left) and _asks_for_cause(right):
         return
@@ -143,15 +196,35 @@ def check_tense(ledger: Ledger) -> None:
             if was is not None and other_was is not None and was != other_was:
                 ledger.hold(SMALL_WORD, "tense", [here], [there])
                 return
+    # Where the verbs cannot be lined up, one text may still have the only form of the past.
+    past, other_past = _past_forms(left), _past_forms(right)
+    lone = [left.tokens[at].key for at in past] + [right.tokens[at].key for at in other_past]
+    if bool(past) != bool(other_past) and lone != ["got"] and not ledger.is_asking:
+        ledger.hold(SMALL_WORD, "tense", past[:1], other_past[:1])
 
 
 def _asks_for_cause(side: Wording) -> bool:
     keys = [token.key for token in side.tokens]
+    if "i" not in keys and "my" not in keys and "me" not in keys:
+        return False
     is_how = any(
         token.key == "how" and following.term.traits & t.AUXILIARY
         for token, following in pairwise(side.tokens)
     )
     return side.is_question and ("why" in keys or is_how)
+
+
+def _past_forms(side: Wording) -> list[int]:
+    """The places of the verbs in the past tense, and of the past participles."""
+    places, is_wished = [], False
+    for at, token in enumerate(side.tokens):
+        word = token.term
+        is_inflected = word.traits & (t.VERB | t.PARTICIPLE) == t.VERB and word.form != word.stem
+        is_past = is_inflected and not word.form.endswith("s") and not is_wished
+        if is_past or word.form in _PAST or word.form == "been":
+            places.append(at)
+        is_wished = (is_wished or word.stem in WISHES) and not token.mark  # "I need it mended."
+    return places
 
 
 def _tenses(side: Wording) -> list[tuple[int, bool | None]]:

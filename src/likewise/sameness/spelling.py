@@ -1,8 +1,8 @@
 """One word written in two ways: its case, its accents, the spaces in it, and slips of the keys."""
 
 import re
-from itertools import accumulate
 
+from likewise.sameness.case import case_matters
 from likewise.sameness.ledger import EVERYDAY_WORD, NEVER, Copy, Ledger
 from likewise.sameness.terms import Term, term
 from likewise.sameness.tokens import Shape, Token
@@ -11,14 +11,19 @@ from likewise.sameness.wording import Wording, has_accent
 from likewise.scoring.aligning.stored import traits as t
 from likewise.vectors.keys import ABSENT
 
-_LONGEST_UNIT = 4
 _LONGEST_NAME = 3  # Words. More with capitals are a title.
 _MOST_PARTS = 6
-_SHORTEST_PHONE = 7
 _SHORTEST_SLIP = 4  # Nearly any three letters are somebody's abbreviation.
 _SHORTEST_VARIANT = 5  # As "metre". Shorter words with the same letters are acronyms.
+_SHORTEST_ALONE = 7  # Chosen on Python's and Debian's names, where shorter ones are mostly meant.
 _VOWELS = frozenset("aeiouy")
-_PREFIXED_UNIT = re.compile("[mµμnp][MSG]")  # Molar, siemens and gauss.
+_SOUNDS = (_VOWELS, *map(frozenset, ("ckq", "csz", "gj", "mn", "dt", "bp", "fv")))
+_KEYS = {
+    letter: (row, column)
+    for row, letters in enumerate(("qwertyuiop", "asdfghjkl", "zxcvbnm"))
+    for column, letter in enumerate(letters)
+}
+_DERIVED = re.compile("([a-z]{3,}?)(?:ers?|ors?|ic|ify|i[sz]e|ist|ism|able)")
 _JOINT = re.compile(r"[^\w\s]+(?=\w)|_+(?=\w)")
 
 
@@ -29,17 +34,26 @@ def check_case_and_accents(ledger: Ledger) -> None:
         if ours.text == theirs.text:
             continue
         if ours.text.casefold() == theirs.text.casefold():
-            if _case_matters(left, here, right, there) or _case_matters(right, there, left, here):
+            if case_matters(left, here, right, there) or case_matters(right, there, left, here):
                 ledger.hold(NEVER, "case", [here], [there])
         elif (has_accent(ours) or has_accent(theirs)) and left.has_accents and right.has_accents:
             ledger.hold(EVERYDAY_WORD, "accent", [here], [there])
 
 
 def check_marks(ledger: Ledger) -> None:
-    """Punctuation that says something: inside a name from a program, and after a negation."""
+    """Punctuation that says something: in a program or a name from one, and after a negation."""
+    texts = ledger.left.text, ledger.right.text
+    if ledger.are_names and 0 < min(hyphens := [x.count("-") for x in texts]) < max(hyphens):
+        ledger.hold(NEVER, "code", [0], [0])  # Each has chosen where its hyphens go.
+    is_program, last = ledger.is_program, len(ledger.left.tokens) - 1
     for here, there, ours, theirs in ledger.paired():
         if ours.chunk == theirs.chunk:
             continue
+        is_unglued = ours.key == "/" and "/" in (ours.chunk, theirs.chunk)
+        if (is_program and ours.mark != theirs.mark and here < last) or (
+            is_unglued and (ours.is_code or theirs.is_code) and ours.start == theirs.start
+        ):
+            ledger.hold(NEVER, "code", [here], [there])  # SELECT a, b; rm / tmp
         if ours.is_code or theirs.is_code or len(ours.key) == 1:
             one, other = (_JOINT.match(token.chunk, token.stop) for token in (ours, theirs))
             if one and other and one[0] != other[0]:  # ann.lee@ and ann_lee@
@@ -52,33 +66,6 @@ def check_marks(ledger: Ledger) -> None:
 def _may_negate(side: Wording, at: int) -> bool:
     """Whether the next word could be what is negated: so in "Don't, stop", not in "No, I paid"."""
     return any(not token.term.traits & t.FUNCTION for token in side.tokens[at + 1 : at + 2])
-
-
-def _case_matters(side: Wording, at: int, other_side: Wording, other_at: int) -> bool:
-    """Whether this form was chosen over the other one. All in one case, a text chooses nothing."""
-    token, other = side.tokens[at], other_side.tokens[other_at].text
-    text, before = token.text, side.tokens[at - 1] if at else None
-    is_mixed = not text.islower() and not text.isupper()
-    if before and before.shape is Shape.NUMBER and len(text) <= _LONGEST_UNIT:
-        if is_mixed and not other.islower() and (not text.istitle() or _is_unit(token.term)):
-            return True  # 5 mW and 5 MW; 100 Mb and 100 MB.
-        if (is_mixed and text.endswith("B")) or _PREFIXED_UNIT.fullmatch(text):  # 8 kB; 5 mM.
-            return True
-        is_mega = text[0] == "M" and text[1:] in ("", "m", "g", "l", "s") and other.islower()
-        if is_mega and _is_unit(token.term) and not side.text.istitle():
-            return True
-    if before and before.text == "-" and len(text) <= 2:  # ls -l and ls -L.
-        return True
-    if before and before.text == "$" and token.start:  # $HOME and $home.
-        return True
-    if len(text) == 2 and text.isupper() and other.istitle() and not token.term.traits & t.ACRONYM:
-        beside = side.tokens[at + 1 : at + 2] or side.tokens[at - 1 : at]
-        is_alone = any(word.text.islower() for word in beside)
-        return is_alone and not other_side.text.istitle()  # CO and Co.
-    if token.is_code and is_mixed and not text.istitle() and not token.term.is_known:
-        return not other.islower() or "/" in token.chunk  # The key in a short link.
-    is_acronym = text.isupper() and token.key in ("us", "it", "who") and not side.text.isupper()
-    return is_acronym and not other_side.text.islower()
 
 
 def check_letters(ledger: Ledger) -> None:
@@ -97,19 +84,17 @@ def check_letters(ledger: Ledger) -> None:
                 ledger.hold(NEVER, "letter", [here], [there])
 
 
-def _is_unit(word: Term) -> bool:
-    return word.traits & t.UNIT != 0 or not word.is_everyday
-
-
 def join_split_words(ledger: Ledger) -> None:
-    """Settle "health care" with "healthcare", and a phone number in other groups."""
+    """Settle "health care" with "healthcare"."""
     for is_left in (True, False):
         side, other = (ledger.left, ledger.right) if is_left else (ledger.right, ledger.left)
         for at in list(ledger.open_left if is_left else ledger.open_right):
             open_places = ledger.open_right if is_left else ledger.open_left
-            if parts := _parts_of(side.tokens[at], other, open_places):
+            whole = side.tokens[at]
+            if ledger.are_names and not (whole.term.is_known and len(side.tokens) == 1):
+                continue  # "ruby-toml-rb" is another package than "ruby-tomlrb".
+            if parts := _parts_of(whole, other, open_places):
                 ledger.settle(Copy.SURFACE, *(([at], parts) if is_left else (parts, [at])))
-    _join_phone_numbers(ledger)
 
 
 def _parts_of(whole: Token, side: Wording, open_places: list[int]) -> list[int]:
@@ -138,6 +123,8 @@ def _mean_the_whole(whole: Token, parts: list[Token]) -> bool:
         return True
     if whole.is_code or any(part.is_code for part in parts) or any(p.mark for p in parts[:-1]):
         return False
+    if parts[-1].key == "'s" and whole.chunk.startswith("'", whole.stop):
+        return False  # The employee's, and the employees'.
     is_hyphenated = all(part.chunk == parts[0].chunk for part in parts)
     if whole.term.is_known and parts[0].key == "in" and not is_hyphenated:
         return parts[1].term.traits & t.FUNCTION != 0  # "in to", but not "in valid form".
@@ -147,27 +134,6 @@ def _mean_the_whole(whole: Token, parts: list[Token]) -> bool:
         part.term.traits & t.FUNCTION and not part.term.traits & t.PARTICLE for part in parts
     )
     return is_hyphenated or not has_small_word or not whole.term.is_known
-
-
-def _join_phone_numbers(ledger: Ledger) -> None:
-    sides = (ledger.left, ledger.open_left), (ledger.right, ledger.open_right)
-    places = [[at for at in rest if side.tokens[at].shape is Shape.NUMBER] for side, rest in sides]
-    if not all(places):
-        return
-    ours, theirs = (
-        re.findall(r"\d+", " ".join(side.tokens[at].key for at in own))
-        for (side, _), own in zip(sides, places, strict=True)
-    )
-    if "".join(ours) != "".join(theirs) or len("".join(ours)) < _SHORTEST_PHONE:
-        return
-    cuts, other_cuts = (set(accumulate(map(len, groups))) for groups in (ours, theirs))
-    is_decimal = any(
-        re.fullmatch(r"[\d,]+\.\d{1,3}|[\d.]+,\d+", side.tokens[at].key)
-        for (side, _), own in zip(sides, places, strict=True)
-        for at in own
-    )
-    if (cuts <= other_cuts or other_cuts <= cuts) and not is_decimal:
-        ledger.settle(Copy.SURFACE, *places)
 
 
 def settle_slips(ledger: Ledger, usage: Usage) -> None:
@@ -192,7 +158,9 @@ def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: 
         return False
     if not _is_likely_keystroke(wrong.key, right.term) or not right_side.is_english:
         return False
-    if _may_be_coined(side, at, right.term):
+    if _may_be_coined(side, at, right.term) or _is_derived(wrong.key, right.key):
+        return False
+    if not right_side.is_sentence and not _is_natural_keystroke(wrong.key, right.key):
         return False
     if not wrong.text.islower():  # It may be a name, even at the start.
         is_titled = right_side.is_capitalised(right_at) and side.is_capitalised(at)
@@ -203,10 +171,43 @@ def _is_slip(side: Wording, at: int, right_side: Wording, right_at: int, usage: 
     return not usage.is_meant(wrong.key, right.key)
 
 
-def is_inner_slip(wrong: str, right: Term) -> bool:
+def is_inner_slip(wrong: str, right: Term, is_sentence: bool) -> bool:
     """Whether a form that the lexicon lacks is a slip, wherever it stands among English words."""
-    is_lengthened = right.form in (wrong[1:], wrong[:-1])
-    return _is_ordinary(right) and not is_lengthened and _is_likely_keystroke(wrong, right)
+    word = right.form
+    if word in (wrong[1:], wrong[:-1]) or not _is_ordinary(right):
+        return False
+    is_likely = _is_likely_keystroke(wrong, right) and not _is_derived(wrong, word)
+    return is_likely and (is_sentence or _is_natural_keystroke(wrong, word))
+
+
+def _is_derived(wrong: str, word: str) -> bool:
+    """Whether one other letter makes a known word with an ending, as in "lexer" beside "lever"."""
+    if len(wrong) != len(word) or sorted(wrong) == sorted(word):
+        return False
+    parts = _DERIVED.fullmatch(wrong)
+    if not parts:
+        return False
+    roots = term(parts[1]), term(f"{parts[1]}e")
+    return any(root.is_known and not root.traits & (t.SHORT | t.FUNCTION) for root in roots)
+
+
+def _is_natural_keystroke(wrong: str, word: str) -> bool:
+    """Whether a wrong letter is near the right one on the keys or in its sound.
+
+    Outside a sentence, nothing else shows that "entopic" is not meant.
+    """
+    start, end = _shared_ends(wrong, word)
+    typed, meant = wrong[start : len(wrong) - end], word[start : len(word) - end]
+    if len(typed) != 1:
+        return True
+    beside = meant or word[max(start - 1, 0) : start + 1]
+    is_heard = typed in "aeiouyh" if not meant else any({typed, meant} <= x for x in _SOUNDS)
+    return is_heard or any(_are_near_keys(typed, letter) for letter in beside)
+
+
+def _are_near_keys(one: str, other: str) -> bool:
+    (row, column), (other_row, other_column) = (_KEYS.get(x, (-9, -9)) for x in (one, other))
+    return abs(row - other_row) <= 1 and abs(column - other_column) <= 1
 
 
 def _is_ordinary(word: Term) -> bool:
@@ -218,14 +219,16 @@ def _may_be_coined(side: Wording, at: int, right: Term) -> bool:
     wrong, word = side.tokens[at].term, right.form
     start, end = _shared_ends(wrong.form, word)
     typed, meant = wrong.form[start : len(wrong.form) - end], word[start : len(word) - end]
+    if side.is_one_name and (len(word) < _SHORTEST_ALONE or start < 2 or not end):
+        return True  # A short word by itself, or one with another end, is a name: "pprint".
     if len(typed) != 1 or (not meant and word[start - 1 : start] == typed):
         return False  # Letters are left out, turned or doubled.
-    if len(side.tokens) == 1:  # A word by itself is a name, as "termynal" is.
+    if side.is_one_name:  # A word by itself is a name, as "termynal" is.
         return True
+    if wrong.entry != ABSENT:  # Others write it too, as they do "qubit".
+        return not meant or not side.is_sentence
     if meant:
         return False
-    if wrong.entry != ABSENT:  # Others write it too, as they do "qubit".
-        return True
     if (start and end) or not right.traits & t.ACTOR or right.traits & t.FUNCTION:
         return False
     # A letter at one end, where a name could stand: "how to use networkx".

@@ -142,12 +142,41 @@ def _trimmed(data: NDArray[np.uint8], start: int, stop: int) -> tuple[int, int]:
 
 
 @inline
-def _is_one_case(data: NDArray[np.uint8], start: int, stop: int) -> bool:
+def _has_space(data: NDArray[np.uint8], start: int, stop: int) -> bool:
+    while start < stop and not is_space(data[start]):
+        start += 1
+    return start < stop
+
+
+@inline
+def _is_prose_mark(byte: Any) -> bool:
+    return byte <= 33 or byte == 58 or byte == 59 or byte == 63 or byte >= 128  # ! : ; ?
+
+
+@inline
+def _count_cases(data: NDArray[np.uint8], start: int, stop: int) -> tuple[int, int]:
     small = capital = 0
     for at in range(start, stop):
         small += 97 <= data[at] <= 122
         capital += 65 <= data[at] <= 90
-    return small == 0 or capital == 0
+    return small, capital
+
+
+@inline
+def _is_recased(
+    ours: NDArray[np.uint8],
+    at: int,
+    stop: int,
+    theirs: NDArray[np.uint8],
+    other: int,
+    other_stop: int,
+) -> bool:
+    """Whether one text is all in capitals, or has lost them all, from the first letter on."""
+    small, capital = _count_cases(ours, at, stop)
+    other_small, other_capital = _count_cases(theirs, other, other_stop)
+    if small == 0 or other_small == 0:
+        return True
+    return (capital == 0 or other_capital == 0) and ours[at] != theirs[other]
 
 
 @kernel
@@ -156,7 +185,8 @@ def _find_equal(lefts: Utf8, rights: Utf8, found: NDArray[np.bool_]) -> None:
     for pair in range(len(found)):
         at, stop = _trimmed(ours, lefts.offsets[pair], lefts.offsets[pair + 1])
         other, other_stop = _trimmed(theirs, rights.offsets[pair], rights.offsets[pair + 1])
-        ignores_case = _is_one_case(ours, at, stop) or _is_one_case(theirs, other, other_stop)
+        has_words = _has_space(ours, at, stop)  # By itself, "Turkey" is not "turkey".
+        ignores_case = has_words and _is_recased(ours, at, stop, theirs, other, other_stop)
         first, before = at, 32  # The last byte that is no letter and no space after a digit.
         while at < stop and other < other_stop:
             byte: Any = np.int64(ours[at])
@@ -167,11 +197,12 @@ def _find_equal(lefts: Utf8, rights: Utf8, found: NDArray[np.bool_]) -> None:
                 while is_space(theirs[other + 1]):
                     other += 1
             elif byte != other_byte:
-                # After a digit or a sign, a case may mean something.
-                is_free = at == first or (ignores_case and not 43 <= before <= 57 and before != 36)
+                # After a digit, a sign or a quotation mark, a case may mean something.
+                is_free = (has_words and at == first) or (ignores_case and _is_prose_mark(before))
                 if not is_free or _lowered(byte) != _lowered(other_byte):
                     break
-            if not _is_letter(byte) and not (is_space(byte) and 48 <= ours[at - 1] <= 57):
+            is_inside = byte == 39 and at > first and _is_letter(ours[at - 1])  # As in "can't".
+            if not (_is_letter(byte) or is_inside or (is_space(byte) and 48 <= ours[at - 1] <= 57)):
                 before = byte
             at, other = at + 1, other + 1
         found[pair] = at == stop and other == other_stop

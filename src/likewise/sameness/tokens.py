@@ -26,7 +26,10 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _CLITIC = re.compile(r"(?i)(.+?)('s|'ll|'re|'ve|'m|'d|n't)")
-_ADDRESS = re.compile(r"\w@\w|://|^www\.|\w\w[._\\]\w\w|::|\w/\w+/\w|^[/~]\w|\w\(\)")
+_ADDRESS = re.compile(
+    r"\w@\w|://|^www\.|\w\w[._\\]\w\w|::|\w/\w+/\w|^[/~]\w|\w\(\)"
+    r"""|\w_\w|^_+[^\W_]+$|`\w+`|^["']\w+["']\W*$"""
+)
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("‘’‛ʼ´′", "'"),
@@ -156,6 +159,8 @@ def _is_symbol(chunk: str, at: int, in_formula: bool) -> bool:
             return in_formula or (before[-1:].isdigit() and mark not in before)
         case "," | ":":  # Between a call's arguments, or in a slice.
             return in_formula and any(bracket in before for bracket in "([{")
+        case "(" | ")" if before in (":", ":-", ";", ";-"):  # A face.
+            return True
         case "(" | "[" | "{":  # An index, or an accountant's minus.
             is_amount = re.match(r"\W?[\d,]+\.\d\d\)", after) or _is_money(after[:1])
             is_index = before[-1:].isalnum() and (mark != "(" or after[1:2] == ")")

@@ -3,16 +3,21 @@
 import re
 from functools import cached_property
 
+from likewise.sameness.programs import is_program
 from likewise.sameness.tokens import Shape, Token, fold, plain_characters, tokens_of
 from likewise.scoring.aligning.stored import traits as t
 
 _FORMULA = re.compile(
     r"""[\w)\]](\ ?)(?:[=*^<>+|]=?|!=)\1["']?[\w(\[] | \d\ -\ \d
       | \w\([^()]*,[^()]*\) | \w\[[^\]]*: | \$[A-Za-z_]  # A call, a slice or a variable.
+      | \w\(["'] | [{}]
     """,
     re.VERBOSE,
 )
-_OPERATOR = re.compile(r"[=*^<>+|(\[$-]")  # Much quicker to find.
+_OPERATOR = re.compile(r"[=*^<>+|(\[{}$-]")  # Much quicker to find.
+_ONE_NAME = re.compile(r"\s*[^\W\d][\w.+/-]*+(?<!\.)\s*", re.ASCII)
+_ADDRESSING = frozenset({"i", "my", "we", "our", "you", "your", "please"})
+_PARTICIPLES = ("being", "been", "having")
 _CLOSING_QUESTION = re.compile(r"(?<!/)\?[\W_]*$")
 _SENTENCE_ENDS = (".", "!", "?", ":")
 _FEWEST_IN_SENTENCE = 3
@@ -55,7 +60,7 @@ class Wording:
     def is_sentence(self) -> bool:
         """Whether it is English prose. In a name, a title or a list's entry, all words count."""
         tokens = self.tokens
-        if len(tokens) < _FEWEST_IN_SENTENCE:
+        if len(tokens) < _FEWEST_IN_SENTENCE or self.is_one_name:
             return False
         first = tokens[0].term
         has_clause = (
@@ -74,6 +79,35 @@ class Wording:
             token.text.islower() and not token.chunk.endswith(")") for token in content
         )
         return not is_title or self.is_question or tokens[-1].mark in (".", "!")
+
+    @cached_property
+    def is_fragment(self) -> bool:
+        """Whether it lacks each sign of a whole sentence: a stop, a speaker, a tensed verb."""
+        tokens = self.tokens
+        if not tokens or tokens[-1].mark in (".", "!", "?") or self.is_personal:
+            return False
+        if len(tokens) > 1 and tokens[0].term.traits & t.VERB and tokens[1].term.traits & t.OPENER:
+            return bool(tokens[0].term.traits & t.PARTICIPLE)
+        if tokens[0].key == "the" and any(map(_may_be_tensed, tokens[2:])):
+            return False
+        return not any(
+            token.term.traits & (t.AUXILIARY | t.PERSON) and token.key not in ("be", *_PARTICIPLES)
+            for token in tokens[1:]
+        )
+
+    @cached_property
+    def is_personal(self) -> bool:
+        """Whether someone speaks or asks. An instruction or a clause is worded with more care."""
+        return any(token.term.stem in _ADDRESSING for token in self.tokens) or self.is_question
+
+    @cached_property
+    def is_one_name(self) -> bool:
+        """Whether it is one word or identifier, such as "node-has-ansi"."""
+        return bool(_ONE_NAME.fullmatch(self.text))
+
+    @cached_property
+    def is_program(self) -> bool:
+        return is_program(self.text)
 
     @cached_property
     def has_question_mark(self) -> bool:
@@ -102,7 +136,7 @@ class Wording:
         if first.traits & t.QUESTION:
             return True
         is_order = first.form in ("do", "be", "have") and not second.traits & t.PERSON
-        return first.traits & t.AUXILIARY != 0 and not is_order
+        return first.traits & t.AUXILIARY != 0 and not is_order and first.form not in _PARTICIPLES
 
     @cached_property
     def has_accents(self) -> bool:
@@ -162,6 +196,11 @@ class Wording:
                 runs.append([start, stop])
         quoted = (self.text[start:stop] for start, stop in runs)
         return " … ".join(words.rstrip(",.;:!?") or words for words in quoted)
+
+
+def _may_be_tensed(token: Token) -> bool:
+    word = token.term
+    return word.traits & (t.VERB | t.PARTICIPLE) == t.VERB and word.form != word.stem
 
 
 def has_few_foreign(foreign: float, words: int) -> bool:
