@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from likewise.sameness.programs import is_sql
+from likewise.sameness.programs import is_program, is_sql
 from likewise.sameness.terms import Term
 from likewise.sameness.tokens import Shape, Token
 from likewise.sameness.wording import Wording
@@ -66,7 +66,7 @@ def _is_spelled_for_a_machine(side: Wording, at: int, other_side: Wording, other
         return True
     if is_sql(side.text):  # It ignores case, except in its strings.
         return side.text[: side.spans[at][0]].count("'") % 2 == 1
-    if side.is_program and at:
+    if at and is_program(side.text):
         return True
     if _CAMEL_CASE.search(text) and _CAMEL_CASE.search(other):
         return True

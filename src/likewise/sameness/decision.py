@@ -23,6 +23,8 @@ from likewise.scoring.aligning.stored import traits as t
 
 _LONGEST_QUOTE = 80
 _SPELLINGS = {Copy.MARKUP, Copy.SURFACE, Copy.TYPO}
+_MOVES = {Copy.SMALL_WORDS, Copy.ORDER}
+_REWORDINGS = {Copy.SMALL_WORDS, Copy.INFLECTION, Copy.SYNONYM}
 
 
 class Finding(NamedTuple):
@@ -33,7 +35,7 @@ class Finding(NamedTuple):
     @property
     def cost(self) -> float:
         """How far below the default the threshold must be for them to merge. 0 for a copy."""
-        return sum(hold.cost for hold in self.ledger.holds)
+        return sum([hold.cost for hold in self.ledger.holds])
 
     @property
     def is_respelling(self) -> bool:
@@ -72,23 +74,24 @@ def difference(kind: str, ours: str, theirs: str) -> str:
     return f'{kind}: "{ours or theirs}" in {"this" if ours else "the other"} row only'
 
 
-def compare(left: Wording, right: Wording, usage: Usage) -> Finding:
+def compare(left: Wording, right: Wording, usage: Usage, roughly: bool = False) -> Finding:
+    """With `roughly`, the account ends once something holds the texts apart."""
     ledger = Ledger(left, right)
     if not left.tokens and not right.tokens and left.text.split() != right.text.split():
         ledger.hold(NEVER, "symbol", [], [])
-    spelling.check_case_and_accents(ledger)
-    spelling.check_marks(ledger)
-    if 0 < max(len(ledger.open_left), len(ledger.open_right)) <= MOST_OPEN:
+    if ledger.respelled:
+        spelling.check_case_and_accents(ledger)
+        spelling.check_marks(ledger)
+    if ledger.is_open and max(len(ledger.open_left), len(ledger.open_right)) <= MOST_OPEN:
         _explain_open_words(ledger, usage)
-    if ledger.open_left or ledger.open_right:
+    if ledger.is_open and roughly:
+        ledger.hold(SMALL_WORD, "word", ledger.open_left, ledger.open_right)
+    elif ledger.is_open:
         ledger.holds.append(_unexplained(ledger))
-    order.check_order(ledger)
-    small_words.check_question(ledger)
-    if ledger.copies & {Copy.SMALL_WORDS, Copy.ORDER}:
-        spelling.check_letters(ledger)
-    if ledger.copies & {Copy.SMALL_WORDS, Copy.INFLECTION, Copy.SYNONYM}:
-        small_words.check_tense(ledger)
-        small_words.check_voice(ledger)
+    for check in (order.check_order, small_words.check_question, _check_grammar):
+        if roughly and ledger.holds:
+            break
+        check(ledger)
     return Finding(ledger)
 
 
@@ -100,14 +103,27 @@ def _explain_open_words(ledger: Ledger, usage: Usage) -> None:
         digit_groups.join_digit_groups(ledger)
         forms.settle_forms(ledger)
         spelling.settle_slips(ledger, usage)
-    if (ledger.open_left or ledger.open_right) and not ledger.are_names:
+    if ledger.is_open and not ledger.are_names:
         forms.settle_amounts(ledger)
-    if (ledger.open_left or ledger.open_right) and ledger.is_prose:
+    if not ledger.is_open or not ledger.is_phrase:
+        return
+    if not ledger.is_prose:
+        small_words.settle_articles(ledger)
+        return
+    if ledger.open_left and ledger.open_right:
         forms.settle_negated(ledger)
         forms.settle_synonyms(ledger)
-        small_words.settle_small_words(ledger)
-    elif (ledger.open_left or ledger.open_right) and ledger.is_phrase:
-        small_words.settle_articles(ledger)
+    small_words.settle_small_words(ledger)
+
+
+def _check_grammar(ledger: Ledger) -> None:
+    """What the differences that were each harmless may have changed together."""
+    if not ledger.copies.isdisjoint(_MOVES):
+        spelling.check_letters(ledger)
+    has_other_verbs = ledger.differing & (t.VERB | t.AUXILIARY) or Copy.ORDER in ledger.copies
+    if has_other_verbs and not ledger.copies.isdisjoint(_REWORDINGS):
+        small_words.check_tense(ledger)
+        small_words.check_voice(ledger)
 
 
 def _unexplained(ledger: Ledger) -> Hold:

@@ -6,6 +6,7 @@ from itertools import accumulate
 from likewise.sameness.ledger import Copy, Ledger
 from likewise.sameness.tokens import Shape
 from likewise.sameness.wording import Wording
+from likewise.scoring.aligning.stored import traits as t
 
 _FEWEST_DIGITS = 7
 _DECIMAL = re.compile(r"[\d,]+\.\d{1,3}|[\d.]+,\d+")
@@ -23,6 +24,8 @@ _ONE_NUMBER = re.compile(
 
 def join_digit_groups(ledger: Ledger) -> None:
     """Something must show that it is one number, or "8 10 12 14" would be "810 1214"."""
+    if not ledger.left.traits & ledger.right.traits & t.NUMBER:
+        return
     sides = (ledger.left, ledger.open_left), (ledger.right, ledger.open_right)
     places = [[at for at in rest if side.tokens[at].shape is Shape.NUMBER] for side, rest in sides]
     if not all(places):

@@ -11,6 +11,7 @@ from likewise.sameness.wording import Wording
 from likewise.scoring.aligning.stored import traits as t
 from likewise.scoring.explanation import Span
 
+_AMOUNT = t.NUMBER | t.MEASURE
 _ORDINAL = re.compile(r"(?i)(?:first|second|third|\d(?:st|nd|rd)|(?<!mon)th)$")
 _DOTTED = re.compile(r"\d+\.[1-9]0")
 _RUN = re.compile(r"[\d-]+(?: [\d-]+)+")
@@ -32,7 +33,11 @@ _NEGATING = ("un", "non", "in", "im", "ir", "il")
 _ACTIONS = ("ion", "ment", "al", "ance", "ence", "y", "ure", "age")
 # Verbs that WordNet ranks too far apart to list as synonyms.
 WISHES = {"want", "like", "need"}
-_LIGHT_VERBS = ({"get", "got", "receive", "obtain"}, WISHES, {"show", "appear"})
+_LIGHT_VERBS = {
+    verb: verbs
+    for verbs in ({"get", "got", "receive", "obtain"}, WISHES, {"show", "appear"})
+    for verb in verbs
+}
 
 
 def may_say_the_same(one: Term, other: Term) -> bool:
@@ -46,15 +51,15 @@ def may_say_the_same(one: Term, other: Term) -> bool:
 
 
 def _are_light_verbs(one: Term, other: Term) -> bool:
-    return any(one.stem in verbs and other.stem in verbs for verbs in _LIGHT_VERBS)
+    return other.stem in _LIGHT_VERBS.get(one.stem, ())
 
 
 def settle_amounts(ledger: Ledger) -> None:
     """Numbers, dates and times that the scorer reads as equal, such as 3pm and 15:00."""
     left, right = ledger.left, ledger.right
-    if not _is_at_amount(left, ledger.open_left) and not _is_at_amount(right, ledger.open_right):
+    if not (left.traits & _AMOUNT and right.traits & _AMOUNT):
         return
-    if not all(_has_amount(side, range(len(side.tokens))) for side in (left, right)):
+    if not _is_at_amount(left, ledger.open_left) and not _is_at_amount(right, ledger.open_right):
         return
     is_dated = any(map(is_month, left.tokens))
     for link in aligner().explain(left.text, right.text)[0].alignment:
@@ -96,7 +101,7 @@ def _is_ordinal(span: Span) -> bool:
 
 
 def _has_amount(side: Wording, places: Iterable[int]) -> bool:
-    return any(side.tokens[at].term.traits & (t.NUMBER | t.MEASURE) for at in places)
+    return any(side.tokens[at].term.traits & _AMOUNT for at in places)
 
 
 def _within(side: Wording, span: Span) -> list[int]:
@@ -113,7 +118,9 @@ def settle_forms(ledger: Ledger) -> None:
 
     def explain(here: int, there: int) -> Copy | None:
         ours, theirs = left.tokens[here], right.tokens[there]
-        if ours.is_code or theirs.is_code:
+        is_short = (ours.term.traits | theirs.term.traits) & t.LISTED_SHORT
+        is_akin = is_short or ours.term.stem == theirs.term.stem or ours.key[:2] == theirs.key[:2]
+        if ours.is_code or theirs.is_code or not is_akin:
             return None
         if ledger.are_names:
             is_variant = _american(ours.key) == _american(theirs.key)
@@ -230,9 +237,11 @@ def _is_action_of(noun: Term, verb: Term) -> bool:
 
 def settle_negated(ledger: Ledger) -> None:
     """ "Not available" and "unavailable"."""
+    if not ledger.differing & t.NEGATOR:
+        return
     for is_left in (True, False):
         side, other = (ledger.left, ledger.right) if is_left else (ledger.right, ledger.left)
-        own, others = (ledger.open_left, ledger.open_right)[:: 1 if is_left else -1]
+        own, others = map(list, (ledger.open_left, ledger.open_right)[:: 1 if is_left else -1])
         for at in (at for at in own if at - 1 in own and side.tokens[at - 1].key == "not"):
             word = side.tokens[at].term
             for there in others:

@@ -1,8 +1,8 @@
 """The decision for many pairs of texts at once, whichever model scored them."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +14,12 @@ from likewise.sameness.decision import Finding, compare
 from likewise.sameness.ledger import NEVER, SMALL_WORD, Copy
 from likewise.sameness.lone_slips import are_lone_slips
 from likewise.sameness.screening import surely_differ
-from likewise.sameness.terms import aligner, read_terms
+from likewise.sameness.terms import aligner, read_ahead
 from likewise.sameness.usage import Usage
 from likewise.sameness.wording import Wording
 from likewise.text.columns import Column
 
-_WORDINGS_KEPT = 4_096  # A row's pairs come together, and so do the rows of a family.
-
-_WORD = re.compile("[a-z]+")
+_WORDINGS_KEPT = 256  # A row's pairs come together, and so do the rows of a family.
 
 
 class Costs(NamedTuple):
@@ -47,6 +45,7 @@ def costs_of(lefts: Column, rights: Column, usage: Usage, roughly: bool = False)
     ours, theirs = lefts.take(rest).to_pylist(), rights.take(rest).to_pylist()
     is_slip = np.zeros(len(lefts), np.bool_)
     is_slip[rest] = are_lone_slips(ours, theirs, usage)
+    read_ahead(compress(ours + theirs, np.tile(~is_slip[rest], 2).tolist()))
     if roughly:
         pairs = zip(is_slip[rest].tolist(), ours, theirs, strict=True)
         differ = np.array([not slip and surely_differ(*texts) for slip, *texts in pairs], np.bool_)
@@ -56,9 +55,9 @@ def costs_of(lefts: Column, rights: Column, usage: Usage, roughly: bool = False)
     has_conflict = aligner().judge(lefts.take(rest), rights.take(rest))[0].conflicts != 0
     found.costs[rest[has_conflict]], rest = NEVER, rest[~has_conflict]
     found.is_respelling[rest[is_slip[rest]]], rest = True, rest[~is_slip[rest]]
-    findings = _findings(lefts.take(rest), rights.take(rest), usage)
-    for pair, finding in zip(rest, findings, strict=True):
-        found.costs[pair], found.is_respelling[pair] = finding.cost, finding.is_respelling
+    findings = _findings(lefts.take(rest), rights.take(rest), usage, roughly)
+    if verdicts := [(finding.cost, finding.is_respelling) for finding in findings]:
+        found.costs[rest], found.is_respelling[rest] = zip(*verdicts, strict=True)
     return found
 
 
@@ -68,6 +67,7 @@ def accounts_of(lefts: Column, rights: Column, usage: Usage) -> list[Account]:
         return []
     ours, theirs = surface.without_styling(lefts), surface.without_styling(rights)
     has_markup = ~(are_equal(lefts, ours) & are_equal(rights, theirs))
+    read_ahead(ours.to_pylist() + theirs.to_pylist())
     conflicts = aligner().annotate(ours, theirs)[0].conflicts.to_pylist()
     rest = np.flatnonzero([not conflict for conflict in conflicts])
     accounts = [Account(NEVER, _in_rows_words(conflict or "")) for conflict in conflicts]
@@ -80,12 +80,12 @@ def accounts_of(lefts: Column, rights: Column, usage: Usage) -> list[Account]:
     return accounts
 
 
-def _findings(lefts: Column, rights: Column, usage: Usage) -> Iterator[Finding]:
+def _findings(
+    lefts: Column, rights: Column, usage: Usage, roughly: bool = False
+) -> Iterator[Finding]:
     read = lru_cache(_WORDINGS_KEPT)(Wording)
-    ours, theirs = lefts.to_pylist(), rights.to_pylist()
-    read_terms(_WORD.findall(" ".join(ours + theirs).lower()))
-    for left, right in zip(ours, theirs, strict=True):
-        yield compare(read(left), read(right), usage)
+    for left, right in zip(lefts.to_pylist(), rights.to_pylist(), strict=True):
+        yield compare(read(left), read(right), usage, roughly)
 
 
 def _in_rows_words(conflict: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from likewise.sameness.programs import is_program
-from likewise.sameness.spelling import is_inner_slip
+from likewise.sameness.spelling import is_inner_slip, is_one_keystroke
 from likewise.sameness.terms import read_terms, traits_of
 from likewise.sameness.usage import Usage
 from likewise.sameness.wording import FOREIGN, has_few_foreign
@@ -53,9 +53,9 @@ def _differing_words(left: str, right: str) -> tuple[str, str] | None:
         return None
     differing = [f"{one} {other}" for one, other in zip(ours, theirs, strict=True) if one != other]
     words = _ONE_WORD.fullmatch(differing[0]) if len(differing) == 1 else None
-    if not words or not _PLAIN_PROSE.fullmatch(left) or is_program(left) or is_program(right):
+    if not words or not is_one_keystroke(words[1], words[3]) or not _PLAIN_PROSE.fullmatch(left):
         return None
-    return words[1], words[3]
+    return None if is_program(left) or is_program(right) else (words[1], words[3])
 
 
 def _are_english(texts: list[str]) -> list[bool]:

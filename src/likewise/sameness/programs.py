@@ -14,6 +14,7 @@ _STATEMENT = re.compile(
       | [\w.\[\]]+\ ?[-+:]?=\ ?[^=\s] | (?:return\ )?[\w.]+\(.*\);?$(?<!\(s\)))""",
     re.VERBOSE,
 )
+_SIGN = re.compile(r"[:=({\[]")  # Much quicker to find.
 
 
 def is_sql(text: str) -> bool:
@@ -21,4 +22,4 @@ def is_sql(text: str) -> bool:
 
 
 def is_program(text: str) -> bool:
-    return is_sql(text) or bool(_STATEMENT.match(text))
+    return bool(_SQL.match(text) or (_SIGN.search(text) and _STATEMENT.match(text)))

@@ -21,8 +21,10 @@ _CONTRASTS = ({"to", "for"}, {"to", "of"}, {"in", "on"}, {"into", "onto"}, {"int
 _DETERMINERS = frozenset({"a", "the", "this", "that", "some", "any"})
 # A speaker drops these in passing. In a contract or a manual, they were chosen.
 _CHOSEN = frozenset({"shall", "very", "so", "quite", "just", "this", "these"})
+_TWO_FACED = frozenset({"also", "me", "my", "there", "this", "that", "can", "could"})
 _SENSING = frozenset("see find hear understand remember recall seem recognise recognize".split())
 _SPEAKERS = frozenset({"i", "my", "you", "it"})
+_DROPPED = _SPEAKERS.union(_DETERMINERS, ("and", "yet", "then", "just"), *_PREPOSITIONS)
 _PAST = frozenset({"was", "were", "did", "had"})
 _PRESENT = frozenset({"am", "is", "are", "do", "does", "have", "has"})
 
@@ -32,18 +34,22 @@ def are_interchangeable(one: str, other: str) -> bool:
     return one == other or any({one, other} <= group for group in _PREPOSITIONS)
 
 
+def may_be_dropped(word: Term) -> bool:
+    """Whether a word is harmless in some sentence, though the other text has no kin of it."""
+    if not word.traits & (t.FUNCTION | t.MARKER):
+        return False
+    return word.traits & (t.AUXILIARY | t.FILLER | t.NEGATOR) != 0 or word.stem in _DROPPED
+
+
 def settle_small_words(ledger: Ledger) -> None:
+    if not ledger.differing & (t.FUNCTION | t.MARKER):
+        return
     ours, theirs = _small(ledger.left, ledger.open_left), _small(ledger.right, ledger.open_right)
-    is_asking = ledger.is_asking
-    is_recast = not ledger.is_in_order
-    harmless = [
-        [at for at in own if _is_harmless(side, at, list(others.values()), is_asking, is_recast)]
-        for side, own, others in ((ledger.left, ours, theirs), (ledger.right, theirs, ours))
-    ]
-    if harmless[0]:
-        ledger.settle(Copy.SMALL_WORDS, left=harmless[0])
-    if harmless[1]:
-        ledger.settle(Copy.SMALL_WORDS, right=harmless[1])
+    is_asking, is_recast = ledger.is_asking, not ledger.is_in_order
+    own, others = list(ours.values()), list(theirs.values())
+    left = [at for at in ours if _is_harmless(ledger.left, at, others, is_asking, is_recast)]
+    right = [at for at in theirs if _is_harmless(ledger.right, at, own, is_asking, is_recast)]
+    ledger.drop(Copy.SMALL_WORDS, left, right)
 
 
 def settle_articles(ledger: Ledger) -> None:
@@ -52,10 +58,7 @@ def settle_articles(ledger: Ledger) -> None:
         [at for at, word in _small(side, places).items() if _is_mere_article(side, at, word)]
         for side, places in ((ledger.left, ledger.open_left), (ledger.right, ledger.open_right))
     )
-    if ours:
-        ledger.settle(Copy.SMALL_WORDS, left=ours)
-    if theirs:
-        ledger.settle(Copy.SMALL_WORDS, right=theirs)
+    ledger.drop(Copy.SMALL_WORDS, ours, theirs)
 
 
 def _is_mere_article(side: Wording, at: int, word: Term) -> bool:
@@ -68,7 +71,7 @@ def _small(side: Wording, places: list[int]) -> dict[int, Term]:
         at: token.term
         for at in places
         if (token := side.tokens[at]).term.traits & (t.FUNCTION | t.MARKER)
-        and not (token.is_code or side.is_letter(at))
+        and not (token.is_code or (len(token.key) == 1 and side.is_letter(at)))
         and not (len(token.text) > 1 and token.text.isupper() and side.is_capitalised(at))
     }
 
@@ -122,6 +125,8 @@ def _is_harmless(
 def _adds_something(side: Wording, at: int, others: list[Term]) -> bool:
     """Whether a word that mostly says nothing says something in this place."""
     token = side.tokens[at]
+    if token.key not in _TWO_FACED and token.term.stem != "have":
+        return False
     is_last = token.mark != "" or at + 1 == len(side.tokens)
     before = [x.term.stem for x in side.tokens[max(at - 2, 0) : at]]
     following = "" if is_last else side.tokens[at + 1].key
@@ -185,6 +190,12 @@ def _is_harmless_auxiliary(word: Term, following: str, others: list[Term], is_as
     return is_asking and is_plain and word.stem in ("will", "should")
 
 
+def are_other_tenses(one: str, other: str) -> bool:
+    """Whether two auxiliaries differ in time wherever they stand, as "was" and "is" do."""
+    words = {one, other} - {"have", "has", "had"}
+    return not words.isdisjoint(_PAST) and not words.isdisjoint(_PRESENT)
+
+
 def check_tense(ledger: Ledger) -> None:
     """ "The shop is open" and "The shop was open". One's own "why" is much the same of either."""
     left, right = ledger.left, ledger.right
@@ -204,8 +215,8 @@ def check_tense(ledger: Ledger) -> None:
 
 
 def _asks_for_cause(side: Wording) -> bool:
-    keys = [token.key for token in side.tokens]
-    if "i" not in keys and "my" not in keys and "me" not in keys:
+    keys = side.keys
+    if not side.traits & t.QUESTION or {"i", "my", "me"}.isdisjoint(keys):
         return False
     is_how = any(
         token.key == "how" and following.term.traits & t.AUXILIARY

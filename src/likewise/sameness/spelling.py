@@ -7,7 +7,7 @@ from likewise.sameness.ledger import EVERYDAY_WORD, NEVER, Copy, Ledger
 from likewise.sameness.terms import Term, term
 from likewise.sameness.tokens import Shape, Token
 from likewise.sameness.usage import Usage
-from likewise.sameness.wording import Wording, has_accent
+from likewise.sameness.wording import FOREIGN, Wording, has_accent
 from likewise.scoring.aligning.stored import traits as t
 from likewise.vectors.keys import ABSENT
 
@@ -29,7 +29,7 @@ _JOINT = re.compile(r"[^\w\s]+(?=\w)|_+(?=\w)")
 
 def check_case_and_accents(ledger: Ledger) -> None:
     left, right = ledger.left, ledger.right
-    for here, there in ledger.partners.items():
+    for here, there in ledger.respelled:
         ours, theirs = left.tokens[here], right.tokens[there]
         if ours.text == theirs.text:
             continue
@@ -42,15 +42,16 @@ def check_case_and_accents(ledger: Ledger) -> None:
 
 def check_marks(ledger: Ledger) -> None:
     """Punctuation that says something: in a program or a name from one, and after a negation."""
-    texts = ledger.left.text, ledger.right.text
-    if ledger.are_names and 0 < min(hyphens := [x.count("-") for x in texts]) < max(hyphens):
+    hyphens = ledger.left.text.count("-"), ledger.right.text.count("-")
+    if 0 < min(hyphens) < max(hyphens) and ledger.are_names:
         ledger.hold(NEVER, "code", [0], [0])  # Each has chosen where its hyphens go.
-    is_program, last = ledger.is_program, len(ledger.left.tokens) - 1
-    for here, there, ours, theirs in ledger.paired():
+    last = len(ledger.left.tokens) - 1
+    for here, there in ledger.respelled:
+        ours, theirs = ledger.left.tokens[here], ledger.right.tokens[there]
         if ours.chunk == theirs.chunk:
             continue
         is_unglued = ours.key == "/" and "/" in (ours.chunk, theirs.chunk)
-        if (is_program and ours.mark != theirs.mark and here < last) or (
+        if (ours.mark != theirs.mark and here < last and ledger.is_program) or (
             is_unglued and (ours.is_code or theirs.is_code) and ours.start == theirs.start
         ):
             ledger.hold(NEVER, "code", [here], [there])  # SELECT a, b; rm / tmp
@@ -70,9 +71,13 @@ def _may_negate(side: Wording, at: int) -> bool:
 
 def check_letters(ledger: Ledger) -> None:
     """The letter of "hepatitis A" is no partner for an article somewhere else."""
-    for here, there, ours, _ in ledger.paired():
-        if ours.key in ("a", "i"):
+    if "a" not in ledger.left.keys and "i" not in ledger.left.keys:
+        return
+    for here, there in ledger.partners.items():
+        if ledger.left.keys[here] in ("a", "i"):
             is_letter = ledger.left.is_letter(here), ledger.right.is_letter(there)
+            if is_letter[0] == is_letter[1]:
+                continue
             is_marked = any(
                 side.tokens[at].text == "A" or side.tokens[at].start
                 for side, at, is_one in zip(
@@ -80,7 +85,7 @@ def check_letters(ledger: Ledger) -> None:
                 )
                 if is_one
             )
-            if is_marked and not all(is_letter):
+            if is_marked:
                 ledger.hold(NEVER, "letter", [here], [there])
 
 
@@ -88,9 +93,12 @@ def join_split_words(ledger: Ledger) -> None:
     """Settle "health care" with "healthcare"."""
     for is_left in (True, False):
         side, other = (ledger.left, ledger.right) if is_left else (ledger.right, ledger.left)
+        letters = "".join(other.keys).replace("'", "")
         for at in list(ledger.open_left if is_left else ledger.open_right):
             open_places = ledger.open_right if is_left else ledger.open_left
             whole = side.tokens[at]
+            if whole.key not in letters:
+                continue
             if ledger.are_names and not (whole.term.is_known and len(side.tokens) == 1):
                 continue  # "ruby-toml-rb" is another package than "ruby-tomlrb".
             if parts := _parts_of(whole, other, open_places):
@@ -138,6 +146,8 @@ def _mean_the_whole(whole: Token, parts: list[Token]) -> bool:
 
 def settle_slips(ledger: Ledger, usage: Usage) -> None:
     left, right = ledger.left, ledger.right
+    if not ledger.differing & FOREIGN:  # A dictionary has every word.
+        return
 
     def explain(here: int, there: int) -> Copy | None:
         if _is_slip(left, here, right, there, usage) or _is_slip(right, there, left, here, usage):
@@ -292,6 +302,7 @@ def _shared_ends(one: str, other: str) -> tuple[int, int]:
 
 def is_spelling_of(one: Term, other: Term) -> bool:
     """Colour and color, centre and center: listed as synonyms, and all but the same letters."""
-    is_alike = sorted(one.form) == sorted(other.form) and one.form[:-3] == other.form[:-3]
-    is_alike &= len(one.form) >= _SHORTEST_VARIANT
+    if len(one.form) < _SHORTEST_VARIANT or one.form[:-3] != other.form[:-3]:
+        return False
+    is_alike = sorted(one.form) == sorted(other.form)
     return is_alike and term(one.stem).relation(term(other.stem)) == t.SYNONYM

@@ -1,9 +1,10 @@
 """What the bundled lexicon knows about a word, whichever model gives the scores."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import cast
+from types import MappingProxyType
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,11 @@ from likewise.vectors.keys import ABSENT
 # to "walrus" and "acidification".
 _EVERYDAY_WORDS = 13_000
 _TERMS_KEPT = 1 << 16
+_WORD, _WITH_APOSTROPHE = re.compile("[a-z]+"), re.compile("[a-z]+'[a-z]+")
 _UNMET = t.UNLISTED | t.RARE | t.ACTOR  # The traits of a word that the lexicon lacks.
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(NamedTuple):
     """A word in lower case and without accents."""
 
     form: str
@@ -32,7 +33,7 @@ class Term:
     stem_entry: int = ABSENT
     traits: int = _UNMET
     family: int = 0  # Shared by nouns for kinds of one thing, and by the pronouns of one person.
-    relations: dict[int, int] = field(default_factory=dict)  # By the other word's entry.
+    relations: Mapping[int, int] = MappingProxyType({})  # By the other word's entry.
 
     @property
     def is_known(self) -> bool:
@@ -47,11 +48,11 @@ class Term:
 
     def relation(self, other: "Term") -> int:
         """How the lexicon relates the two words, or else their stems."""
-        for one, two in ((self, other), (term(self.stem), term(other.stem))):
+        found = self.relations.get(other.entry, other.relations.get(self.entry))
+        if found is None and (self.stem != self.form or other.stem != other.form):
+            one, two = term(self.stem), term(other.stem)
             found = one.relations.get(two.entry, two.relations.get(one.entry))
-            if found is not None:
-                return found
-        return t.UNRELATED
+        return t.UNRELATED if found is None else found
 
 
 _kept: dict[str, Term] = {}
@@ -72,7 +73,8 @@ def read_terms(forms: Iterable[str]) -> dict[str, Term]:
         _kept.clear()
     lexicon, forms = aligner().lexicon, list(set(forms))
     found = {form: kept for form in forms if (kept := _kept.get(form))}
-    new = [form for form in forms if form not in found]
+    if not (new := [form for form in forms if form not in found]):
+        return found
     # A letter such as "ͺ" folds to a space, which would make two words of one.
     entries = _entries_of([form.partition(" ")[0] for form in new])
     listed, following = lexicon.entries[entries], lexicon.entries[entries + 1]
@@ -98,6 +100,16 @@ def read_terms(forms: Iterable[str]) -> dict[str, Term]:
     return found
 
 
+def read_ahead(texts: Iterable[str]) -> None:
+    """Have the terms of these texts' words ready, and those of their stems."""
+    chunks = set(" ".join(texts).lower().replace("’", "'").split())
+    spelled = " ".join(chunks)
+    words = _WORD.findall(spelled)
+    joined = _WITH_APOSTROPHE.findall(spelled)
+    found = read_terms(words + joined + [word.replace("'", "") for word in joined])
+    read_terms(word.stem for word in found.values() if word.stem != word.form)
+
+
 def _entries_of(forms: list[str]) -> NDArray[np.int64]:
     return look_up(aligner().lexicon.words, "".join(f"{form} " for form in forms))
 
@@ -110,9 +122,16 @@ def traits_of(forms: list[str]) -> NDArray[np.int64]:
 
 def spelled_out(contraction: Term) -> list[Term]:
     """The two words that a contraction stands for."""
-    return [term(form_of(entry)) for entry in reversed(contraction.relations)]
+    return [term(form_of(entry)) for entry in reversed(list(contraction.relations))]
 
 
 def form_of(entry: int) -> str:
+    data, offsets = _spellings()
+    return str(data[offsets[entry] : offsets[entry + 1]], "utf-8")
+
+
+@cache
+def _spellings() -> tuple[memoryview, memoryview]:
+    """Views, since NumPy is slow to give one item."""
     words = aligner().lexicon.words
-    return words.data[words.offsets[entry] : words.offsets[entry + 1]].tobytes().decode()
+    return words.data.data, words.offsets.data

@@ -8,7 +8,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import lru_cache
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from likewise.sameness.terms import Term, spelled_out, term
@@ -25,6 +26,7 @@ _PIECE = re.compile(
        | (?P<mark>.)""",
     re.VERBOSE,
 )
+_PLAIN_WORD = re.compile("([A-Za-z]+)([,.;:!?]?)")
 _CLITIC = re.compile(r"(?i)(.+?)('s|'ll|'re|'ve|'m|'d|n't)")
 _ADDRESS = re.compile(
     r"\w@\w|://|^www\.|\w\w[._\\]\w\w|::|\w/\w+/\w|^[/~]\w|\w\(\)"
@@ -82,6 +84,14 @@ class Token(NamedTuple):
     mark: str = ""  # The comma, full stop or the like that follows it.
 
 
+class Chunk(NamedTuple):
+    """What stands between two spaces."""
+
+    tokens: tuple[Token, ...]
+    keys: tuple[str, ...]
+    traits: int  # Those that any of its tokens has.
+
+
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
@@ -100,9 +110,36 @@ def plain_characters(text: str) -> str:
     return text
 
 
-@lru_cache(_CHUNKS_KEPT)
-def tokens_of(chunk: str, in_formula: bool) -> tuple[Token, ...]:
-    """In a formula, brackets, quotation marks and dashes are symbols too."""
+class _Chunks(dict[str, Chunk]):
+    """Reads a chunk when it is first looked up."""
+
+    def __init__(self, in_formula: bool) -> None:
+        self._in_formula = in_formula
+
+    def __missing__(self, written: str) -> Chunk:
+        if len(self) > _CHUNKS_KEPT:
+            self.clear()
+        chunk = self[written] = _read(written, self._in_formula)
+        return chunk
+
+
+# In a formula, brackets, quotation marks and dashes are symbols too.
+CHUNKS, FORMULA_CHUNKS = _Chunks(in_formula=False), _Chunks(in_formula=True)
+
+
+def _read(chunk: str, in_formula: bool) -> Chunk:
+    if not in_formula and (plain := _PLAIN_WORD.fullmatch(chunk)):
+        text, mark = plain.groups()
+        word = term(text.lower())
+        if not word.traits & t.CONTRACTION:
+            token = Token(text, word.form, word, Shape.WORD, chunk, 0, len(text), False, mark)
+            return Chunk((token,), (word.form,), word.traits)
+    tokens = _tokens_of(chunk, in_formula)
+    traits = reduce(or_, (token.term.traits for token in tokens), 0)
+    return Chunk(tokens, tuple(token.key for token in tokens), traits)
+
+
+def _tokens_of(chunk: str, in_formula: bool) -> tuple[Token, ...]:
     tokens: list[Token] = []
     is_code = bool(_ADDRESS.search(chunk))
     for piece in _PIECE.finditer(chunk):

@@ -1,12 +1,13 @@
 """One text as a list of tokens, and what their places in it say about them."""
 
 import re
-from functools import cached_property
 
-from likewise.sameness.programs import is_program
-from likewise.sameness.tokens import Shape, Token, fold, plain_characters, tokens_of
+from likewise.sameness.lazy import lazy
+from likewise.sameness.tokens import CHUNKS, FORMULA_CHUNKS, Shape, Token, fold, plain_characters
 from likewise.scoring.aligning.stored import traits as t
 
+# Most texts are of these characters, and need no look for formulas or other spellings.
+_PLAIN = re.compile(r"[A-Za-z ,.'?!]*+")
 _FORMULA = re.compile(
     r"""[\w)\]](\ ?)(?:[=*^<>+|]=?|!=)\1["']?[\w(\[] | \d\ -\ \d
       | \w\([^()]*,[^()]*\) | \w\[[^\]]*: | \$[A-Za-z_]  # A call, a slice or a variable.
@@ -32,23 +33,34 @@ _NO_CONTENT = t.FUNCTION | t.MARKER
 
 class Wording:
     def __init__(self, text: str) -> None:
-        self.text = plain_characters(text)
-        self._in_formula = bool(_OPERATOR.search(self.text) and _FORMULA.search(self.text))
-        self.tokens: list[Token] = []
-        for chunk in self.text.split():
-            self.tokens += tokens_of(chunk, self._in_formula)
+        is_plain = _PLAIN.fullmatch(text)
+        self.text = text if is_plain else plain_characters(text)
+        is_formula = not is_plain and _OPERATOR.search(self.text) and _FORMULA.search(self.text)
+        self._chunks = chunks = FORMULA_CHUNKS if is_formula else CHUNKS
+        tokens: list[Token] = []
+        keys: list[str] = []
+        traits = 0
+        for written in self.text.split():
+            own_tokens, own_keys, own_traits = chunks[written]
+            tokens += own_tokens
+            keys += own_keys
+            traits |= own_traits
+        self.tokens, self.keys = tokens, keys
+        self.traits = traits  # Those that any token has, which spares most checks a search.
 
-    @cached_property
+    @lazy
     def spans(self) -> list[tuple[int, int]]:
         """Where each token starts and stops in `text`."""
         return [
             (chunk.start() + token.start, chunk.start() + token.stop)
             for chunk in re.finditer(r"\S+", self.text)
-            for token in tokens_of(chunk[0], self._in_formula)
+            for token in self._chunks[chunk[0]].tokens
         ]
 
-    @cached_property
+    @lazy
     def is_english(self) -> bool:
+        if not self.traits & FOREIGN:
+            return True
         words = [
             token.term.traits
             for token in self.tokens
@@ -56,7 +68,7 @@ class Wording:
         ]
         return has_few_foreign(sum(traits & FOREIGN != 0 for traits in words), len(words))
 
-    @cached_property
+    @lazy
     def is_sentence(self) -> bool:
         """Whether it is English prose. In a name, a title or a list's entry, all words count."""
         tokens = self.tokens
@@ -74,13 +86,15 @@ class Wording:
             return False
         if self.text.isupper():
             return len(tokens) > _FEWEST_IN_SENTENCE and self.is_question
+        if tokens[-1].mark in (".", "!"):
+            return True
         content = [token for token in tokens[1:] if not token.term.traits & _NO_CONTENT]
         is_title = len(content) > 0 and not any(
             token.text.islower() and not token.chunk.endswith(")") for token in content
         )
-        return not is_title or self.is_question or tokens[-1].mark in (".", "!")
+        return not is_title or self.is_question
 
-    @cached_property
+    @lazy
     def is_fragment(self) -> bool:
         """Whether it lacks each sign of a whole sentence: a stop, a speaker, a tensed verb."""
         tokens = self.tokens
@@ -95,31 +109,33 @@ class Wording:
             for token in tokens[1:]
         )
 
-    @cached_property
+    @lazy
     def is_personal(self) -> bool:
         """Whether someone speaks or asks. An instruction or a clause is worded with more care."""
         return any(token.term.stem in _ADDRESSING for token in self.tokens) or self.is_question
 
-    @cached_property
+    @lazy
     def is_one_name(self) -> bool:
         """Whether it is one word or identifier, such as "node-has-ansi"."""
         return bool(_ONE_NAME.fullmatch(self.text))
 
-    @cached_property
-    def is_program(self) -> bool:
-        return is_program(self.text)
-
-    @cached_property
+    @lazy
     def has_question_mark(self) -> bool:
-        return bool(_CLOSING_QUESTION.search(self.text))
+        return "?" in self.text and bool(_CLOSING_QUESTION.search(self.text))
 
-    @cached_property
+    @lazy
     def is_question(self) -> bool:
         """Whether it ends in a question mark, or one of its clauses starts as a question does."""
         if self.has_question_mark or "¿" in self.text:
             return True
-        starts = [at for at in range(len(self.tokens) - 1) if self.starts_clause(at)]
-        return any(map(self._asks_from, starts))
+        if not self.traits & (t.QUESTION | t.AUXILIARY):
+            return False
+        mark = "."
+        for at, token in enumerate(self.tokens[:-1]):
+            if mark and self._asks_from(at):
+                return True
+            mark = token.mark
+        return False
 
     def asks_at(self, at: int) -> bool:
         """Whether the sentence that this token is in ends or starts as a question does."""
@@ -138,7 +154,7 @@ class Wording:
         is_order = first.form in ("do", "be", "have") and not second.traits & t.PERSON
         return first.traits & t.AUXILIARY != 0 and not is_order and first.form not in _PARTICIPLES
 
-    @cached_property
+    @lazy
     def has_accents(self) -> bool:
         return not self.text.isascii() and any(map(has_accent, self.tokens))
 

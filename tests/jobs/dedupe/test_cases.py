@@ -162,6 +162,7 @@ SAME = [
     ("020 7946 0958", "02079460958", "case, spacing or punctuation"),
     ("415 555 0132", "4155550132", "case, spacing or punctuation"),
     ("watercolour", "watercolor", "short form or other spelling"),
+    ("It is a century old.", "It is a hundred years old.", "same amount, small words"),
     ("password", "pasword", "typo"),
     ("a lack of vitality", "lack of vitality", "small words"),
     ("Returns the sum of the rows.", "Return the sum of the rows.", "word form"),
