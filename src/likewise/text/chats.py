@@ -30,6 +30,10 @@ class Number(str):
     __slots__ = ()
 
 
+class Chosen(dict[Any, Any]):
+    """A turn that was picked out of its chat, so that who speaks is already known."""
+
+
 _DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number)
 
 

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from likewise.text.chats import ROLES, SAID, TURN_KEYS, decoded, opened, role_of
+from likewise.text.chats import ROLES, SAID, TURN_KEYS, Chosen, decoded, opened, role_of
 
 # How a list or object of strings begins when it is stored in a string.
 STORED_STARTS = ('{"', '["', "[{", "{'", "['")
@@ -73,7 +73,9 @@ def whole_text(value: Any) -> str:
     """
     reading = _Reading(is_whole=True)
     reading.add(opened(value), "", _Place.OUTSIDE)
-    return "\n".join(_with_speakers(reading.found, reading.turns))
+    first = value[0] if isinstance(value, list) and value else value
+    turns = [] if isinstance(first, Chosen) else reading.turns
+    return "\n".join(_with_speakers(reading.found, turns))
 
 
 def _with_speakers(texts: list[str], turns: list[_Turn]) -> list[str]:

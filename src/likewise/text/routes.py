@@ -3,7 +3,7 @@
 import re
 from typing import Any, TypeAlias
 
-from likewise.text.chats import ROLES, TURN_KEYS, decoded, opened, role_of
+from likewise.text.chats import ROLES, TURN_KEYS, Chosen, decoded, opened, role_of
 
 # Each step is a position in a list, or a word: a key, a role, or "key=value".
 Route: TypeAlias = tuple[int | str, ...]
@@ -27,6 +27,10 @@ def follow(value: Any, route: Route) -> Any:
     """The part of a value that a path leads to, or None. A word applies to each item of a list."""
     for step in route:
         value = _step(value, step)
+    if route and role_of(value):
+        return Chosen(value)
+    if route and isinstance(value, list) and any(map(is_role, route)):
+        return [Chosen(item) if role_of(item) else item for item in value]
     return value
 
 
