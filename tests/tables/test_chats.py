@@ -179,9 +179,9 @@ SPEAKERS = {
         chat(("system", SORRY), ("user", AGREED)),
         chat(("user", SORRY), ("user", AGREED)),
     ),
-    "one sentence": (
-        chat(("user", "The bill is wrong. I will check."), ("assistant", "Is it late?")),
-        chat(("user", "The bill is wrong."), ("assistant", "I will check. Is it late?")),
+    "twice": (
+        chat(("user", SORRY), ("assistant", AGREED)),
+        chat(("user", SORRY), ("user", AGREED)),
     ),
     "names": tuple(
         [ASKED | {"name": first}, ASKED | {"name": second, "content": AGREED}]
@@ -200,4 +200,4 @@ def test_chats_that_differ_in_who_said_what_are_kept_apart(kind, start):
 
 def test_one_chat_in_two_formats_is_one_text():
     shared = [{"from": "human", "value": SORRY}, {"from": "gpt", "value": AGREED}]
-    assert as_list([shared, SPEAKERS["traded"][0]]) == [f"{SORRY}\nASSISTANT: {AGREED}"] * 2
+    assert as_list([shared, SPEAKERS["traded"][0]]) == [f"{SORRY}\n{AGREED}"] * 2

@@ -70,7 +70,7 @@ def test_a_chat_is_read_whole_by_role_or_turn_by_turn(style, ending, tmp_path):
     path = save(tmp_path / f"one{ending}", [{"id": "a1", "chat": CHATS[style]}])
     (asked,) = read(path, "chat.user")
     assert re.sub(r"^attachment \d+\n", "", asked) == Q
-    assert read(path) == [f"{asked}\nASSISTANT: {A}"]
+    assert read(path) == [f"{asked}\n{A}"]
     assert read(path, "chat[0]") == read(path, "chat[role=human]") == [asked]
     assert read(path, "CHAT.assistant[-1]") == [A]
     assert scanned(path) == [(0, Q), (0, A)]
@@ -146,7 +146,7 @@ CHAT = [{"role": "user", "content": Q}, {"role": "assistant", "content": A}]
 @pytest.mark.parametrize("container", [list, pa.array, pd.Series, pl.Series])
 def test_python_takes_chats_where_it_takes_texts(container):
     chats = container([CHAT, None, CHAT[1:]])
-    assert as_list(chats) == [f"{Q}\nASSISTANT: {A}", "", f"ASSISTANT: {A}"]
+    assert as_list(chats) == [f"{Q}\n{A}", "", f"ASSISTANT: {A}"]
     found, rows = as_turns(chats)
     assert (found.to_pylist(), rows.tolist()) == ([Q, A, "", A], [0, 0, 1, 2])
 

@@ -79,9 +79,10 @@ def whole_text(value: Any) -> str:
 
 
 def _with_speakers(texts: list[str], turns: list[_Turn]) -> list[str]:
-    """With each new speaker's name before their first text.
+    """With a speaker's name before each turn that is out of the usual order.
 
-    The usual opening needs none: the user's, or the system's with the user next.
+    In that order, the user and the assistant take turns, perhaps after a system prompt. Such a chat
+    is just its words, which is how stored indexes and decisions know it.
     """
     named = {(role, name) for _, role, name in turns if name}
     is_group = len(named) > len(dict(named))  # Several speakers have one role.
@@ -90,11 +91,11 @@ def _with_speakers(texts: list[str], turns: list[_Turn]) -> list[str]:
         for start, role, name in turns
         if start < len(texts)
     }
-    opening = list(speakers.values())[:2]
-    latest = "system" if opening == ["system", "user"] else "user"
+    expected = "system" if list(speakers.values())[:2] == ["system", "user"] else "user"
     for start, speaker in speakers.items():
-        if speaker != latest:
-            texts[start], latest = f"{speaker.upper()}: {texts[start]}", speaker
+        if speaker != expected:
+            texts[start] = f"{speaker.upper()}: {texts[start]}"
+        expected = "assistant" if speaker in ("user", "tool") else "user"
     return texts
 
 
