@@ -40,7 +40,7 @@ def test_texts_that_are_not_cleaned_are_not_touched_or_spoken_of(clean, texts, n
 
 
 def test_with_nothing_to_add_with_shared_is_the_prepared_column():
-    preparer, column = Preparer(None, False), as_column([f"<p>Hi,</p>{x}" for x in PLAIN])
+    preparer, column = Preparer(None, False), as_column(MAILS)
     assert preparer.prepare(column, "a.csv") is preparer.with_shared(column, "a.csv")
 
 

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from likewise.cleaning.message import DETAIL_HINT, HINTS, has_words, message_of
 from likewise.cleaning.sampling import sample_of
 from likewise.cleaning.shared import Shared, find_shared
-from likewise.cleaning.signers import SIGNED
 from likewise.progress import progress
 from likewise.text.columns import Column, as_column, pack
 
@@ -65,7 +64,7 @@ class Cleaner:
         return _in_blocks(texts, lambda tidy: self._without_shared(_by_rules(tidy)))
 
     def with_shared(self, texts: Column, cleaned: Column | None = None) -> Column:
-        """The messages with all that can tell two of them apart, such as a prompt or a signer.
+        """The messages with all that can tell two of them apart, such as a prompt or a quote.
 
         Given the `cleaned` texts, it does less work, and returns those if it has nothing to add.
         """
@@ -117,14 +116,6 @@ class Cleaner:
         return _with_replaced(bodies, is_cut, _by_rules(bodies.filter(is_cut)))
 
 
-def part_from_signers(texts: Column) -> tuple[Column, Column | None]:
-    """What `with_shared` gave, as the messages and their signers. None if nobody signed."""
-    if not pc.any(pc.match_substring(texts, SIGNED)).as_py():
-        return texts, None
-    parts = pc.extract_regex(texts, f"(?s)^(?P<message>[^{SIGNED}]*){SIGNED}?(?P<signer>.*)$")
-    return parts.field("message"), parts.field("signer")
-
-
 def column_of(texts: list[str]) -> Column:
     """`pa.array` would import pandas, which takes longer than most cleaning."""
     data, offsets = pack([text.encode() for text in texts])
@@ -166,8 +157,7 @@ def _with_question(texts: Column) -> Column:
     """The messages, where a bare answer keeps the mail that it answers."""
     messages = _by_rules(texts)
     is_bare = pc.match_substring_regex(messages, _BARE_ANSWER)
-    detailed = _by_rules(texts.filter(is_bare), keeps_details=True)
-    return _with_replaced(messages, is_bare, part_from_signers(detailed)[0])
+    return _with_replaced(messages, is_bare, _by_rules(texts.filter(is_bare), keeps_details=True))
 
 
 def _tell_apart(texts: Column, parts: list[str], is_first: bool) -> bool:

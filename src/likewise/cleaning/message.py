@@ -7,17 +7,18 @@ from likewise.cleaning.greetings import GREETING_HINT, strip_greetings
 from likewise.cleaning.markup import MARKUP_HINT, strip_html, strip_markdown
 from likewise.cleaning.notices import NOTICE_HINT, strip_notices, strip_subject_marks
 from likewise.cleaning.replies import REPLY_HINT, needs_quote, read_mail
-from likewise.cleaning.signatures import SIGNATURE_HINT, strip_signatures
-from likewise.cleaning.signers import SIGNED, with_signer
+from likewise.cleaning.signatures import CARD_HINT, SIGNATURE_HINT, strip_signatures
 
 # RE2, for Arrow, which passes over the texts that no rule would change far sooner than Python.
 HINTS = (MARKUP_HINT, REPLY_HINT, NOTICE_HINT, GREETING_HINT, SIGNATURE_HINT)
 # Without one of these, `keeps_details` changes nothing.
-DETAIL_HINT = rf"{REPLY_HINT}|{SIGNATURE_HINT}|\B@\w|\]|&gt;|<\w|(?i)\byou"
+DETAIL_HINT = (
+    rf"{REPLY_HINT}|{CARD_HINT}|\B@\w|\]|(?i)href|src=|&gt;|\byou"
+    r"|<(?:input|option|blockquote|title|del|s|strike)\b"
+)
 
 _FENCED = re.compile(r"(?m)^(```|~~~)[\w+-]*\n((?:[^`~]++|[`~](?![`~]{2}))++)(?<=\n)\1$")
 _SET_ASIDE = "\ufdd1"  # Unicode keeps this character for a program's own use.
-_SIGNATURE_BOX = re.compile(f"{SIGNED}([^{SIGNED}]*){SIGNED}")  # As `rendering` marks it.
 _WORDS = re.compile(r"[^\s!-/:-@\[-`{-~]|[:;]-?[()]")
 
 
@@ -26,26 +27,20 @@ def message_of(text: str, keeps_details: bool = False) -> str:
 
     With `keeps_details`, also whatever else can tell two messages apart: the mail that is
     answered, where links and images point, a page's title, what is struck out, a ticket's number,
-    who is spoken to, and, after `SIGNED`, who signed.
+    and who is spoken to.
     """
     if _SET_ASIDE in text:
         return text
     blocks: list[str] = []
     if "```" in text or "~~~" in text:
         text = _FENCED.sub(lambda found: _set_aside(blocks, found[2].removesuffix("\n")), text)
-    signatures: list[str] = []
     if "<" in text or "&" in text:
-        page = strip_html(text, keeps_details, partial(_set_aside, blocks))
-        if SIGNED in page:
-            signatures, page = _SIGNATURE_BOX.findall(page), _SIGNATURE_BOX.sub("", page)
-        text = _or_else(page, text)
+        text = _or_else(strip_html(text, keeps_details, partial(_set_aside, blocks)), text)
     text = _or_else(strip_markdown(text, keeps_details), text)
     mail = read_mail(text, _words_of)
     message = ""
     for part in mail.parts:
-        words, signed = _bare(part.strip(), keeps_details)
-        signatures += signed
-        if words:
+        if words := _bare(part.strip(), keeps_details):
             message = f"{message}\n{words}" if message else words
     if not has_words(message):
         # A mere "Thanks" is the message where there is no other.
@@ -54,8 +49,6 @@ def message_of(text: str, keeps_details: bool = False) -> str:
         quoted = re.sub(r"(?m)^[> ]+", "", "\n".join(map(str.strip, mail.quoted)))
         if mail.may_be_forward or needs_quote(message, quoted):
             message = f"{message}\n{quoted}"
-    if keeps_details:
-        message = with_signer(message, signatures)
     return _put_back(blocks, message) if blocks else message
 
 
@@ -75,16 +68,15 @@ def _put_back(blocks: list[str], text: str) -> str:
 
 
 def _words_of(note: str) -> str:
-    return _bare(note.strip(), False)[0]
+    return _bare(note.strip(), False)
 
 
 @lru_cache(1)  # A note is read to judge what follows it, and then again for the result.
-def _bare(part: str, keeps_details: bool) -> tuple[str, list[str]]:
-    """One writer's words, without what opens and closes them; and their signatures."""
+def _bare(part: str, keeps_details: bool) -> str:
+    """One writer's words, without what opens and closes them."""
     part = strip_subject_marks(part, keeps_ticket=keeps_details)
     part = strip_greetings(strip_notices(part), keeps_addressee=keeps_details)
-    words, signatures = strip_signatures(part, keeps_cards=keeps_details)
-    return words.strip(), signatures
+    return strip_signatures(part, keeps_cards=keeps_details).strip()
 
 
 def _or_else(after: str, before: str) -> str:

@@ -86,8 +86,8 @@ class Preparer:
     def with_shared(self, texts: "Column", source_name: str, column: object = None) -> "Column":
         """As `prepare`, but with all that can tell two messages apart.
 
-        That is shared prompts and footers, quoted mail, the addresses of links and images,
-        addressees and signers. Where there is none, this is the very object that `prepare` gave.
+        That is shared prompts and footers, quoted mail, the addresses of links and images, and
+        addressees. Where there is none, this is the very object that `prepare` gave.
         """
         self._decide([(texts, source_name, column)])
         if not (cleaner := self._cleaners.get((source_name, column))):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from likewise.cleaning.rule import mentions
 from likewise.cleaning.signatures import has_message
-from likewise.cleaning.signers import SIGNED
 
 BLOCKS = (
     "address|article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|"
@@ -104,7 +103,7 @@ class _Renderer:
         names = f"{attributes.get('class')} {attributes.get('id')}"
         # People do type their message into the box that holds their signature.
         if _SIGNATURE_CLASS.search(names) and not has_message(_tidy(text)):
-            return f"{SIGNED}{' '.join(text.split())}{SIGNED}" if self._keeps_details else ""
+            return ""
         if tag == "pre" and "moz-" not in names:
             return self._set_aside(text.strip("\n"))
         if tag == "sup" and text.lstrip("-−").isdigit():

@@ -136,24 +136,23 @@ SIGNATURE_HINT = (
     rf"(?i:{_FAREWELL_HINT})|(?:[.!?]\s+|\n)(?:--?|[—–~])\s*\pL|\n-- ?\n"
     rf"|\n.*(?:\b(?:{_ROLES})\b|{_PHONE}|\w@\w)"
 )
+CARD_HINT = rf"(?:[.!?\n]\W*\n|>)\W*\p{{Lu}}\S* [\p{{Lu}}@](?s:.*)(?:{_ROLES}|{_PHONE}|\w@\w)"
 
 
-def strip_signatures(text: str, keeps_cards: bool) -> tuple[str, list[str]]:
-    """The text without its sign-offs and signatures, and those signatures.
+def strip_signatures(text: str, keeps_cards: bool) -> str:
+    """The text without its sign-offs and signatures.
 
     A card is a name and its details under no sign-off. It may be whom the message is about, so
     with `keeps_cards` it goes only if the message is about its writer.
     """
     whole = text
-    signatures: list[str] = []
     if "\n--" in text:  # A mailing list puts its own under the writer's.
-        text = _strip_delimited(_strip_delimited(text, signatures), signatures)
-    text = _strip_dashed_name(_strip_sign_offs(text, signatures), signatures)
-    text = _strip_card(text, keeps_cards, signatures)
+        text = _strip_delimited(_strip_delimited(text))
+    text = _strip_card(_strip_dashed_name(_strip_sign_offs(text)), keeps_cards)
+    if text == whole:
+        return text
     has_lost_lines = text.count("\n") + 2 < whole.count("\n")
-    if has_lost_lines and _POINTS_TO_SIGNATURE.pattern.search(text.lower()):
-        return whole, []
-    return text, signatures
+    return whole if has_lost_lines and _POINTS_TO_SIGNATURE.pattern.search(text.lower()) else text
 
 
 def has_message(text: str) -> bool:
@@ -207,8 +206,7 @@ def _is_surely_detail(line: str) -> bool:
     return has_no_words or any(rule.pattern.search(line) for rule in (_JOB, _FIRM, _WAYS_TO_REACH))
 
 
-def _strip_sign_offs(text: str, signatures: list[str]) -> str:
-    """Like the other steps, it adds what it takes out to `signatures`."""
+def _strip_sign_offs(text: str) -> str:
     kept, position = [], 0
     for hint in _MAY_SIGN_OFF.pattern.finditer(lower(text)):
         found = hint.start() >= position and _SIGN_OFF.pattern.match(text, hint.start())
@@ -218,11 +216,10 @@ def _strip_sign_offs(text: str, signatures: list[str]) -> str:
         if signer.isalpha() or _is_detail(signer):
             kept.append(text[position : found.start()].rstrip())
             position = _end_of_signature(text, found.end())
-            signatures.append(text[found.start("signer") : position])
     return "".join([*kept, text[position:]]).rstrip()
 
 
-def _strip_delimited(text: str, signatures: list[str]) -> str:
+def _strip_delimited(text: str) -> str:
     message, mark, rest = text.rpartition("\n-- \n")
     if not mark:
         # Without its space, the mark may be a mere rule between two parts of the message.
@@ -233,7 +230,6 @@ def _strip_delimited(text: str, signatures: list[str]) -> str:
     signature = rest[: afterthought.start()] if afterthought else rest
     if len(signature) > _LONGEST or _CODE.pattern.search(signature):
         return text
-    signatures.append(signature)
     return f"{message.rstrip()}\n{rest[len(signature) :]}".rstrip()
 
 
@@ -245,13 +241,11 @@ def _closing(rule: Rule, text: str) -> re.Match[str] | None:
     return None
 
 
-def _without_closing(text: str, found: re.Match[str], signatures: list[str]) -> str:
-    end = _end_of_signature(text, found.end())
-    signatures.append(text[found.start("signer") : end])
-    return text[: found.start()].rstrip() + text[end:]
+def _without_closing(text: str, found: re.Match[str]) -> str:
+    return text[: found.start()].rstrip() + text[_end_of_signature(text, found.end()) :]
 
 
-def _strip_dashed_name(text: str, signatures: list[str]) -> str:
+def _strip_dashed_name(text: str) -> str:
     has_dash = "-" in text or "—" in text or "–" in text or "~" in text
     found = _closing(_DASHED, text) if has_dash else None
     if not found:
@@ -263,10 +257,10 @@ def _strip_dashed_name(text: str, signatures: list[str]) -> str:
     is_item = "\n-" in message or (found[0].lstrip()[:2] == "- " and not is_known)
     if not is_signed or is_item or message.endswith(":"):
         return text
-    return _without_closing(text, found, signatures)
+    return _without_closing(text, found)
 
 
-def _strip_card(text: str, keeps_cards: bool, signatures: list[str]) -> str:
+def _strip_card(text: str, keeps_cards: bool) -> str:
     found = _closing(_CARD, text) if "\n" in text else None
     if not found:
         return text
@@ -275,4 +269,4 @@ def _strip_card(text: str, keeps_cards: bool, signatures: list[str]) -> str:
         return text
     if _ANNOUNCES.pattern.search(message.rpartition("\n")[2]):
         return text
-    return _without_closing(text, found, signatures)
+    return _without_closing(text, found)

@@ -140,8 +140,8 @@ def test_two_instructions_before_one_text_stay_apart_though_cleaning_takes_them(
     assert found.duplicate_of[60] == 0
 
 
-def test_one_message_under_two_sign_offs_is_no_exact_repeat():
-    texts = [f"The printer is jammed.\n\n{end},\nAnn Lee" for end in ("Kind regards", "Thanks")]
+def test_one_message_under_two_signatures_is_no_exact_repeat():
+    texts = [f"The printer is jammed.\n\nKind regards,\n{name}" for name in ("Ann Lee", "Bob Roy")]
     assert dedupe(texts, clean=True).reason.tolist() == ["", "the same once cleaned"]
 
 

@@ -27,8 +27,6 @@ class ClosePairs(NamedTuple):
     is_judged: NDArray[np.bool_]
     by_passages: NDArray[np.bool_]  # It was compared as documents are.
     fuller: NDArray[np.int8]  # 1 if only the right row may go, and -1 if only the left one.
-    # Where one row's signature says more than the other's, a number for it. Otherwise 0.
-    signers: NDArray[np.int64]
 
     def where(self, chosen: NDArray[Any]) -> "ClosePairs":
         return ClosePairs(*(array[chosen] for array in self))
@@ -54,7 +52,7 @@ class ClosePairs(NamedTuple):
 
 def unrelated(lefts: Rows, rights: Rows) -> ClosePairs:
     """These pairs, with a score of 0."""
-    kinds = ("f4", "u1", "f4", "f4", "i1", "f4", "?", "?", "i1", "i8")
+    kinds = ("f4", "u1", "f4", "f4", "i1", "f4", "?", "?", "i1")
     pairs = ClosePairs(lefts, rights, *(np.zeros(len(lefts), kind) for kind in kinds))
     pairs.limits[:], pairs.is_judged[:] = NEVER, True
     return pairs

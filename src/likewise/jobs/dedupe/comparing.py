@@ -13,7 +13,6 @@ from likewise.collection.fields import as_one
 from likewise.collection.pairs import Pairs, verify
 from likewise.jobs.dedupe.close_pairs import NEVER, ClosePairs, unrelated
 from likewise.jobs.dedupe.sides import Rules, Side
-from likewise.jobs.dedupe.signing import check_signers
 from likewise.sameness import surface
 from likewise.sameness.documents import Documents, Kind
 from likewise.sameness.judge import Costs, costs_of
@@ -70,8 +69,6 @@ class Comparer:
         short = np.flatnonzero(~(self.left.is_long[lefts] | self.right.is_long[rights]))
         pairs.put(short, self._score_short(lefts[short], rights[short]))
         self._compare_passages(pairs)
-        if not self.rules.loose:
-            check_signers(pairs, self.left.texts, self.right.texts)
         return pairs
 
     def judge(self, lefts: Rows, rights: Rows, min_score: float) -> NDArray[np.float32]:

@@ -56,7 +56,7 @@ def proposer_of(
     side = distinct.side
     fields = [
         field._replace(texts=texts)
-        for field, texts in zip(side.embedded, side.texts.signed, strict=True)
+        for field, texts in zip(side.embedded, side.texts.complete, strict=True)
     ]
     rows = DistinctRows(fields, distinct.groups, distinct.firsts, distinct.numbers)
     return Proposer(comparer, distinct.groups, locate(list(decisions), rows, rows), exact)

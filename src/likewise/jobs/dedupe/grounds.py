@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from likewise.collection.fields import as_one
 from likewise.jobs.dedupe.sides import Rules
-from likewise.jobs.dedupe.signing import common_signer, unequal_signers
 from likewise.jobs.dedupe.versions import Versions
 from likewise.sameness.decision import difference
 from likewise.sameness.documents import Documents
@@ -29,7 +28,6 @@ class Ground(IntEnum):
     DOCUMENT = 9
 
 
-_CLEANED = "the same once cleaned"
 _FIXED = {
     Ground.NOTHING: "",
     Ground.REPEAT: "exact repeat",
@@ -46,7 +44,7 @@ def needs_texts(grounds: NDArray[np.uint8]) -> NDArray[np.bool_]:
 
 def fixed_reasons(grounds: NDArray[np.uint8], as_given: bool) -> NDArray[np.object_]:
     """Empty where the texts are needed. Unless they are `as_given`, repeats need not be exact."""
-    reasons = _FIXED if as_given else _FIXED | {Ground.REPEAT: _CLEANED}
+    reasons = _FIXED if as_given else _FIXED | {Ground.REPEAT: "the same once cleaned"}
     return np.array([reasons.get(ground, "") for ground in Ground], object)[grounds]
 
 
@@ -60,28 +58,17 @@ def reasons_from_texts(
         places = np.arange(len(long))
         reasons[long] = Documents(left, right).reasons(places, places)
     short = np.flatnonzero(grounds != Ground.DOCUMENT)
-    reasons[short] = _of_short_rows(rules, ours.take(short), theirs.take(short), grounds[short])
-    reasons[grounds == Ground.OUTVOTED] += "; close, but their groups do not fit together"
-    rows = np.arange(len(grounds))
-    for row, one, other in unequal_signers(ours, theirs, rows, rows):
-        is_apart = not rules.loose and common_signer(one, other) is None
-        if is_apart and '"' not in reasons[row]:  # A difference in their words says more.
-            reasons[row] = difference("signer", one, other)
-        reasons[row] = reasons[row] or _CLEANED
-    return reasons
-
-
-def _of_short_rows(
-    rules: Rules, ours: Versions, theirs: Versions, grounds: NDArray[np.uint8]
-) -> list[str]:
+    ours, theirs = ours.take(short), theirs.take(short)
     accounts = _of_rows(rules, ours.complete, theirs.complete)
-    is_held = np.isin(grounds, (Ground.HELD, Ground.OUTVOTED))
+    is_held = np.isin(grounds[short], (Ground.HELD, Ground.OUTVOTED))
     if ours.has_wholes or theirs.has_wholes:
         held = np.flatnonzero(is_held)
         cleaned = _of_rows(rules, ours.take(held).fields, theirs.take(held).fields)
         for place, more in zip(held, cleaned, strict=True):
             accounts[place] = more + accounts[place]
-    return list(map(_reason, accounts, is_held))
+    reasons[short] = list(map(_reason, accounts, is_held))
+    reasons[grounds == Ground.OUTVOTED] += "; close, but their groups do not fit together"
+    return reasons
 
 
 def _of_rows(rules: Rules, ours: list[Column], theirs: list[Column]) -> list[tuple[Account, ...]]:

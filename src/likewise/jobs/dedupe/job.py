@@ -159,9 +159,9 @@ def _read_decisions(
     """A decision may name a row by any of its texts. From here on, the fullest stands for it."""
     if decisions is None:
         return []
-    forms = versions.signed, versions.complete, given.originals, versions.fields
+    forms = versions.complete, given.originals, versions.fields
     named = [pa.concat_arrays(column) for column in zip(*forms, strict=True)]
-    fullest = [pa.concat_arrays([column] * len(forms)) for column in forms[0]]
+    fullest = [pa.concat_arrays([column] * len(forms)) for column in versions.complete]
     return read_decisions(request, decisions, replace(given, originals=named, fields=fullest))
 
 

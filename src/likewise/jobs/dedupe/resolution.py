@@ -3,7 +3,7 @@
 Rows are numbered here by their claim to stay: in every pair, the left row has the weaker one.
 """
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,8 +80,7 @@ def _judged_merges(pairs: ClosePairs, count: int, min_score: float, checker: Che
     rounds = 0
     while True:
         chosen, can_merge = np.full(count, NONE), pairs.can_merge(min_score)
-        groups = _Groups(chosen, leaders=np.arange(count), signers=np.zeros(count, np.int64))
-        _merge(pairs, can_merge, groups)
+        _merge(pairs.lefts, pairs.rights, can_merge, pairs.decisions, chosen, np.arange(count))
         is_asked = np.zeros(len(can_merge), np.bool_)
         is_asked[chosen[chosen != NONE]] = True
         is_asked &= ~pairs.is_judged & (pairs.decisions == 0)
@@ -104,35 +103,30 @@ def judge_some(
         pairs.limits[places], pairs.is_judged[places] = np.minimum(highest, limits), True
 
 
-class _Groups(NamedTuple):
-    """For each row."""
-
-    chosen: Rows  # The pair that removes it.
-    leaders: Rows
-    signers: NDArray[np.int64]  # Of a kept row: whose message its group has turned out to be.
-
-
 @kernel
-def _merge(pairs: ClosePairs, can_merge: NDArray[np.bool_], groups: _Groups) -> None:
+def _merge(
+    lefts: Rows,
+    rights: Rows,
+    can_merge: NDArray[np.bool_],
+    decisions: NDArray[np.int8],
+    chosen: Rows,
+    leaders: Rows,
+) -> None:
     """A row merges only into a row that is kept, so nothing chains but what a person said.
 
-    Nor does it join a group that has a row from which it was said to differ, or another signer.
+    Nor does it join a group that has a row from which it was said to differ.
     """
-    lefts, rights, decisions = pairs.lefts, pairs.rights, pairs.decisions
-    chosen, leaders, signers = groups.chosen, groups.leaders, groups.signers
     first = 0  # The row's first pair. Its noes start there.
     for pair in range(len(lefts)):
-        row, partner, signer = lefts[pair], rights[pair], pairs.signers[pair]
+        row, partner = lefts[pair], rights[pair]
         first = first if lefts[first] == row else pair
-        is_theirs = signer == 0 or signers[partner] == 0 or signers[partner] == signer
-        is_open = (chosen[partner] == NONE and is_theirs) or decisions[pair] == YES
+        is_open = chosen[partner] == NONE or decisions[pair] == YES
         if can_merge[pair] and chosen[row] == NONE and is_open:
             no = first
             while decisions[no] == NO and leaders[rights[no]] != leaders[partner]:
                 no += 1
             if decisions[no] != NO:
                 chosen[row], leaders[row] = pair, leaders[partner]
-                signers[partner] = signers[partner] or signer
 
 
 def _unknown(lefts: Rows, rights: Rows, known: Rows) -> tuple[Rows, Rows]:

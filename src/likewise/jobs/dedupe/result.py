@@ -46,5 +46,5 @@ class Duplicates(Marked, JobResult):
         return None if self.drop else np.flatnonzero(~self.kept | (self.review_with != NONE))
 
     def _page(self, run: Run) -> str:
-        shown = self.texts_of(np.arange(len(self.kept))).signed
+        shown = self.texts_of(np.arange(len(self.kept))).complete
         return dedupe_page(run, self.given.name, self.request.model, shown, self, self.decisions)

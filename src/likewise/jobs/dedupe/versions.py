@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from likewise.cleaning.cleaner import part_from_signers
 from likewise.cleaning.preparing import Preparer
 from likewise.collection import copies
-from likewise.text.columns import Column, as_column
+from likewise.text.columns import Column
 from likewise.text.rows import Rows
 
 
@@ -21,17 +20,12 @@ class Versions(NamedTuple):
     # With all that cleaning took but that can tell two messages apart, such as a shared prompt.
     # None where that is nothing. Two rows merge only if they are the same in both forms.
     wholes: list[Column | None]
-    signers: list[Column | None]  # The signatures that cleaning took. None where it took none.
     as_given: bool = True  # No column is cleaned.
 
     @classmethod
     def of(cls, fields: Sequence[Column], wholes: Sequence[Column]) -> "Versions":
-        found = cls(list(fields), [], [])
-        for own, given in zip(fields, wholes, strict=True):
-            whole, signers = (own, None) if given.equals(own) else part_from_signers(given)
-            found.wholes.append(None if whole.equals(own) else whole)
-            found.signers.append(signers)
-        return found
+        pairs = zip(fields, wholes, strict=True)
+        return cls(list(fields), [None if whole.equals(own) else whole for own, whole in pairs])
 
     @classmethod
     def prepared(cls, preparer: Preparer, name: str, columns: Sequence[Column]) -> "Versions":
@@ -51,28 +45,16 @@ class Versions(NamedTuple):
         return [own if whole is None else whole for own, whole in pairs]
 
     @property
-    def signed(self) -> list[Column]:
-        """The fullest form with its signature, as a page shows a row and a decision names it."""
-        pairs = zip(self.complete, self.signers, strict=True)
-        return [texts if signers is None else _signed(texts, signers) for texts, signers in pairs]
-
-    @property
     def columns(self) -> list[Column]:
         """All that must be equal for two rows to be exact repeats."""
-        return [*self.fields, *(more for more in self.wholes + self.signers if more is not None)]
+        return [*self.fields, *(whole for whole in self.wholes if whole is not None)]
 
     def take(self, rows: Rows) -> "Versions":
         return Versions(
             [copies.take(column, rows) for column in self.fields],
             [None if whole is None else copies.take(whole, rows) for whole in self.wholes],
-            [None if own is None else copies.take(own, rows) for own in self.signers],
             self.as_given,
         )
-
-
-def _signed(texts: Column, signers: Column) -> Column:
-    both = pc.binary_join_element_wise(texts, signers, as_column(["\n— "])[0])
-    return pc.if_else(pc.equal(signers, ""), texts, both)
 
 
 def lengths_of(columns: Sequence[Column]) -> Rows:
