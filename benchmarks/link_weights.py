@@ -18,10 +18,12 @@ import likewise
 from benchmarks.link_generated import for_fitting
 from benchmarks.link_tables import Task
 from likewise.jobs.link import evidence, odds
+from likewise.jobs.link.comparing import Compared
 from likewise.jobs.link.fields import choose_fields
 from likewise.jobs.link.finding import compare_tables
 from likewise.jobs.link.grouping import best_pairs
 from likewise.jobs.link.records import Answered
+from likewise.jobs.link.roles import Roles, find_roles
 
 ROUNDS = 3
 SHRINKAGE = 2e-3
@@ -38,6 +40,8 @@ FLOORS = {
     "other date or code": 1,
     "shared code": 1.5,
     "name but for a number": 1,
+    "other year": 1.5,
+    "name variant": 2,
 }
 # More than 1 here would let each round talk the next into fewer links.
 CEILINGS = {"links are common": 1}
@@ -46,14 +50,14 @@ CEILINGS = {"links are common": 1}
 class Lesson(NamedTuple):
     task: Task
     pairs: odds.Pairs
-    roles: evidence.Roles
+    roles: Roles
     own: dict[str, np.ndarray]
     truth: np.ndarray
 
 
-def lesson(task: Task, compared: evidence.Compared) -> Lesson:
+def lesson(task: Task, compared: Compared) -> Lesson:
     entities = np.concatenate(task.entities())[compared.records.rows]
-    roles = evidence.find_roles(compared)
+    roles = find_roles(compared)
     own = {name: values.sum(axis=1) for name, values in evidence.signals(compared, roles).items()}
     truth = entities[compared.lefts] == entities[compared.rights]
     return Lesson(task, odds.Pairs.of(compared, roles), roles, own, truth)
@@ -126,7 +130,7 @@ def _first_rows(task: Task) -> int | None:
     return len(task.tables[0]) if len(task.tables) == 2 else None
 
 
-def _compare(task: Task) -> evidence.Compared:
+def _compare(task: Task) -> Compared:
     tables = [
         {name: pa.array(cells, pa.large_string()) for name, cells in columns.items()}
         for columns in task.columns()

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from likewise.jobs.link import comparing
-from likewise.jobs.link.evidence import Compared, Floats
+from likewise.jobs.link.comparing import Compared, Floats
 from likewise.text.rows import Rows
 
 # How far, in log odds, the answers are expected to move all pairs, and one trait of one field.

@@ -1,10 +1,12 @@
 """Compares pairs of records field by field: what they share, and where they differ."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from likewise.jobs.link.crediting import SHORT_CELL, Side, credit_words
-from likewise.jobs.link.records import CODE, INITIAL, Cells, Records, Vocabulary, weigh
+from likewise.jobs.link.records import CODE, INITIAL, NUMBER, Cells, Records, Vocabulary, weigh
 from likewise.jobs.link.spelling import LONGEST, SAME_WORD
 from likewise.native.jit import kernel, part
 from likewise.native.threads import in_blocks
@@ -19,21 +21,48 @@ from likewise.text.rows import NONE, Rows
     LESS_COVERED,
     TRIGRAMS,  # The field's part of the cosine of the two records' letter trigrams.
     OTHER_NUMBER,  # 1 if each has a number, code or initial that the other lacks.
+    SEQUEL,  # 1 if one is the other with a number after it.
     OTHER_WORD,  # The weight of the rarest word that each has instead of one of the other's.
+    STRAY_WORD,  # The weight of the rarest word that either lacks; RESPELT for a slip or the like.
     SHARED_CODE,  # The weight of the rarest code that both have.
     MEANING,  # The model's score, from 0 to 1; the cover where it has nothing to add.
     CONFLICT,  # 1 if the model finds one.
-) = range(9)
-_MEASURES = 9
+) = range(11)
+_MEASURES = 11
+RESPELT = 100.0  # More than any word weighs.
 NUMBER_OF_A_PART = 2.0  # As OTHER_NUMBER: "part 1" against "part 2".
 
+Floats = NDArray[np.float32]
 Measures = NDArray[np.float16]  # By measure, pair and field.
 
 _TRIGRAM_SLOTS = 1 << 16
 _TRIGRAM_SAMPLE = 50_000
 _NEAR_AMOUNT = 0.35  # Amounts that are this far apart, as a logarithm, have nothing in common.
 _WORTH_READING = 0.3  # The cosine of trigrams from which the model reads a pair.
+_ONE = ord("1")
 _BLOCK = 10_000
+
+
+class Compared(NamedTuple):
+    """Pairs of records, with all that was measured on them."""
+
+    records: Records
+    lefts: Rows
+    rights: Rows
+    measures: Measures
+
+    def take(self, pairs: Rows | slice) -> "Compared":
+        return Compared(
+            self.records, self.lefts[pairs], self.rights[pairs], self.measures[:, pairs]
+        )
+
+    def known(self) -> NDArray[np.bool_]:
+        """By pair and field: whether both records have a value, if only in another field."""
+        values, is_found = self.records.values, self.measures[MORE_COVERED] > 0
+        return (values[self.lefts] != NONE) & (values[self.rights] != NONE) | is_found
+
+    def cosines(self) -> Floats:
+        return self.measures[TRIGRAMS].sum(axis=1, dtype=np.float32)
 
 
 def compare(records: Records, lefts: Rows, rights: Rows, model: Model) -> Measures:
@@ -207,6 +236,33 @@ def _tally(
 
 
 @part
+def _is_respelt(side: Side, field: int, vocabulary: Vocabulary) -> bool:
+    """Whether the other record has a word of this cell in another form or place."""
+    for at in range(side.firsts[field], side.firsts[field + 1]):
+        if SAME_WORD <= side.credits[at] < 1 and vocabulary.shapes[side.words[at]] < INITIAL:
+            return True
+    return False
+
+
+@part
+def _is_sequel(side: Side, field: int, vocabulary: Vocabulary) -> bool:
+    """Whether a cell starts as the other does, and goes on with "2" or "part 2"."""
+    first, stop = side.firsts[field], side.firsts[field + 1]
+    at = first
+    while at < stop and side.credits[at] >= SAME_WORD:
+        at += 1
+    if not first < at < stop:
+        return False
+    if at + 1 < stop and vocabulary.numbers_parts[side.words[at]]:
+        at += 1
+    elif at + 1 < stop and side.credits[at + 1] < SAME_WORD:  # Such is "46 inch".
+        return False
+    digits = side.starts[at + 1] - side.starts[at]
+    is_count = digits == 2 or (digits == 1 and side.letters[side.starts[at]] > _ONE)
+    return is_count and vocabulary.shapes[side.words[at]] == NUMBER
+
+
+@part
 def _measure(
     left: Side, right: Side, field: int, vocabulary: Vocabulary, found: NDArray[np.float32]
 ) -> None:
@@ -221,6 +277,13 @@ def _measure(
         found[LESS_COVERED] = min(shared / total, other_shared / other_total)
         found[OTHER_NUMBER] = min(number, other_number)
         found[OTHER_WORD] = min(word, other_word)
+        found[STRAY_WORD] = max(word, other_word)
+        if _is_respelt(left, field, vocabulary) or _is_respelt(right, field, vocabulary):
+            found[STRAY_WORD] = RESPELT
+        if number > 0 and other_number + other_word == 0:
+            found[SEQUEL] = _is_sequel(left, field, vocabulary)
+        elif other_number > 0 and number + word == 0:
+            found[SEQUEL] = _is_sequel(right, field, vocabulary)
     else:  # What one has here, the other may have elsewhere.
         found[SHARED] = min((shared + other_shared) / 2, 1e4)
         cover = (shared + other_shared) / (total + other_total + 1e-6)

@@ -9,12 +9,12 @@ from scipy.special import expit
 
 from likewise.collection.candidates.search import pack_pairs
 from likewise.collection.pairs import pick
-from likewise.jobs.link import answers, blocking, evidence, odds
-from likewise.jobs.link.comparing import compare
-from likewise.jobs.link.evidence import Compared, Floats, Roles
+from likewise.jobs.link import answers, blocking, evidence, odds, variants
+from likewise.jobs.link.comparing import Compared, Floats, compare
 from likewise.jobs.link.fields import Field
 from likewise.jobs.link.grouping import Chances, best_pairs, components, group
 from likewise.jobs.link.records import Answered, Records, read_records
+from likewise.jobs.link.roles import Roles, find_roles
 from likewise.scoring.model import Model
 from likewise.text.rows import NONE, Rows
 
@@ -104,6 +104,8 @@ class Findings:
         own = sum(self.odds.weights[name] * values for name, values in signals.items())
         levels = self.odds.by_level[np.arange(len(self.odds.by_level)), evidence.levels(compared)]
         told = evidence.distinctions(compared, self.roles) > 0
+        in_series = variants.variation(compared, self.roles).telling(self.roles)
+        told = np.where(told.any(axis=1, keepdims=True), told, in_series)
         held = told * (self.odds.held[pairs] / np.maximum(told.sum(axis=1), 1))[:, None]
         # Words that a blank's partner shares with other fields are no evidence from the blank.
         return (own + levels + answers.by_field(compared, self.lessons)) * compared.known() + held
@@ -131,7 +133,7 @@ def find(
     """`first_rows` is the length of the first table, if there are two."""
     records, lefts, rights, _ = compared
     is_join = first_rows is not None
-    roles = evidence.find_roles(compared)
+    roles = find_roles(compared)
     rounds = (weights or odds.stored_weights())["two tables" if is_join else "one table"]
     found = odds.weigh_pairs(compared, roles, rounds)
     ones, others = _answered_pairs(records, answered)

@@ -14,19 +14,20 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from likewise.jobs.link import variants
+from likewise.jobs.link.comparing import Compared, Floats
 from likewise.jobs.link.evidence import (
     APART,
     DOUBT,
+    HELD,
     LEVELS,
     UNKNOWN,
-    Compared,
-    Floats,
-    Roles,
     distinctions,
     levels,
     signals,
 )
 from likewise.jobs.link.grouping import best_pairs
+from likewise.jobs.link.roles import Roles
 from likewise.text.rows import NONE, Rows
 
 Weights = dict[str, float]
@@ -39,6 +40,7 @@ _USUAL_LEVELS, _USUAL_PAIRS = np.array([0.5, 0.17, 0.12, 0.09, 0.04, 0.08]), 10
 _HELD = -0.4  # The log odds of a pair whose names tell it apart: no link, but a good question.
 _APART = -3.0  # Those of a pair that is plainly two things, as the parts of one work are.
 _USUAL_RENAMING = 0.03  # From this share of links on, another name holds a pair back less and less.
+_NEAR = -2.0  # The log odds from which a pair shows whether the table is a series.
 _BLOCK = 20_000
 
 
@@ -49,6 +51,8 @@ class Pairs(NamedTuple):
     cosines: Floats
     levels: NDArray[np.uint8]
     distinctions: NDArray[np.uint8]
+    is_variant: NDArray[np.bool_]
+    is_tidy: NDArray[np.bool_]
     ends: Rows  # The left records, then the right ones.
 
     @classmethod
@@ -57,8 +61,11 @@ class Pairs(NamedTuple):
         told = np.concatenate(
             [distinctions(block, roles).max(axis=1) for block in blocks(compared)]
         )
+        varied = [variants.variation(block, roles) for block in blocks(compared)]
+        is_variant = np.concatenate([one.telling(roles).any(axis=1) for one in varied])
+        is_tidy = np.concatenate([one.is_tidy for one in varied])
         ends = np.append(compared.lefts, compared.rights)
-        return cls(compared, compared.cosines(), found, told, ends)
+        return cls(compared, compared.cosines(), found, told, is_variant, is_tidy, ends)
 
 
 class Odds(NamedTuple):
@@ -151,14 +158,18 @@ def ceilings(pairs: Pairs, logs: Floats) -> Floats:
     """The most that each pair's log odds may be, however much else agrees.
 
     Twins share all but a name, and the parts of a work all but a number. Only tables that have
-    many links both with and without another name show that a name may change.
+    many links both with and without another name show that a name may change. In a series,
+    whatever differs by design tells rows apart.
     """
     is_doubted, is_apart = pairs.distinctions == DOUBT, pairs.distinctions == APART
     chances = expit(logs)
     doubted, others = chances[is_doubted].sum(), chances[~is_doubted].sum()
     share = (min(doubted, others / 2) + 0.1) / (doubted + others + 100)
     held = _HELD + 6 * max(np.log(share / _USUAL_RENAMING), 0)
-    most = np.select([is_apart, is_doubted], [_APART, held], np.inf)
+    is_held = pairs.distinctions == HELD
+    if variants.is_series(pairs.compared, logs > _NEAR, pairs.is_variant & pairs.is_tidy):
+        is_held |= pairs.is_variant
+    most = np.select([is_apart, is_held, is_doubted], [_APART, _HELD, held], np.inf)
     return (most + np.minimum(logs - 8, 0) / 10).astype(np.float32)  # Their order stays.
 
 

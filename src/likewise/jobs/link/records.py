@@ -24,7 +24,8 @@ FEWEST_ROWS = 300
 _COMMON_WORDS = ("a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "with")
 _TITLES = ("mr", "mrs", "ms", "miss", "dr", "prof")
 _LIKE_INITIAL = r"^([a-z]|jr|sr|x+[sl])$"  # Sizes too tell things apart, and are never slips.
-_FEMININE, _MASCULINE = r"(a|elle|ette)$|^(mrs|ms|miss)$", r"[cdklnrso]$"
+# Of given names: masculine, either, and feminine.
+_ENDINGS = (r"[cdklnrso]$", r"y$", r"(a|elle|ette)$|^(mrs|ms|miss)$")
 CHOICES = ("yes", "no", "true", "false", "male", "female")
 COMMON_WEIGHT = 1.0
 # A placeholder is in this many rows, and so many times as frequent as the next value.
@@ -39,7 +40,7 @@ class Vocabulary(NamedTuple):
     shapes: NDArray[np.uint8]
     numbers_parts: NDArray[np.bool_]  # Whether a number after the word tells parts of a work apart.
     nicknames: NDArray[np.int64]  # Sorted pairs of words, each packed into one number.
-    genders: NDArray[np.int8]  # 1 or -1 for a title or a given name whose ending shows one, else 0.
+    endings: NDArray[np.int8]  # From 1, the kind of ending of a title or a given name; else 0.
 
 
 class Cells(NamedTuple):
@@ -212,20 +213,20 @@ def _vocabulary(cells: Cells, spellings: Column) -> Vocabulary:
     are_used = (names != NONE) & (nicknames != NONE)
     names, nicknames = names[are_used], nicknames[are_used]
     packed = np.sort(np.concatenate([names << 32 | nicknames, nicknames << 32 | names]))
-    return Vocabulary(utf8(spellings), weights, shapes, numbers_parts, packed, _genders(spellings))
+    return Vocabulary(utf8(spellings), weights, shapes, numbers_parts, packed, _endings(spellings))
 
 
-def _genders(spellings: Column) -> NDArray[np.int8]:
-    """So that Maria is not taken for a slip of Mario, nor Mrs for a long form of Mr."""
+def _endings(spellings: Column) -> NDArray[np.int8]:
+    """So that Maria is not taken for a slip of Mario, nor Mary of Mark, nor Mr of Mrs."""
     full, short = _nicknames()
     stems = {name[:-1] for name in [*full, *short] if name.endswith("a")}
-    given = {*full, *(stem + ending for stem in stems for ending in "ao")}
+    given = {*full, *short, *(stem + ending for stem in stems for ending in "ao")}
     names = _positions([*given, "mr", "mrs", "ms", "miss"], spellings)
-    names, genders = names[names != NONE], np.zeros(len(spellings), np.int8)
-    for gender, ending in ((-1, _MASCULINE), (1, _FEMININE)):
+    names, endings = names[names != NONE], np.zeros(len(spellings), np.int8)
+    for kind, ending in enumerate(_ENDINGS, 1):
         has_ending = pc.match_substring_regex(spellings.take(names), ending).to_numpy(False)
-        genders[names[has_ending]] = gender
-    return genders
+        endings[names[has_ending]] = kind
+    return endings
 
 
 def _positions(words: list[str], spellings: Column) -> Rows:

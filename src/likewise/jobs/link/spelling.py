@@ -8,6 +8,7 @@ from likewise.native.jit import part
 
 Letters = NDArray[np.uint8]
 
+_A, _I = ord("a"), ord("i")
 LONGEST = 40  # Longer words are equal or not.
 SAME_WORD = 0.6  # From this credit on, two words are taken for one.
 _NICKNAME, _SLIP, _SHORT_FORM, _INITIAL, _NEAR_NUMBER = 0.9, 0.85, 0.75, 0.7, 0.45
@@ -36,7 +37,8 @@ def likeness(vocabulary: Vocabulary, one: int, other: int, table: NDArray[np.int
         return _INITIAL if is_same_start and len(short) == 1 and long_shape == PLAIN else 0.0
     if _is_nickname(vocabulary.nicknames, np.int64(one) << 32 | other):
         return _NICKNAME
-    if vocabulary.genders[one] * vocabulary.genders[other] < 0:
+    ending, long_ending = vocabulary.endings[one], vocabulary.endings[other]
+    if (ending > 0 and long_ending > 0 and ending != long_ending) or _is_derived(short, long):
         return 0.0
     allowed = 0 if len(long) < 4 else 1 if len(long) < 8 else 2
     if allowed and len(long) - len(short) <= allowed:
@@ -47,6 +49,22 @@ def likeness(vocabulary: Vocabulary, one: int, other: int, table: NDArray[np.int
         if edits == allowed + 1 and len(short) > 4 and is_same_start:
             return _NEAR_NUMBER
     return _SHORT_FORM if is_same_start and _is_short_form(short, long) else 0.0
+
+
+@part
+def _is_derived(short: Letters, long: Letters) -> bool:
+    """Whether an ending in "a" makes another name of a name: Luisa of Luis, Nigeria of Niger."""
+    if (
+        len(short) < 4
+        or not 1 <= len(long) - len(short) <= 2
+        or long[-1] != _A
+        or short[-1] in (_A, _I)
+    ):
+        return False
+    same = 0
+    while same < len(short) and short[same] == long[same]:
+        same += 1
+    return same == len(short)
 
 
 @part

@@ -42,6 +42,7 @@ _DATE = (
     rf"(19|20)\d\d[01]\d[0-3]\d|\d\d?\w{{0,2}}[ -]{_MONTH},?[ -]\d{{2,4}}|"
     rf"{_MONTH} \d\d?\w{{0,2}},? \d{{4}})$"
 )
+_TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"
 _LAST_SHORT_YEAR = 2035  # A year written as 36 is 1936.
 _EXTENSION = r"\s*(x|ext\.?|#)\s*\d{1,5}$"
 _PHONE = r"^\+?(\W{0,3}\d){7,15}$"
@@ -95,8 +96,9 @@ def kind_of(values: Column) -> Kind:
 def standard(values: Column, kind: Kind) -> Column:
     """Folded values as words with a space between them, written as their kind is compared."""
     if kind == "date":
-        days = _replaced(values, r"[ t]\d\d?:\d\d.*$", "")
-        values = _rewritten(days, pc.match_substring_regex(days, _DATE), cache(_date))
+        days = _replaced(values, rf"[ t]{_TIME}.*$", "")
+        dates = _rewritten(days, pc.match_substring_regex(days, _DATE), cache(_date))
+        values = _with_times(dates, values)
     elif kind == "phone":
         digits = _replaced(_replaced(values, _EXTENSION, ""), r"\D", "")
         is_phone = pc.greater_equal(pc.binary_length(digits), 6)
@@ -143,6 +145,15 @@ def _as_words(values: Column) -> Column:
 
 def _in_digits(found: re.Match[str]) -> str:
     return " ".join(_NUMERALS.get(word, word) for word in found[0].split())
+
+
+def _with_times(dates: Column, values: Column) -> Column:
+    """A log has several times in a day, and they tell its rows apart. Elsewhere the day will do."""
+    times = pc.struct_field(pc.extract_regex(values, rf"[ t](?P<time>{_TIME})"), 0)
+    if times.null_count > (1 - _MOST) * len(times) or 2 * len(dates.unique()) > len(dates):
+        return dates
+    times = _replaced(times.fill_null(""), r"^0|(:\d\d):00| ", r"\1")
+    return pc.binary_join_element_wise(dates, _replaced(times, ":", ""), pa.scalar("", dates.type))
 
 
 def _date(value: str) -> str:
