@@ -227,6 +227,25 @@ def _edition_again(make: Maker, row: Row) -> Row:
     return {"title": " ".join(title), "maker": row["maker"] * make.luck(0.3), "price": price}
 
 
+def _article(make: Maker, kin: Row | None) -> Row:
+    """Kin are one article in another finish, which a word or two of a short list name."""
+    row = {"title": make.proper_name(), "brand": make.pick(make.names[400:], 30).title()}
+    row["price"] = f"{make.rng.lognormvariate(4, 1):.2f}"
+    if not kin:
+        return row
+    finish = make.rng.choice([word.title() for word in make.words[600:625]])
+    stem = kin["title"] if make.luck(0.5) else kin["title"].split("  ")[0]
+    title = f"{kin['title']}  {row['title']}" if finish in kin["title"] else f"{stem}  {finish}"
+    return kin | {"title": title, "price": kin["price"] if make.luck(0.6) else row["price"]}
+
+
+def _article_again(make: Maker, row: Row) -> Row:
+    copy = row | {"title": make.respelt(row["title"])}
+    if make.luck(0.3):
+        copy["price"] = f"{float(row['price']) * make.rng.uniform(0.9, 1.1):.2f}"
+    return make.careless(copy, slips=0.05, blanks=0.25)
+
+
 _Make = Callable[[Maker, Row | None], Row]
 GENERATORS: dict[str, tuple[_Make, Callable[[Maker, Row], Row]]] = {
     "people": (_person, _person_again),
@@ -238,4 +257,5 @@ GENERATORS: dict[str, tuple[_Make, Callable[[Maker, Row], Row]]] = {
     "sites": (_site, _site_again),
     "citations": (_citation, _citation_again),
     "editions": (_edition, _edition_again),
+    "articles": (_article, _article_again),
 }

@@ -163,7 +163,7 @@ def ceilings(pairs: Pairs, logs: Floats) -> Floats:
     """
     is_doubted, is_apart = pairs.distinctions == DOUBT, pairs.distinctions == APART
     chances = expit(logs)
-    doubted, others = chances[is_doubted].sum(), chances[~is_doubted].sum()
+    doubted, others = chances[is_doubted].sum(), chances[pairs.distinctions == 0].sum()
     share = (min(doubted, others / 2) + 0.1) / (doubted + others + 100)
     held = _HELD + 6 * max(np.log(share / _USUAL_RENAMING), 0)
     is_held = pairs.distinctions == HELD
