@@ -83,6 +83,9 @@ def _fit_rounds(lessons: list[Lesson]) -> list[odds.Weights]:
         *slopes, start = _logistic(*map(np.concatenate, zip(*samples, strict=True)), limits)
         rounds.append(dict(zip(inputs[0], slopes, strict=True)) | {"start": start})
         logs = [(matrix @ slopes + start).astype(np.float32) for matrix in matrices]
+        lessons = [
+            one._replace(pairs=one.pairs.after(x)) for one, x in zip(lessons, logs, strict=True)
+        ]
         logs = [
             np.minimum(x, odds.ceilings(one.pairs, x)) for one, x in zip(lessons, logs, strict=True)
         ]

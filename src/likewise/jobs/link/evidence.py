@@ -97,18 +97,24 @@ def distinctions(compared: Compared, roles: Roles) -> NDArray[np.uint8]:
     kinds = np.array([field.kind for field in compared.records.fields])
     agrees = measures[comparing.MORE_COVERED] > _AGREES
     differs = known & (measures[comparing.MORE_COVERED] < _DIFFERS)
+    is_date, is_mail = kinds == "date", kinds == "e-mail"
     is_renamed = _is_renamed(compared) & roles.is_name
-    # Namesakes: a birthday or a phone differs, and nothing but the name agrees.
+    # Namesakes: a birthday or a phone differs, and nothing but the name agrees. Where both differ,
+    # one field more may agree, such as an e-mail address that is made from the name.
     is_weighty = (roles.importance > 0.3 * roles.importance.max()) & ~roles.is_name
-    is_namesake = differs & (roles.exactness > 0.6) & ~_in_any(agrees & is_weighty)
+    is_changed = differs & (roles.exactness > 0.6)
+    are_both_changed = _in_any(is_changed & is_date) & _in_any(is_changed & (kinds == "phone"))
+    support = (agrees & is_weighty).sum(axis=1, keepdims=True)
+    is_namesake = is_changed & (support <= are_both_changed)
     # Kin: they share a home, but neither their name nor their birthday.
-    is_kin = is_renamed & _in_any(differs & (kinds == "date") & (roles.exactness > 0))
+    is_kin = is_renamed & _in_any(differs & is_date & (roles.exactness > 0))
     is_other_part = measures[comparing.OTHER_NUMBER] == comparing.NUMBER_OF_A_PART
     # No names to compare, and one field at most agrees, such as the city.
     agreeing = agrees @ (1 + np.isin(kinds, CONTACTS)) + measures[comparing.SHARED_CODE].any(axis=1)
     is_nameless = roles.is_name & ~_in_any(known & roles.is_name) & (agreeing < 2)[:, None]
-    # Housemates: people at one address or phone, with no birthday or e-mail address in common.
-    is_own = (kinds == "date") & ~differs & known | (kinds == "e-mail") & agrees
+    # Housemates: another name at one address or phone. It may be a mistake only where the e-mail
+    # address agrees, or the birthday does and the e-mail address is unknown.
+    is_own = is_date & known & ~differs & ~_in_any(is_mail & differs) | is_mail & agrees
     is_housemate = (
         is_renamed & roles.is_person & _in_any(agrees & roles.is_contact) & ~_in_any(is_own)
     )

@@ -101,11 +101,11 @@ class Findings:
         """By pair and field: what the field adds to the pair's log odds."""
         compared = self.compared.take(pairs)
         signals = evidence.signals(compared, self.roles)
-        own = sum(self.odds.weights[name] * values for name, values in signals.items())
+        own = sum(self.odds.weights.get(name, 0) * values for name, values in signals.items())
         levels = self.odds.by_level[np.arange(len(self.odds.by_level)), evidence.levels(compared)]
         told = evidence.distinctions(compared, self.roles) > 0
-        in_series = variants.variation(compared, self.roles).telling(self.roles)
-        told = np.where(told.any(axis=1, keepdims=True), told, in_series)
+        if self.odds.is_series:
+            told |= variants.variation(compared, self.roles).telling(self.roles)
         held = told * (self.odds.held[pairs] / np.maximum(told.sum(axis=1), 1))[:, None]
         # Words that a blank's partner shares with other fields are no evidence from the blank.
         return (own + levels + answers.by_field(compared, self.lessons)) * compared.known() + held

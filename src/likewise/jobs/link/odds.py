@@ -51,9 +51,10 @@ class Pairs(NamedTuple):
     cosines: Floats
     levels: NDArray[np.uint8]
     distinctions: NDArray[np.uint8]
-    is_variant: NDArray[np.bool_]
+    is_variant: NDArray[np.bool_]  # In a series, it would be two things.
     is_tidy: NDArray[np.bool_]
     ends: Rows  # The left records, then the right ones.
+    is_series: bool = False
 
     @classmethod
     def of(cls, compared: Compared, roles: Roles) -> "Pairs":
@@ -67,12 +68,20 @@ class Pairs(NamedTuple):
         ends = np.append(compared.lefts, compared.rights)
         return cls(compared, compared.cosines(), found, told, is_variant, is_tidy, ends)
 
+    def after(self, logs: Floats) -> "Pairs":
+        """The same, knowing whether a round with these log odds has shown a series."""
+        is_series = self.is_series or variants.is_series(
+            self.compared, logs > _NEAR, self.is_variant & self.is_tidy
+        )
+        return self._replace(is_series=is_series)
+
 
 class Odds(NamedTuple):
     logs: Floats  # Each pair's log odds.
     held: Floats  # What its ceiling took from them.
     weights: Weights  # Those of the last round.
     by_level: Floats  # By field and level: what it adds to the log odds in these tables.
+    is_series: bool  # Whether the table is a catalogue or a log.
 
 
 @cache
@@ -93,7 +102,7 @@ def weigh_pairs(compared: Compared, roles: Roles, rounds: list[Weights]) -> Odds
     if not len(compared.lefts):
         no_levels = np.zeros((len(roles.importance), len(LEVELS)), np.float32)
         nothing = np.empty(0, np.float32)
-        return Odds(nothing, nothing, rounds[-1], no_levels)
+        return Odds(nothing, nothing, rounds[-1], no_levels, False)
     pairs = Pairs.of(compared, roles)
     own = np.concatenate([_own_odds(block, roles, rounds) for block in blocks(pairs.compared)])
     logs = None
@@ -103,11 +112,12 @@ def weigh_pairs(compared: Compared, roles: Roles, rounds: list[Weights]) -> Odds
         logs = sum(
             (weights[name] * values for name, values in around), own[:, at] + weights["start"]
         )
+        pairs = pairs.after(logs)
         held = np.minimum(ceilings(pairs, logs) - logs, 0)
         logs += held
     assert logs is not None
     scales = np.where(ratios > 0, weights["usual in links"], weights["unusual in links"])
-    return Odds(logs, held, weights, ratios * scales)
+    return Odds(logs, held, weights, ratios * scales, pairs.is_series)
 
 
 def _own_odds(compared: Compared, roles: Roles, rounds: list[Weights]) -> Floats:
@@ -166,9 +176,7 @@ def ceilings(pairs: Pairs, logs: Floats) -> Floats:
     doubted, others = chances[is_doubted].sum(), chances[pairs.distinctions == 0].sum()
     share = (min(doubted, others / 2) + 0.1) / (doubted + others + 100)
     held = _HELD + 6 * max(np.log(share / _USUAL_RENAMING), 0)
-    is_held = pairs.distinctions == HELD
-    if variants.is_series(pairs.compared, logs > _NEAR, pairs.is_variant & pairs.is_tidy):
-        is_held |= pairs.is_variant
+    is_held = (pairs.distinctions == HELD) | pairs.is_variant & pairs.is_series
     most = np.select([is_apart, is_held, is_doubted], [_APART, _HELD, held], np.inf)
     return (most + np.minimum(logs - 8, 0) / 10).astype(np.float32)  # Their order stays.
 

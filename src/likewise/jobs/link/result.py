@@ -80,6 +80,11 @@ class Links(JobResult):
             lines.append(f"{counted(doubtful, 'row')} linked with a confidence below {_DOUBTFUL}.")
         if empty := int((self.findings.compared.records.numbers[:rows] == NONE).sum()):
             lines.append(f"{counted(empty, 'row')} left alone, with too little to go by.")
+        if self.findings.odds.is_series:
+            lines.append(
+                "The table looks like a catalogue or a log, so rows with another size, date or the "
+                "like stay apart. To go by fewer columns, give --column."
+            )
         chances = self.findings.open_pairs()[1]
         if in_doubt := int((np.maximum(chances, 1 - chances) < _DOUBTFUL).sum()):
             lines.append(

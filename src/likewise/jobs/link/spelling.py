@@ -54,12 +54,10 @@ def likeness(vocabulary: Vocabulary, one: int, other: int, table: NDArray[np.int
 @part
 def _is_derived(short: Letters, long: Letters) -> bool:
     """Whether an ending in "a" makes another name of a name: Luisa of Luis, Nigeria of Niger."""
-    if (
-        len(short) < 4
-        or not 1 <= len(long) - len(short) <= 2
-        or long[-1] != _A
-        or short[-1] in (_A, _I)
-    ):
+    added = len(long) - len(short)
+    if len(short) < 4 or long[-1] != _A or added > 2:
+        return False
+    if added == 1 and short[-1] in (_A, _I):  # "Californi" is a slip.
         return False
     same = 0
     while same < len(short) and short[same] == long[same]:

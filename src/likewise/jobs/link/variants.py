@@ -22,7 +22,7 @@ _SAME_PLACE = 0.72  # The cover of an address that is written in two ways.
 # In a series, tidy variants are this share of the near pairs, and this share of the records has
 # two of them. The public tables with many duplicates reach one of the two at most.
 _MOST_PAIRS, _MANY_RECORDS = 0.5, 0.2
-_FEW_RECORDS = 20  # Added to a table's, since a few rows show no series.
+_FEW_RECORDS = 10  # Added to a table's, since two rows show no series.
 
 
 class Variation(NamedTuple):
@@ -52,9 +52,10 @@ def variation(compared: Compared, roles: Roles) -> Variation:
 def is_series(compared: Compared, is_near: Marks, is_tidy_variant: Marks) -> bool:
     """Whether the table is a catalogue or a log, whose rows are alike by design.
 
-    One column cannot show it: the spellings of a frequent name also trade common words.
+    One column cannot show it: the spellings of a frequent name also trade common words. Nor can
+    two tables, whose true pairs may all have another price; there, the best partner wins anyway.
     """
-    if compared.records.cells.width == 1:
+    if compared.records.cells.width == 1 or compared.records.split:
         return False
     steps = np.flatnonzero(is_near & is_tidy_variant)
     found = compared.take(steps)
