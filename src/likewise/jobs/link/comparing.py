@@ -278,6 +278,8 @@ def _measure(
         found[OTHER_NUMBER] = min(number, other_number)
         found[OTHER_WORD] = min(word, other_word)
         found[STRAY_WORD] = max(word, other_word)
+        if found[LESS_COVERED] == 1:
+            return
         if _is_respelt(left, field, vocabulary) or _is_respelt(right, field, vocabulary):
             found[STRAY_WORD] = RESPELT
         if number > 0 and other_number + other_word == 0:
