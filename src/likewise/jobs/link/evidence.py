@@ -105,7 +105,8 @@ def distinctions(compared: Compared, roles: Roles) -> NDArray[np.uint8]:
     is_changed = differs & (roles.exactness > 0.6)
     are_both_changed = _in_any(is_changed & is_date) & _in_any(is_changed & (kinds == "phone"))
     support = (agrees & is_weighty).sum(axis=1, keepdims=True)
-    is_namesake = is_changed & (support <= are_both_changed)
+    is_namesake = is_changed & (support == 0)
+    is_stranger = is_changed & are_both_changed & (support <= 1)
     # Kin: they share a home, but neither their name nor their birthday.
     is_kin = is_renamed & _in_any(differs & is_date & (roles.exactness > 0))
     is_other_part = measures[comparing.OTHER_NUMBER] == comparing.NUMBER_OF_A_PART
@@ -119,9 +120,10 @@ def distinctions(compared: Compared, roles: Roles) -> NDArray[np.uint8]:
         is_renamed & roles.is_person & _in_any(agrees & roles.is_contact) & ~_in_any(is_own)
     )
     is_sequel = (measures[comparing.SEQUEL] > 0) & roles.is_name
+    is_sure_sequel = is_sequel & ~_in_any(~known)  # Else the number may be the blank's value.
     tests = [
         is_kin | is_other_part | is_nameless,
-        is_housemate | is_sequel & ~_in_any(~known),  # Else the number may be the blank's value.
+        is_housemate | is_stranger | is_sure_sequel,
         is_renamed | is_namesake | is_sequel,
     ]
     return np.select(tests, [APART, HELD, DOUBT]).astype(np.uint8)
