@@ -33,7 +33,7 @@ RESPELT = 100.0  # More than any word weighs.
 NUMBER_OF_A_PART = 2.0  # As OTHER_NUMBER: "part 1" against "part 2".
 
 Floats = NDArray[np.float32]
-Measures = NDArray[np.float16]  # By measure, pair and field.
+Measures = NDArray[np.floating]  # By measure, pair and field. They are kept as half floats.
 
 _TRIGRAM_SLOTS = 1 << 16
 _TRIGRAM_SAMPLE = 50_000
@@ -58,8 +58,10 @@ class Compared(NamedTuple):
 
     def known(self) -> NDArray[np.bool_]:
         """By pair and field: whether both records have a value, if only in another field."""
-        values, is_found = self.records.values, self.measures[MORE_COVERED] > 0
-        return (values[self.lefts] != NONE) & (values[self.rights] != NONE) | is_found
+        is_known = self.measures[MORE_COVERED] > 0
+        ones, others = (self.records.values.take(end, axis=0) for end in (self.lefts, self.rights))
+        is_known |= (ones != NONE) & (others != NONE)  # In place, to keep the measures' layout.
+        return is_known
 
     def cosines(self) -> Floats:
         return self.measures[TRIGRAMS].sum(axis=1, dtype=np.float32)

@@ -24,7 +24,7 @@ _SHORT_NAME = 4  # Words.
 
 def signals(compared: Compared, roles: Roles) -> dict[str, Floats]:
     """By pair and field. Each is the higher, the more it speaks for a link."""
-    measures = compared.measures.astype(np.float32)
+    measures = compared.measures.astype(np.float32, copy=False)
     shared, more, less, trigrams, number, _, word, _, code, meaning, conflict = measures
     known = compared.known()
     # The weight of an agreement that only one record in the tables would show by chance.

@@ -58,13 +58,12 @@ class Pairs(NamedTuple):
 
     @classmethod
     def of(cls, compared: Compared, roles: Roles) -> "Pairs":
-        found = np.concatenate([levels(block) for block in blocks(compared)])
-        told = np.concatenate(
-            [distinctions(block, roles).max(axis=1) for block in blocks(compared)]
-        )
-        varied = [variants.variation(block, roles) for block in blocks(compared)]
-        is_variant = np.concatenate([one.telling(roles).any(axis=1) for one in varied])
-        is_tidy = np.concatenate([one.is_tidy for one in varied])
+        parts = []
+        for block in blocks(compared):
+            varied = variants.variation(block, roles)
+            told, is_variant = distinctions(block, roles), varied.telling(roles)
+            parts.append((levels(block), told.max(axis=1), is_variant.any(axis=1), varied.is_tidy))
+        found, told, is_variant, is_tidy = map(np.concatenate, zip(*parts, strict=True))
         ends = np.append(compared.lefts, compared.rights)
         return cls(compared, compared.cosines(), found, told, is_variant, is_tidy, ends)
 
@@ -94,8 +93,11 @@ def stored_weights() -> dict[str, list[Weights]]:
 
 
 def blocks(compared: Compared) -> Iterator[Compared]:
+    """A few pairs at a time, in full floats and field after field, where NumPy is far faster."""
     for start in range(0, len(compared.lefts), _BLOCK):
-        yield compared.take(slice(start, start + _BLOCK))
+        block = compared.take(slice(start, start + _BLOCK))
+        by_field = np.ascontiguousarray(block.measures.transpose(0, 2, 1), np.float32)
+        yield block._replace(measures=by_field.transpose(0, 2, 1))
 
 
 def weigh_pairs(compared: Compared, roles: Roles, rounds: list[Weights]) -> Odds:
@@ -124,7 +126,7 @@ def _own_odds(compared: Compared, roles: Roles, rounds: list[Weights]) -> Floats
     """By pair and round: what the pair's own fields add."""
     found = signals(compared, roles)
     weights = np.array([[weights[name] for weights in rounds] for name in found], np.float32)
-    return np.einsum("spf->ps", np.array(list(found.values()))) @ weights
+    return np.array([np.einsum("pf->p", values) for values in found.values()]).T @ weights
 
 
 def context(pairs: Pairs, logs: Floats | None, ratios: Floats) -> Signals:

@@ -39,7 +39,9 @@ class Variation(NamedTuple):
 
 def variation(compared: Compared, roles: Roles) -> Variation:
     records, lefts, rights, measures = compared
-    is_here, is_there = records.values[lefts] != NONE, records.values[rights] != NONE
+    is_here, is_there = (
+        np.asfortranarray(records.values.take(end, axis=0) != NONE) for end in (lefts, rights)
+    )
     is_stray = measures[comparing.STRAY_WORD] > weigh(np.array([_ESTABLISHED - 0.5]), records.size)
     covers = measures[comparing.LESS_COVERED]
     return Variation(
