@@ -120,6 +120,11 @@ def test_a_line_in_capitals_goes_only_if_more_of_the_signature_follows(closing):
     assert clean([text]) == ["I sent it back.\nWrong Size"]
 
 
+@pytest.mark.parametrize("lines", ["Office Manager\nBirch Foods", "12 High Street\nLeeds\nEngland"])
+def test_a_firm_under_a_job_goes_and_a_town_under_a_street(lines):
+    assert clean([f"I sent it back.\n\nThanks,\nAna Moreau\n{lines}"]) == ["I sent it back."]
+
+
 def test_code_keeps_its_indents_and_tags():
     code = "if a:\n    b = '<b>x</b> &amp; *y*'"
     assert clean([f"Why?\n```python\n{code}\n```"]) == [f"Why?\n{code}"]

@@ -258,3 +258,8 @@ def test_dedupe_tells_the_planted_copies_from_edits_and_templates(data):
     strict, loose = (dedupe([row["text"] for row in rows], loose=x) for x in (False, True))
     assert (joined(strict.duplicate_of), joined(strict.review_with)) == (whole, changed)
     assert joined(loose.duplicate_of) == whole | changed
+
+
+@pytest.mark.parametrize("ending", ["the full amount.", "the rest.", "all."])
+def test_a_last_line_is_not_taken_for_the_mark_of_a_cut(ending):
+    assert dedupe([f"{TEXT}\n{verb} {ending}" for verb in ("Keep", "Refund")]).kept.all()

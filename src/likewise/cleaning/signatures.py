@@ -194,10 +194,20 @@ def _end_of_details(text: str, start: int) -> int:
 def _end_of_signature(text: str, start: int) -> int:
     """As `_end_of_details`, but up to the last line that is surely a job, a firm or a contact.
 
-    Capitals alone do not tell a firm from an afterthought such as "Wrong Size".
+    Capitals alone do not tell a firm from an afterthought such as "Wrong Size". But a firm is
+    expected under a name and a job, and a town and a country under a street.
     """
-    lines = _LINE.pattern.finditer(text, start, _end_of_details(text, start))
-    return max((line.end() for line in lines if _is_surely_detail(line[1])), default=start)
+    expected = 0
+    for at, line in enumerate(_LINE.pattern.finditer(text, start, _end_of_details(text, start))):
+        if _is_surely_detail(line[1]):
+            is_first_job = at == 0 and _JOB.pattern.search(line[1]) is not None
+            start, expected = (
+                line.end(),
+                2 if re.match(r"\d+\w?,? [A-Z]", line[1]) else is_first_job,
+            )
+        elif expected:
+            start, expected = line.end(), expected - 1
+    return start
 
 
 @lru_cache(_LINES_KEPT)

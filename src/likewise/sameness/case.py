@@ -1,8 +1,6 @@
 """Where a capital changes what a word means: in units, names, acronyms and programs."""
 
 import re
-from functools import cache
-from importlib.resources import files
 
 from likewise.sameness.programs import is_program, is_sql
 from likewise.sameness.terms import Term
@@ -13,45 +11,39 @@ from likewise.scoring.aligning.stored import traits as t
 _LONGEST_UNIT = 4
 _PREFIXED_UNIT = re.compile("[mµμnp][MSG]")  # Molar, siemens and gauss.
 _CASED_UNITS = ("T", "B")  # A tablespoon or a tesla, and a byte.
-_PATH = re.compile(r"^[~.]*/\w|^\w+/\w+[/.]\w")
+_PATH = re.compile(r"^[~.]*/\w|^\w+(?:/[\w-]+)+\.[a-z]")
 _CAMEL_CASE = re.compile("[a-z]{2}[A-Z][a-z]")
-
-
-@cache
-def names_like_words() -> frozenset[str]:
-    """WordNet's names and acronyms that mean something else in lower case, such as "Turkey".
-
-    tests/sameness/test_case.py derives the list.
-    """
-    return frozenset(files(__package__).joinpath("names_like_words.txt").read_text("utf-8").split())
-
-
-@cache
-def _words_like_names() -> frozenset[str]:
-    return frozenset(map(str.lower, names_like_words()))
+_PLAIN_IN_CAPITALS = ("mAh", "mL")  # Nobody means mega by these.
+# Each could stand where its lower-case word does. Any other name is the same in lower case.
+_NAMES_LIKE_WORDS = frozenset(
+    """Bath Chad Chile China Cologne Guinea Hamburger Jersey March Mercury Panama Pole Polish Python
+    RAM Turkey""".split()
+)
 
 
 def case_matters(side: Wording, at: int, other_side: Wording, other_at: int) -> bool:
     """Whether this form was chosen over the other one, which has the same letters."""
     other = other_side.tokens[other_at].text
     return (
-        _is_unit_of_its_own(side, at, other)
+        _is_unit_of_its_own(side, at, other_side, other)
         or _is_spelled_for_a_machine(side, at, other_side, other)
         or _is_symbol_or_acronym(side, at, other_side, other)
         or (other.islower() and _is_name(side, at, other_side))
     )
 
 
-def _is_unit_of_its_own(side: Wording, at: int, other: str) -> bool:
+def _is_unit_of_its_own(side: Wording, at: int, other_side: Wording, other: str) -> bool:
     token, text = side.tokens[at], side.tokens[at].text
     if not at or side.tokens[at - 1].shape is not Shape.NUMBER or len(text) > _LONGEST_UNIT:
         return False
     is_mixed = _is_mixed(text)
+    if is_mixed and other_side.text.isupper():  # Capitals hide only milli, bits and the like.
+        return text not in _PLAIN_IN_CAPITALS and (text[0] in "mµμnp" or "b" in text)
     if is_mixed and not other.islower() and (not text.istitle() or _is_unit(token.term)):
         return True  # 5 mW and 5 MW; 100 Mb and 100 MB.
     if (is_mixed and text.endswith("B")) or _PREFIXED_UNIT.fullmatch(text):  # 8 kB; 5 mM.
         return True
-    if text in _CASED_UNITS and not token.start and not side.text.isupper():
+    if token.chunk.rstrip(",.") in _CASED_UNITS and not side.text.isupper():
         return True
     is_mega = text[0] == "M" and text[1:] in ("", "m", "g", "l", "s") and other.islower()
     return is_mega and _is_unit(token.term) and not side.text.istitle()
@@ -80,7 +72,8 @@ def _is_symbol_or_acronym(side: Wording, at: int, other_side: Wording, other: st
     if not text.isupper():
         return False
     if len(text) == 1:  # By itself, or as the mark of a clause or an index.
-        return len(side.tokens) == 1 or (_is_in_brackets(token) and not side.text.isupper())
+        is_recased = side.text.isupper() or _is_lowered(side, other_side)
+        return len(side.tokens) == 1 or (_is_in_brackets(token) and not is_recased)
     if len(text) == 2 and other.istitle() and not token.term.traits & t.ACRONYM:
         beside = side.tokens[at + 1 : at + 2] or side.tokens[at - 1 : at]
         is_alone = any(word.text.islower() for word in beside)
@@ -92,27 +85,13 @@ def _is_symbol_or_acronym(side: Wording, at: int, other_side: Wording, other: st
 
 
 def _is_name(side: Wording, at: int, other_side: Wording) -> bool:
-    """Whether capitals make a name of a word that the other text has in lower case."""
-    token = side.tokens[at]
-    if token.term.stem == "okay":
+    """Whether a capital makes a name of a word that the other text has in lower case."""
+    if side.tokens[at].text not in _NAMES_LIKE_WORDS:
         return False
     if len(side.tokens) == 1:
-        return token.key in _words_like_names()
-    if token.is_code or not side.is_capitalised(at) or side.text.isupper():
-        return False
-    if _is_lowered(side, other_side) or _is_titled(side, other_side):
-        return False
-    if token.text in names_like_words():  # But a speaker's "pin" is a PIN.
-        return not (token.text.isupper() and side.is_personal and token.key == token.term.stem)
-    is_noun = token.term.traits & (t.ACTOR | t.NAME | t.UNLISTED | t.ACRONYM | t.FUNCTION)
-    if is_noun != t.ACTOR or not token.text.istitle() or not at or not other_side.is_sentence:
-        return False
-    # A name stands bare, as in "ask Bill", and a contract's term after "the".
-    if side.is_capitalised(at - 1):
-        return False
-    before = side.tokens[at - 1].term
-    is_bare = before.traits & (t.MARKER | t.VERB | t.AUXILIARY | t.JOINER) != 0
-    return (is_bare or (before.form == "the" and not side.is_personal)) and len(side.tokens) > 2
+        return True
+    is_recased = _is_lowered(side, other_side) or _is_titled(side, other_side)
+    return side.is_capitalised(at) and not side.text.isupper() and not is_recased
 
 
 def _is_lowered(side: Wording, other_side: Wording) -> bool:

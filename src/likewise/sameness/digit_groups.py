@@ -11,7 +11,8 @@ from likewise.scoring.aligning.stored import traits as t
 _FEWEST_DIGITS = 7
 _DECIMAL = re.compile(r"[\d,]+\.\d{1,3}|[\d.]+,\d+")
 _CUE = re.compile(
-    r"(?i)\b(?:(?:tele|cell)?phone|tel|mobile|cell|fax|call|ring|dial|card|account|iban|isbn)\b"
+    r"(?i)\b(?:(?:tele|cell)?phone|tel|mobile|cell|fax|call|ring|dial|card|account|iban|isbn)"
+    r"(?:\W+(?:me|us|back|on|at|is|no|number))*\W+[A-Z]{0,2}\d"
 )
 # An area or country code, a North American number, a card's number, or a date.
 _ONE_NUMBER = re.compile(

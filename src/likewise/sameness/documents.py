@@ -35,12 +35,12 @@ _LONGEST_FRAME = 40  # More tokens than this are called a passage, not a header 
 _OPENS_BLOCK = re.compile(r":\r?\n[ \t]+\w")  # As in Python and YAML, where indents have meaning.
 # RE2, for Arrow. What a site puts where it has cut a text: an ellipsis, a link's words, or both.
 _MORE = (
-    r"(?i:(?:read|see|show|view|continue|keep) (?:more|on|reading|all"
-    r"|(?:the )?(?:rest|(?:full|whole) \w+)))"
+    r"(?i:(?:read|see|show|view|learn) more|read on|(?:continue|keep) reading"
+    r"|(?:read|see|view) (?:the )?(?:full|whole) (?:story|article|post|text)|\+\d+ chars)"
 )
 _ELLIPSIS = r"[\[(]?(?:…|\.\.\.)[\])]?"
 _CUT_MARK = (
-    rf"\s*(?:{_ELLIPSIS}\s*[\[(]?(?:{_MORE}|(?i:more))|[\n\[(]{_MORE}|[\[(](?:…|\.\.\.))"
+    rf"\s*(?:{_ELLIPSIS}[\s\pZ]*[\[(]?(?:{_MORE}|(?i:more))|[\n\[(]{_MORE}|[\[(](?:…|\.\.\.))"
     r"[\s\])>»›→….]*$"
 )
 _EDITED_SCORES = (4.0, COPY - 0.01)

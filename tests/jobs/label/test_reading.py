@@ -27,3 +27,12 @@ def test_a_download_that_spells_a_number_as_text_adds_no_category(tmp_path):
     for path, rows in files.items():
         path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     assert label(TEXTS, list(files)).labels.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"), [([0.0, 1.0], [0, 1]), ([1, 2**63], ["1", str(2**63)])]
+)
+def test_a_label_is_a_number_if_it_is_whole_and_fits(given, expected, tmp_path):
+    rows = [{"text": text, "label": x} for text, x in zip(EXAMPLES, given, strict=False)]
+    (path := tmp_path / "own.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    assert label(TEXTS, path).to_arrow()["label"].to_pylist() == expected

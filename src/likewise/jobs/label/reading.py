@@ -1,8 +1,8 @@
 """Reads the examples and corrections of `label`, and finds which column holds the labels."""
 
 import logging
-import math
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -118,16 +118,16 @@ def _labels_in(read: Given, position: int) -> list[Any]:
     """Whole numbers stay numbers, also where a blank cell has made floats of them."""
     cells = plain_values(read.table.column(position))
     if all(map(_is_whole_or_blank, cells)):
-        return [None if label is None else int(label) for label in as_labels(cells, "label")]
+        return [None if x is None else int(Decimal(x)) for x in as_labels(cells, "label")]
     return as_labels([cell.strip() for cell in read.keys[0].to_pylist()], "label")
 
 
 def _is_whole_or_blank(cell: Any) -> bool:
-    if isinstance(cell, Number):
-        return cell.removeprefix("-").isdecimal()
-    if isinstance(cell, float):
-        return math.isnan(cell) or cell.is_integer()
-    return cell is None or type(cell) is int
+    """A whole number must also fit a column of 64-bit integers."""
+    if type(cell) not in (Number, float, int):
+        return cell is None
+    number = Decimal(cell)
+    return number.is_nan() or (abs(number) < 2**63 and number == int(number))
 
 
 def spelled_as(labels: list[Any], earlier: list[Any]) -> list[Any]:
