@@ -173,8 +173,9 @@ class Sketches:
         found = np.empty((len(rows), count), np.int32)
 
         def find_block(start: int, stop: int) -> None:
-            vectors, bits = (own.take(rows[start:stop], 0) for own in (self._vectors, self._bits))
-            found[start:stop] = centroids._nearest(vectors, bits, count)
+            block = rows[start:stop]
+            vectors = self._vectors.take(block, axis=0)
+            found[start:stop] = centroids._nearest(vectors, self._bits[block], count)
 
         search_in_blocks(find_block, len(rows), 2 * _BLOCK_QUERIES)
         return found

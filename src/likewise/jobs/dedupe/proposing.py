@@ -121,7 +121,7 @@ def _narrowed(texts: Column, near: Proposals) -> NDArray[np.float32]:
 
     def narrow_block(start: int, stop: int) -> None:
         pairs = slice(*near.lefts.searchsorted([start, stop]))
-        lefts, rights, own = (array[pairs] for array in near)
+        lefts, rights, own = near.lefts[pairs], near.rights[pairs], near.cosines[pairs]
         sizes = np.maximum(kinds[lefts], kinds[rights])
         # A slip, a short form or an amount in other words can leave a copy's cosine low.
         is_spared = are_highest(lefts, own, 1) & (sizes < len(_BYTES))
