@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from likewise.collection.passages.sizes import byte_sizes, map_blocks
 from likewise.collection.words import read_words
 from likewise.text.columns import Column, as_column
 
 # A form that occurs more often is meant, unless the right one is this many times as common.
 MOST_SLIPS, _RIGHT_PER_SLIP = 2, 10
-_BLOCK_ROWS = 65_536
+_BLOCK_BYTES = 1 << 21
 
 Counts = tuple[NDArray[np.int64], NDArray[np.int64]]  # Words' hashes in order, and their uses.
 
@@ -25,11 +26,7 @@ class Usage:
 
     @cached_property
     def counts(self) -> Counts:
-        blocks = [
-            _count(column[start : start + _BLOCK_ROWS])
-            for column in self._columns
-            for start in range(0, len(column), _BLOCK_ROWS)
-        ]
+        blocks = [block for column in self._columns for block in _count(column)]
         nothing = np.empty(0, np.int64), np.empty(0, np.int64)
         hashes, rows = map(np.concatenate, zip(nothing, *blocks, *self._counted, strict=True))
         distinct, which = np.unique(hashes, return_inverse=True)
@@ -62,5 +59,8 @@ class Usage:
         return self._asked[word]
 
 
-def _count(texts: Column) -> Counts:
-    return np.unique(read_words(texts).hashes, return_counts=True)
+def _count(texts: Column) -> list[Counts]:
+    def count_block(block: slice) -> Counts:
+        return np.unique(read_words(texts[block]).hashes, return_counts=True)
+
+    return map_blocks(count_block, byte_sizes(texts), _BLOCK_BYTES)

@@ -79,8 +79,10 @@ def nearest_bits(
     if probed is None:
         _scan_all(tiles, queries.reshape(-1), allowed, hits)
     else:
-        visits = np.sort(probed << 32 | np.arange(count)[:, None], axis=None)
-        _scan_lists(tiles, queries.reshape(-1), allowed, hits, visits[visits.searchsorted(0) :])
+        visits = probed << 32 | np.arange(count)[:, None]
+        # A query's first list sets a limit that few rows of the others pass.
+        visits = np.append(np.sort(visits[:, 0]), np.sort(visits[:, 1:], axis=None))
+        _scan_lists(tiles, queries.reshape(-1), allowed, hits, visits[visits >= 0])
     return hits
 
 

@@ -97,6 +97,11 @@ class Sketches:
             return
         lists, is_own = None if probes is None else self._lists, queries is self._vectors
         floor = float(found.cosines[asking[0], 0])
+        size = _BLOCK_HITS // wanted
+        if lists is None or is_own:
+            size = min(size, _BLOCK_QUERIES)
+        if lists is not None and is_own:  # Rows of one list meet the same rows, which stay cached.
+            asking = asking[np.argsort(lists.nearest[asking, 0], kind="stable")]
 
         def compare_block(start: int, stop: int) -> None:
             block = asking[start:stop]
@@ -115,8 +120,7 @@ class Sketches:
                 hits = nearest_bits(lists.tiles, bits, wanted, bounds, limits, probed.astype(int))
             self._offer(hits, vectors, block, found)
 
-        size = _BLOCK_QUERIES if probes is None else _BLOCK_HITS // wanted
-        search_in_blocks(compare_block, len(asking), max(min(size, _BLOCK_HITS // wanted), 1))
+        search_in_blocks(compare_block, len(asking), max(size, 1))
 
     def _scan(self, bits: Bits, wanted: int, allowed: Allowed, limits: Rows | None = None) -> Hits:
         if wanted >= _WORTH_SAMPLING:

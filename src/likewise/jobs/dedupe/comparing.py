@@ -126,12 +126,12 @@ class Comparer:
     def _raise_respellings(self, pairs: ClosePairs) -> None:
         """The same words merge at the default threshold, even if markup or a slip hides that."""
         left, right, default = self.left, self.right, self.rules.default
-        low = pairs.where(places := np.flatnonzero(pairs.limits < default))
-        is_alike = left.letter_keys[low.lefts] == right.letter_keys[low.rights]
-        is_alike |= (low.limits >= _LOWEST_SLIP) & surface.are_one_slip_apart(
-            left.joined, right.joined, low.lefts, low.rights
+        is_alike = left.letter_keys[pairs.lefts] == right.letter_keys[pairs.rights]
+        near = np.flatnonzero(pairs.limits >= _LOWEST_SLIP)
+        is_alike[near] |= surface.are_one_slip_apart(
+            left.joined, right.joined, pairs.lefts[near], pairs.rights[near]
         )
-        places = places[is_alike]
+        places = np.flatnonzero(is_alike & (pairs.limits < default))
         places = places[
             self._costs_of(pairs.lefts[places], pairs.rights[places], roughly=True).is_respelling
         ]
