@@ -69,7 +69,8 @@ def main(rows: int) -> None:
     asked = np.flatnonzero(two.cosines[:, 0] > FLOOR)
     systems = {
         "Sketches": (ours, None),
-        "Sketches in lists": (lambda vectors: ours(vectors, probes=4), None),
+        "Sketches in 48 lists": (lambda vectors: ours(vectors, probes=4), None),
+        "Sketches in 12 lists": (lambda vectors: ours(vectors, probes=1), None),
         "usearch, HNSW in int8": (usearch_graph, megabytes("usearch")),
         "FAISS, IVF with fast-scan PQ": (faiss_lists, megabytes("faiss-cpu")),
         "FAISS, HNSW": (faiss_graph, megabytes("faiss-cpu")),
