@@ -52,6 +52,19 @@ def test_an_address_that_does_not_answer_is_refused(command, pairs, monkeypatch)
         assert "no Dask scheduler" in command("score", pairs, "--cluster", address).refusal()
 
 
+def test_a_client_that_fails_to_connect_is_closed(command, pairs):
+    """The garbage collector could otherwise close it under Dask's lock, and hang a later job."""
+    failed = []
+
+    async def fail(client, **_):
+        failed.append(client)
+        raise TypeError("no credentials")
+
+    with mock.patch("distributed.Client._start", fail):
+        assert "no Dask scheduler" in command("score", pairs, "--cluster", "tls://a:1").refusal()
+    assert [client.status for client in failed] == ["closed"]
+
+
 def test_an_address_without_a_port_is_refused_before_connecting(command, pairs):
     with mock.patch("distributed.Client") as client:
         assert "with a port" in command("score", pairs, "--cluster", "locale").refusal()

@@ -86,10 +86,15 @@ def _reach(distributed: Any, address: str) -> Any:
     remedy = "Give --cluster a running Dask scheduler's address, as tcp://host:8786, or local."
     if not address.rpartition(":")[2].rstrip("/").isdecimal():
         raise InputError(f'"{address}" is not an address with a port. {remedy}')
+    # In two steps, so that one that fails to connect can be closed. Left to the garbage collector,
+    # it may be closed while a later cluster starts, and Dask then waits for its own lock for ever.
+    client = distributed.Client.__new__(distributed.Client)
     try:
-        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client.__init__(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
+        client.close()
         raise InputError(f"no Dask scheduler answers at {address}. {remedy}") from error
+    return client
 
 
 def _check_workers(client: Any, address: str) -> None:
