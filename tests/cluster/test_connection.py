@@ -60,7 +60,7 @@ def test_a_client_that_fails_to_connect_is_closed(command, pairs):
         failed.append(client)
         raise TypeError("no credentials")
 
-    with mock.patch("distributed.Client._start", fail):
+    with mock.patch("distributed.Client._ensure_connected", fail):
         assert "no Dask scheduler" in command("score", pairs, "--cluster", "tls://a:1").refusal()
     assert [client.status for client in failed] == ["closed"]
 
