@@ -13,7 +13,7 @@ DEDUPE = 4.5
 # precision. `python -m benchmarks.merging --careful` shows both.
 LOOSE, LOOSE_OTHER_MODELS = 3.5, 3.7
 LEAKS = 4.5
-MATCH, JOIN = 2.5, 1.0  # For the command, and with --one-to-one. The library's default is 0.
+MATCH, JOIN = 2.5, 1.0  # For `match`, and for it with --one-to-one.
 # A match is a close call if it leads the runner-up by less than LEAD, or if its score and its lead
 # add up to less than SURE.
 LEAD, SURE = 0.1, 3.6

@@ -185,7 +185,7 @@ def _scan_all(tiles: Tiles, queries: Bits, allowed: Allowed, hits: Hits) -> None
 
 @kernel
 def _scan_lists(tiles: Tiles, queries: Bits, allowed: Allowed, hits: Hits, visits: Rows) -> None:
-    """A visit is a list, and a query in the low bits. Sorted, they read each list only once."""
+    """A visit is a list, and a query in the low bits. Those to one list should be neighbours."""
     table, own, bounds, out = pointers(tiles), pointers(queries), pointers(allowed), pointers(hits)
     for visit in visits:
         first, last = table.firsts[visit >> 32], table.firsts[(visit >> 32) + 1]
